@@ -1,0 +1,66 @@
+/**
+ * What the caller can do about an error:
+ * - `input`: correct the call or a file.
+ * - `try-later`: call again; progress is kept.
+ * - `failed`: something outside the inputs broke, such as a child process.
+ */
+export type ErrorCode = "input" | "try-later" | "failed";
+
+/** An error whose message is complete for a user: it names the file, the place and the remedy. */
+export class WikiError extends Error {
+  override readonly name = "WikiError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export class InputError extends WikiError {
+  constructor(message: string, options?: ErrorOptions) {
+    super("input", message, options);
+  }
+}
+
+export class TryLaterError extends WikiError {
+  constructor(message: string, options?: ErrorOptions) {
+    super("try-later", message, options);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system, zlib or SQLite error, or "" without one. */
+export function codeOf(error: unknown): string {
+  const code = (error as { code?: unknown } | null)?.code;
+  return typeof code === "string" ? code : "";
+}
+
+/** Gives the errors of the system and of SQLite that an operator can act on a message with a remedy. Others pass through. */
+export function explained(error: unknown, folder: string): unknown {
+  const code = codeOf(error);
+  const path = (error as { path?: string } | null)?.path ?? folder;
+  const options = { cause: error };
+  if (/^(ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR_(WRITE|SHMSIZE))$/.test(code)) {
+    return new TryLaterError(`Cannot write to ${path}: the disk is full. Free some space and run the same command again.`, options);
+  }
+  if (/^(EACCES|EPERM|EROFS|SQLITE_READONLY.*|SQLITE_CANTOPEN.*|SQLITE_PERM)$/.test(code)) {
+    return new InputError(
+      `Cannot use ${path}: it is read-only or permission is denied. Change its permissions or use another path.`,
+      options,
+    );
+  }
+  if (/^(EEXIST|ENOTDIR|EISDIR)$/.test(code)) {
+    return new InputError(`Cannot use ${path}: a file stands where a folder is needed, or the reverse. Use another path.`, options);
+  }
+  if (/^SQLITE_(CORRUPT.*|NOTADB)$/.test(code)) {
+    const remedy = "Restore the folder from a copy, or start again in a new work directory";
+    return new InputError(`A database in ${folder} is damaged (${messageOf(error)}). ${remedy}.`, options);
+  }
+  return error;
+}
