@@ -1,0 +1,108 @@
+import { once } from "node:events";
+import type { Command } from "commander";
+import { type ErrorCode, explained, WikiError } from "../system/errors.js";
+import type { ProgressEvent } from "../system/progress.js";
+import { Display, printable } from "./display.js";
+
+const EXIT_CODES: Record<ErrorCode, number> = { failed: 1, input: 2, "try-later": 75 };
+const SIGNAL_EXIT_CODES = { SIGINT: 130, SIGTERM: 143 } as const;
+/** Work that has not let go by then is left as a kill would leave it, which loses nothing that was committed. */
+const STOP_WITHIN_MS = 1500;
+
+export interface CommonFlags {
+  work: string;
+  json?: boolean;
+  quiet?: boolean;
+  verbose?: boolean;
+}
+
+/** One call of a command. */
+export class Call<Flags> {
+  /** The flags with a signal and a progress sink: what a step takes. */
+  readonly options: Flags & CommonFlags & { signal: AbortSignal; onProgress: (event: ProgressEvent) => void };
+  readonly display: Display;
+
+  constructor(flags: Flags & CommonFlags, signal: AbortSignal) {
+    this.display = new Display(flags);
+    const onProgress = (event: ProgressEvent): void => {
+      this.display.show(event);
+      const isWanted = event.event === "message" ? event.level !== "detail" || flags.verbose : !flags.quiet;
+      if (isWanted) this.event(event);
+    };
+    this.options = { ...flags, signal, onProgress };
+  }
+
+  /** A line of JSON on stdout, with --json only. */
+  event(event: { event: string } & object): void {
+    if (this.options.json) this.write(`${JSON.stringify(event)}\n`);
+  }
+
+  /** The last thing that a command prints: `result` with --json, else `text`. */
+  result(result: object, text: string): void {
+    if (this.options.json) this.event({ event: "result", ...result });
+    else if (text) this.write(`${printable(text)}\n`);
+  }
+
+  /** Puts data on stdout as it is. Pass text from dumps through `printable` unless it is the very thing asked for. */
+  write(data: string | Uint8Array): void {
+    if (process.stdout.isTTY) this.display.clear();
+    process.stdout.write(data);
+  }
+
+  /** Waits for a slow reader of stdout. A command that prints much calls it as it goes. */
+  async drained(): Promise<void> {
+    if (process.stdout.writableNeedDrain) await once(process.stdout, "drain", { signal: this.options.signal });
+  }
+}
+
+/** Makes a commander action. Signals, errors and exit codes are handled here and nowhere else. */
+export function action<Flags = unknown, Args extends unknown[] = []>(
+  run: (call: Call<Flags>, ...args: Args) => Promise<void>,
+): (this: Command) => Promise<void> {
+  return async function (this: Command): Promise<void> {
+    const stop = new AbortController();
+    const call = new Call<Flags>(this.opts(), stop.signal);
+    let stoppedBy: keyof typeof SIGNAL_EXIT_CODES | undefined;
+    const fail = (error: unknown): void => {
+      const { code, message, exit } = stoppedBy ? stopped(stoppedBy, this) : describe(explained(error, call.options.work));
+      call.display.say(stoppedBy ? message : `error: ${message}`);
+      call.event({ event: "error", ...{ code, message, exit } });
+      process.exitCode = exit;
+    };
+    for (const signal of ["SIGINT", "SIGTERM"] as const) {
+      process.on(signal, () => {
+        stoppedBy ??= signal;
+        stop.abort(new Error(`Stopped by ${signal}.`));
+        setTimeout(() => {
+          if (process.exitCode === undefined) fail(stop.signal.reason);
+          process.exit();
+        }, STOP_WITHIN_MS).unref();
+      });
+    }
+    try {
+      await run(call, ...(this.processedArgs as Args));
+      call.display.clear();
+    } catch (error) {
+      fail(error);
+    }
+  };
+}
+
+interface Ending {
+  code: string;
+  message: string;
+  exit: number;
+}
+
+function stopped(signal: keyof typeof SIGNAL_EXIT_CODES, command: Command): Ending {
+  const isResumable = command.options.some((option) => option.long === "--restart");
+  const how = command.opts().restart ? "the same command without --restart" : "the same command again";
+  const message = `Stopped by ${signal}.${isResumable ? ` Progress is kept: run ${how} to continue.` : ""}`;
+  return { code: "stopped", message, exit: SIGNAL_EXIT_CODES[signal] };
+}
+
+function describe(error: unknown): Ending {
+  if (error instanceof WikiError) return { code: error.code, message: error.message, exit: EXIT_CODES[error.code] };
+  const trace = error instanceof Error ? error.stack : error;
+  return { code: "failed", message: `Something unexpected happened. Please report it with this trace.\n${trace}`, exit: EXIT_CODES.failed };
+}

@@ -1,0 +1,59 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+export interface CommandHelp {
+  summary: string;
+  example: string;
+}
+
+/** A command with help, an example and the output flags. `usage` is its name and arguments: `get <title>`. */
+export function plainCommand(parent: Command, usage: string, { summary, example }: CommandHelp): Command {
+  const outputFlag = (flag: string, description: string): Option => new Option(flag, description).helpGroup("Output:");
+  return parent
+    .command(usage)
+    .description(summary)
+    .addHelpText("after", `\nExample:\n${example.replace(/^/gm, "  ")}`)
+    .addOption(outputFlag("--json", "print JSON Lines; the last line is the result"))
+    .addOption(outputFlag("--quiet", "show no progress, only warnings and the result"))
+    .addOption(outputFlag("--verbose", "also say what is being done and why"));
+}
+
+/** A command that only reads a work directory. It works while a step is running. */
+export function readingCommand(parent: Command, usage: string, help: CommandHelp): Command {
+  return plainCommand(parent, usage, help).requiredOption("--work <dir>", "the work directory", notEmpty);
+}
+
+/** A resumable command that holds a work directory. */
+export function writingCommand(parent: Command, usage: string, help: CommandHelp): Command {
+  return readingCommand(parent, usage, help)
+    .addOption(threadsOption())
+    .option("--restart", "drop what was derived before, and start again")
+    .addOption(new Option("--reserve <size>", "disk space to leave free (default: 4GiB)").env("WIKI_RESERVE").argParser(size));
+}
+
+/** One of the five steps, or `run`. */
+export function stepCommand(parent: Command, usage: string, help: CommandHelp): Command {
+  return writingCommand(parent, usage, help).option("--inputs <file>", "the list of dumps (default: WORK/inputs.json)", notEmpty);
+}
+
+export function threadsOption(): Option {
+  return new Option("--threads <n>", "threads to use (default: all cores)").argParser(wholeNumber(1, 256));
+}
+
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least}${most < Number.MAX_SAFE_INTEGER ? ` to ${most}` : " up"}.`);
+  };
+}
+
+export function notEmpty(text: string): string {
+  if (text === "") throw new InvalidArgumentError("It is empty.");
+  return text;
+}
+
+function size(text: string): number {
+  const match = /^(\d+(?:\.\d+)?) ?(?:([kmgtp])(i?))?(b?)$/i.exec(text.trim());
+  if (!match) throw new InvalidArgumentError("Give a size such as 0, 500MB or 4GiB.");
+  const [, number, prefix = " ", binary, byte] = match;
+  return Number(number) * (byte && !binary ? 1000 : 1024) ** " kmgtp".indexOf(prefix.toLowerCase());
+}

@@ -1,0 +1,40 @@
+import { Command, CommanderError } from "commander";
+import { codeOf } from "../system/errors.js";
+import { VERSION } from "../system/version.js";
+
+// The files in commands/ hold flags and wording only, and import their work when it is called, so that every command starts fast.
+function buildProgram(): Command {
+  const program = new Command("wiki")
+    .description("Joins OpenStreetMap to the Wikimedia dumps and writes geographic shards of facts and credited photos.")
+    .version(VERSION)
+    .showHelpAfterError("Add --help to see the usage and an example.")
+    .helpCommand(false)
+    .exitOverride();
+
+  program.commandsGroup("The five steps, in order:");
+
+  program.commandsGroup("Look at a run:");
+
+  program.commandsGroup("For a producer:");
+
+  program.commandsGroup("A wiki's text and links:");
+
+  return program;
+}
+
+export async function main(argv: string[]): Promise<void> {
+  // A reader such as `head` may leave when it has seen enough.
+  process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? process.exitCode : 1));
+  process.stderr.on("error", () => {});
+  try {
+    await buildProgram().parseAsync(argv);
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    if (error.exitCode !== 0 && argv.includes("--json")) {
+      process.stdout.write(
+        `${JSON.stringify({ event: "error", code: "input", message: error.message.replace(/^error: /, ""), exit: 2 })}\n`,
+      );
+    }
+  }
+}

@@ -1,0 +1,46 @@
+const DIRECTION_MARKS = /[\u200e\u200f\u202a-\u202e]/g;
+const SPACES = /[ _\u00a0\u1680\u180e\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+/g;
+
+/** MediaWiki's title rule without the first letter's case: right for any wiki, also a case-sensitive one. */
+export function tidyTitle(text: string): string {
+  return text.replace(DIRECTION_MARKS, "").replace(SPACES, " ").trim().normalize("NFC");
+}
+
+/** The title under which a wiki with the `first-letter` rule, such as a Wikipedia or Commons, keeps a page. */
+export function normalizeTitle(text: string): string {
+  return capitalize(tidyTitle(text));
+}
+
+/** Puts the first letter in Unicode's title case, which is not always its upper case. */
+export function capitalize(title: string): string {
+  const code = title.codePointAt(0);
+  if (code === undefined) return title;
+  const first = String.fromCodePoint(code);
+  return titleCase(first, code) + title.slice(first.length);
+}
+
+function titleCase(letter: string, code: number): string {
+  const isGeorgian = code >= 0x10d0 && code <= 0x10ff;
+  if (isGeorgian) return letter;
+  // The digraphs DŽ, LJ, NJ and DZ come in threes: upper, title and lower case.
+  if (code >= 0x1c4 && code <= 0x1cc) return String.fromCharCode(code - ((code - 0x1c4) % 3) + 1);
+  if (code >= 0x1f1 && code <= 0x1f3) return "\u01f2";
+  const upper = letter.toUpperCase();
+  return upper.length === letter.length ? upper : letter;
+}
+
+/** Why MediaWiki could have no page of this title, or undefined if it could. */
+export function titleFault(title: string): string | undefined {
+  if (title === "") return "it is empty";
+  const illegal = /[#<>[\]{}|\p{Cc}]/u.exec(title.replace(/[\u0080-\u009f]/g, ""));
+  if (illegal) return `a title cannot contain ${JSON.stringify(illegal[0])}`;
+  return Buffer.byteLength(title) > 255 ? "a title is at most 255 bytes long" : undefined;
+}
+
+/** Orders strings by code point, as SQLite and UTF-8 bytes do. The `<` operator orders UTF-16 units, which differs beyond U+D7FF. */
+export function byCodePoint(a: string, b: string): number {
+  const shared = Math.min(a.length, b.length);
+  let at = 0;
+  while (at < shared && a.charCodeAt(at) === b.charCodeAt(at)) at++;
+  return at === shared ? a.length - b.length : (a.codePointAt(at) as number) - (b.codePointAt(at) as number);
+}

@@ -1,0 +1,71 @@
+import { spawn } from "node:child_process";
+import { accessSync, constants, statSync } from "node:fs";
+import { basename, delimiter, resolve } from "node:path";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { WikiError } from "./errors.js";
+
+/** The full path of a program, given by its path or by its name on the PATH. */
+export function findProgram(name: string): string | undefined {
+  const folders = name.includes("/") ? ["."] : (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+  return folders.map((folder) => resolve(folder, name)).find(isExecutable);
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** A child that ended badly. With a `signal` it was killed, so its input is not to blame. */
+export class ProgramError extends WikiError {
+  constructor(
+    program: string,
+    readonly signal: string | null,
+    status: number | null,
+    readonly complaint: string,
+  ) {
+    const ending = signal ? `was killed by ${signal}` : `failed with status ${status}`;
+    super("failed", `${basename(program)} ${ending}${complaint && ` (${complaint})`}. Run the same command again to continue.`);
+  }
+}
+
+export interface ProgramOptions {
+  input?: Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+  signal?: AbortSignal;
+  /** Count anything on stderr as a failure, for a program that only warns when it skips data. */
+  failOnWarning?: boolean;
+}
+
+/** Runs a program and yields its output. The output ends without an error only if the program succeeded. */
+export async function* programOutput(program: string, args: string[], options: ProgramOptions = {}): AsyncGenerator<Buffer> {
+  options.signal?.throwIfAborted();
+  const child = spawn(program, args, { stdio: "pipe" });
+  const kill = (): void => void child.kill("SIGKILL");
+  options.signal?.addEventListener("abort", kill);
+  let complaint = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    complaint = (complaint + text).slice(-2000);
+  });
+  child.on("error", (error) => {
+    complaint = error.message;
+  });
+  const closed = new Promise<[number | null, string | null]>((done) => child.on("close", (...ending) => done(ending)));
+  const fed = pipeline(Readable.from(options.input ?? [], { highWaterMark: 1 }), child.stdin).catch((error: Error) => error);
+  try {
+    yield* child.stdout;
+    const [status, signal] = await closed;
+    options.signal?.throwIfAborted();
+    const inputError = await fed;
+    if (inputError && "syscall" in inputError && inputError.syscall === "read") throw inputError;
+    if (status !== 0 || (options.failOnWarning && complaint)) throw new ProgramError(program, signal, status, complaint.trim());
+    if (inputError && options.input) throw new ProgramError(program, null, status, "it did not read all of its input");
+  } finally {
+    options.signal?.removeEventListener("abort", kill);
+    kill();
+    await closed;
+  }
+}

@@ -1,0 +1,86 @@
+import type { TransferListItem } from "node:worker_threads";
+import type { Tinypool } from "tinypool";
+import { type ErrorCode, WikiError } from "./errors.js";
+
+/**
+ * The export `createWorker` of a module that a pool runs. It is called once in each thread, and returns what does a task there.
+ * `stopped` turns true when nobody waits for the results any more.
+ */
+export type WorkerFactory<Setup, Task, Result> = (
+  setup: Setup,
+  stopped: () => boolean,
+) => Promise<(task: Task) => Result | Promise<Result>> | ((task: Task) => Result | Promise<Result>);
+
+export interface PoolData {
+  module: string;
+  setup: unknown;
+  stopFlag: Int32Array;
+}
+
+/** A thread cannot throw a WikiError as such, so it returns its parts. */
+export type Outcome<Result> = { result: Result } | { code: ErrorCode; message: string };
+
+export interface PoolOptions {
+  /** 0 does the tasks in this thread, for work that is smaller than a thread's start. */
+  threads: number;
+  /** More than 1 keeps a thread busy while a task of its waits for a child or for zlib. */
+  tasksPerThread?: number;
+}
+
+export async function startWorker(data: PoolData): Promise<(task: unknown) => unknown> {
+  const { createWorker } = (await import(data.module)) as { createWorker: WorkerFactory<unknown, unknown, unknown> };
+  return createWorker(data.setup, () => Atomics.load(data.stopFlag, 0) !== 0);
+}
+
+/** Threads that run one module's tasks. Setup, tasks and results are copied between threads, except for shared memory. */
+export class WorkerPool<Setup, Task, Result> {
+  private readonly data: PoolData;
+  private pool?: Promise<Tinypool>;
+  private here?: ReturnType<typeof startWorker>;
+
+  constructor(
+    module: URL,
+    setup: Setup,
+    private readonly options: PoolOptions,
+  ) {
+    this.data = { module: module.href, setup, stopFlag: new Int32Array(new SharedArrayBuffer(4)) };
+  }
+
+  async run(task: Task, transferList?: TransferListItem[]): Promise<Result> {
+    if (this.options.threads === 0) return this.runHere(task);
+    this.pool ??= this.start();
+    const outcome: Outcome<Result> = await (await this.pool).run(task, { transferList });
+    if ("code" in outcome) throw new WikiError(outcome.code, outcome.message);
+    return outcome.result;
+  }
+
+  /** Does a small task in this thread, ahead of those that wait for a worker. */
+  async runHere(task: Task): Promise<Result> {
+    this.here ??= startWorker(this.data);
+    return (await this.here)(task) as Result;
+  }
+
+  /** Asks running tasks to give up. */
+  stop(): void {
+    Atomics.store(this.data.stopFlag, 0, 1);
+  }
+
+  async close(): Promise<void> {
+    this.stop();
+    await (await this.pool)?.destroy();
+  }
+
+  private async start(): Promise<Tinypool> {
+    const { Tinypool } = await import("tinypool");
+    return new Tinypool({
+      filename: new URL("./worker-thread.js", import.meta.url).href,
+      workerData: this.data,
+      minThreads: this.options.threads,
+      maxThreads: this.options.threads,
+      concurrentTasksPerWorker: this.options.tasksPerThread ?? 1,
+      useAtomics: false,
+      // A host program's flags, such as --input-type, may not be valid in a thread.
+      execArgv: [],
+    });
+  }
+}
