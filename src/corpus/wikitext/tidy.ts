@@ -1,0 +1,50 @@
+/** Marks the place of something that left no words, such as a citation. XML cannot carry this character. */
+export const GAP = "\u0001";
+
+const AROUND_GAP = `${GAP} \u00a0,;:、，；：`;
+const OPENERS = "(（[";
+const CLOSERS = ")）]";
+const UNEVEN_SPACE = /[ \t\n\u00a0]{2,}|[\t\u00a0]/g;
+
+/** Closes the gaps, and leaves one space between words and one line break between lines. */
+export function tidy(text: string): string {
+  const closed = text.includes(GAP) ? closeGaps(text) : text;
+  return closed.replace(UNEVEN_SPACE, evenSpace).trim();
+}
+
+function evenSpace(space: string): string {
+  return space.includes("\n") ? "\n" : " ";
+}
+
+/** Removes with each gap the punctuation that belonged to it: `A (‸; born 1900)` and `A (‸)` lose what would dangle. */
+function closeGaps(text: string): string {
+  let closed = "";
+  let done = 0;
+  for (let gap = text.indexOf(GAP); gap >= 0; gap = text.indexOf(GAP, done)) {
+    let start = gap;
+    let end = gap + 1;
+    while (start > done && AROUND_GAP.includes(text[start - 1])) start--;
+    while (end < text.length && AROUND_GAP.includes(text[end])) end++;
+    const before = start > 0 ? text[start - 1] : "\n";
+    const after = end < text.length ? text[end] : "\n";
+    let kept = "";
+    if (start > done && OPENERS.includes(before) && CLOSERS.includes(after)) {
+      start--;
+      end++;
+      while (start > done && text[start - 1] === " ") start--;
+    } else if (!OPENERS.includes(before) && before !== "\n" && !CLOSERS.includes(after)) {
+      kept = separatorOf(text.slice(start, end), after);
+    }
+    closed += text.slice(done, start) + kept;
+    done = end;
+  }
+  return closed + text.slice(done);
+}
+
+/** Of the punctuation around a gap, the first mark and the space after it. */
+function separatorOf(run: string, after: string): string {
+  if (run.length === 1) return "";
+  const visible = run.replaceAll(GAP, "");
+  if (after === "." || after === "。") return "";
+  return (visible.trim()[0] ?? "") + (visible.endsWith(" ") || visible.endsWith("\u00a0") ? " " : "");
+}
