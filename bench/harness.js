@@ -1,0 +1,3 @@
+export { Skip } from "./harness/bench.js";
+export { compressTo } from "./harness/compress.js";
+export { GiB, MiB, median, peakMemory, show } from "./harness/report.js";

@@ -1,0 +1,15 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, openSync, statSync } from "node:fs";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+
+/** Feeds strings or buffers to a compressor such as `["lbzip2"]` or `["pigz", "-1"]`, and returns the size of the file. */
+export async function compressTo(path, [program, ...args], chunks) {
+  const file = openSync(path, "w");
+  const child = spawn(program, args, { stdio: ["pipe", file, "inherit"] });
+  closeSync(file);
+  const [[status]] = await Promise.all([once(child, "close"), pipeline(Readable.from(chunks, { highWaterMark: 2 }), child.stdin)]);
+  if (status !== 0) throw new Error(`${program} could not write ${path}`);
+  return statSync(path).size;
+}
