@@ -1,0 +1,30 @@
+// Runs the tests. Arguments that name files or folders pick those tests; the others go to `node --test`.
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+// Node 20 takes no patterns and later versions take no folders, so the files are listed here.
+function testFiles(path) {
+  if (!statSync(path).isDirectory()) return [path];
+  const names = readdirSync(path, { recursive: true }).filter((name) => name.endsWith(".test.js"));
+  return names.sort().map((name) => join(path, name));
+}
+
+const args = process.argv.slice(2);
+const isPath = (arg) => !arg.startsWith("-") && existsSync(arg);
+const paths = args.some(isPath) ? args.filter(isPath) : [fileURLToPath(new URL("../test", import.meta.url))];
+const files = paths.flatMap(testFiles);
+if (files.length === 0) {
+  console.error(`There is no *.test.js in ${paths.join(", ")}.`);
+  process.exit(1);
+}
+
+const flags = [
+  `--test-concurrency=${availableParallelism()}`,
+  `--test-reporter=${new URL("test-reporter.js", import.meta.url)}`,
+  "--test-reporter-destination=stdout",
+  ...args.filter((arg) => !isPath(arg)),
+];
+process.exitCode = spawnSync(process.execPath, ["--test", ...flags, ...files], { stdio: "inherit" }).status ?? 1;
