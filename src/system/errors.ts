@@ -55,6 +55,7 @@ export function explained(error: unknown, folder: string): unknown {
       options,
     );
   }
+  if (code === "ENOENT") return new InputError(`${path} does not exist. Check the path, or put the file back.`, options);
   if (/^(EEXIST|ENOTDIR|EISDIR)$/.test(code)) {
     return new InputError(`Cannot use ${path}: a file stands where a folder is needed, or the reverse. Use another path.`, options);
   }

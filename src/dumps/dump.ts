@@ -1,0 +1,80 @@
+import { formatCount } from "../model/units.js";
+import { InputError } from "../system/errors.js";
+
+export type Compression = "bz2" | "gzip" | "none";
+
+/** A file whose compression is known. Offsets into it count bits for bz2, whose blocks start anywhere, and bytes otherwise. */
+export interface CompressedFile {
+  path: string;
+  size: number;
+  compression: Compression;
+  /** lbzip2 or pigz, when the one that fits is installed. */
+  program?: string;
+  /** Offsets at which a magic number turned out to be chance. */
+  falseEdges: Set<number>;
+}
+
+export interface Dump extends CompressedFile {
+  isTar: boolean;
+}
+
+/** A stretch of a dump that decodes alone: a bz2 block, or gzip members. */
+export interface Piece {
+  start: number;
+  end: number;
+}
+
+/** A place from which a scan can go on. */
+export interface Position {
+  offset: number;
+  /** bz2: the checksum of the stream up to here. */
+  crc?: number;
+  /** Set when the rest is read as one stream: how many of its decoded bytes are done. */
+  skip?: number;
+}
+
+/** A run of pieces: one task for a worker. */
+export interface Segment {
+  pieces: Piece[];
+  next: Position;
+}
+
+/** The offsets between which a record can be found again. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+export const END_OF_FILE = Number.MAX_SAFE_INTEGER;
+export const WHOLE_FILE: Span = { from: 0, to: END_OF_FILE };
+
+/** Compressed bytes in a segment. Tests set it low, to get many segments from a small dump. */
+export const SEGMENT_BYTES = Number(process.env.WIKI_SEGMENT_BYTES) || 2 * 2 ** 20;
+
+export function byteAt(file: CompressedFile, offset: number): number {
+  return Math.min(file.size, file.compression === "bz2" ? Math.floor(offset / 8) : offset);
+}
+
+export const FETCH_AGAIN = "Download it again and compare it with the published checksum.";
+
+export function damaged(file: CompressedFile, { start, end }: Piece, why: string): InputError {
+  const [first, last] = [byteAt(file, start), byteAt(file, end)];
+  const place = last > first ? `between byte offset ${first} and ${last}` : `at byte offset ${first}`;
+  return new InputError(`${file.path} is damaged ${place}: ${why}. ${FETCH_AGAIN}`);
+}
+
+export function cutShort(file: Pick<CompressedFile, "path" | "size">, why: string): InputError {
+  return new InputError(`${file.path} is cut short after ${formatCount(file.size)} bytes: ${why}. ${FETCH_AGAIN}`);
+}
+
+/** Pieces did not decode. Whether that is damage or a false edge is found out afterwards. */
+export class UndecodableError extends Error {
+  constructor(
+    readonly pieces: Piece[],
+    message: string,
+    /** The data was sound, but ended too early. */
+    readonly isIncomplete = false,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,100 @@
+import { bz2Segments } from "./bz2-edges.js";
+import { byteAt, type Dump, type Position, SEGMENT_BYTES, type Segment, type Span, WHOLE_FILE } from "./dump.js";
+import { gzipSegments } from "./gzip-edges.js";
+import { joined, RecordCutter } from "./records.js";
+import type { ScanTask } from "./scan-worker.js";
+import { contentFrom } from "./stream.js";
+
+/** Decoded bytes in a batch that is cut from a stream. */
+const BATCH_BYTES = 2 * SEGMENT_BYTES;
+
+export interface PlannedTask {
+  task: ScanTask;
+  /** Where the scan stands once this task is done. */
+  next: Position;
+  /** The same, in bytes of the file, for progress. */
+  reached: number;
+  /** The task begins a span in mid-dump, so what precedes its first delimiter is the end of a record that nobody wants. */
+  startsSpan?: boolean;
+  /** The first batch of a stream. It starts with the end of a record, if segments came before. */
+  startsStream?: boolean;
+}
+
+export interface PlanOptions {
+  delimiter: Buffer;
+  spans: Span[];
+  longestPiece: number;
+  threads: number;
+  signal: AbortSignal;
+  /** Called while a stream is inflated past what an earlier run has done. */
+  onSkipped(byte: number): void;
+}
+
+/** Sorts spans and joins those that touch. */
+export function mergeSpans(spans: Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const span of spans.toSorted((a, b) => a.from - b.from)) {
+    const last = merged.at(-1);
+    if (last && span.from <= last.to) last.to = Math.max(last.to, span.to);
+    else merged.push({ ...span });
+  }
+  return merged;
+}
+
+function segmentsOf(dump: Dump, from: Position, to: number, longestPiece: number): AsyncIterable<Segment> | Segment[] {
+  const isStream = from.skip !== undefined || dump.isTar || dump.compression === "none";
+  if (isStream) return [{ pieces: [], next: { skip: 0, ...from } }];
+  return dump.compression === "bz2" ? bz2Segments(dump, from, to) : gzipSegments(dump, from.offset, to, longestPiece);
+}
+
+/** Cuts what is left of a scan into tasks, in file order. */
+export async function* planTasks(dump: Dump, from: Position, options: PlanOptions): AsyncGenerator<PlannedTask> {
+  for (const span of options.spans) {
+    if (span.to <= from.offset) continue;
+    let startsSpan = span.from > from.offset;
+    for await (const { pieces, next } of segmentsOf(dump, startsSpan ? { offset: span.from } : from, span.to, options.longestPiece)) {
+      options.signal.throwIfAborted();
+      if (next.skip !== undefined) return yield* streamBatches(dump, next, options);
+      yield { task: { pieces }, next, reached: byteAt(dump, next.offset), startsSpan };
+      startsSpan = false;
+    }
+  }
+}
+
+async function* streamBatches(dump: Dump, from: Position, options: PlanOptions): AsyncGenerator<PlannedTask> {
+  const cutter = new RecordCutter(options.delimiter);
+  let skip = from.skip ?? 0;
+  let reached = 0;
+  let runs: Buffer[] = [];
+  let size = 0;
+  const batch = (): PlannedTask => {
+    const task = { records: joined(runs, size), span: WHOLE_FILE };
+    const startsStream = skip === 0;
+    skip += size;
+    [runs, size] = [[], 0];
+    return { task, next: { offset: from.offset, skip }, reached, startsStream };
+  };
+  let isSkipping = true;
+  const content = contentFrom(dump, from, options.threads, (byte) => {
+    options.signal.throwIfAborted();
+    reached = byte;
+    if (isSkipping) options.onSkipped(byte);
+  });
+  try {
+    for await (const chunk of content) {
+      isSkipping = false;
+      for (const run of cutter.cut(chunk) ?? []) {
+        runs.push(run);
+        size += run.length;
+      }
+      if (size >= BATCH_BYTES) yield batch();
+    }
+  } catch (error) {
+    // The whole records before a break are worth keeping.
+    if (size > 0) yield batch();
+    throw error;
+  }
+  runs.push(cutter.takeRest());
+  size += runs[runs.length - 1].length;
+  yield batch();
+}

@@ -1,0 +1,156 @@
+import { asBuffer } from "../system/bytes.js";
+import { InputError } from "../system/errors.js";
+import { inOrder } from "../system/in-order.js";
+import { WorkerPool } from "../system/worker-pool.js";
+import { byteAt, type Dump, END_OF_FILE, type Position, SEGMENT_BYTES, type Span, UndecodableError, WHOLE_FILE } from "./dump.js";
+import { type PlannedTask, planTasks } from "./plan.js";
+import { checkRecordLength, RecordError } from "./records.js";
+import { repairEdges } from "./repair.js";
+import type { LooseEnds, ScanOutcome, ScanSetup, ScanTask } from "./scan-worker.js";
+
+const NO_BYTES = Buffer.alloc(0);
+const TASKS_PER_THREAD = 2;
+
+export interface ScanSpec<Params> {
+  /** A module that exports `createReader: ReaderFactory<Params, Result>`. */
+  reader: URL;
+  params: Params;
+  /** What ends a record: "\n", or "</page>". */
+  delimiter: string;
+  /** Read only these, merged by `mergeSpans`. They come from an earlier scan of the same file. */
+  spans?: Span[];
+  /** The most compressed bytes that one reader may get. A gzip member that is longer is read as a stream. */
+  longestPiece?: number;
+}
+
+/** All that a later run needs to go on. */
+export interface Checkpoint {
+  /** `carryFrom` is the start of the span of the record that `carry` begins. It is null while inside a record that is not wanted. */
+  position: Position & { carryFrom: number | null };
+  /** The start of a record whose end is not read yet. */
+  carry: Buffer;
+}
+
+export const START: Checkpoint = { position: { offset: 0, carryFrom: 0 }, carry: NO_BYTES };
+
+export interface ScanStep<Result> {
+  /** In file order. Where they are cut depends on the compression; their concatenation does not. */
+  results: Result[];
+  /** Absent from the last step, which comes when the compressed data has proved complete. */
+  checkpoint?: Checkpoint;
+}
+
+export interface ScanOptions {
+  threads: number;
+  signal: AbortSignal;
+  from?: Checkpoint;
+  /** How far into the file the scan has come. */
+  onOffset?(byte: number): void;
+}
+
+/** Gives each record of a dump to a reader exactly once, on many threads, and yields the readers' results in file order. */
+export async function* scanDump<Params, Result>(
+  dump: Dump,
+  spec: ScanSpec<Params>,
+  options: ScanOptions,
+): AsyncGenerator<ScanStep<Result>> {
+  const scan = new Scan<Params, Result>(dump, spec, options);
+  for (;;) {
+    try {
+      return yield* scan.fromCheckpoint();
+    } catch (error) {
+      if (error instanceof RecordError) throw scan.located(error.message);
+      await repairEdges(dump, error);
+    }
+  }
+}
+
+class Scan<Params, Result> {
+  private checkpoint: Checkpoint;
+  private reached: number;
+  private readonly delimiter: Buffer;
+
+  constructor(
+    private readonly dump: Dump,
+    private readonly spec: ScanSpec<Params>,
+    private readonly options: ScanOptions,
+  ) {
+    this.checkpoint = options.from ?? START;
+    this.reached = byteAt(dump, this.checkpoint.position.offset);
+    this.delimiter = Buffer.from(spec.delimiter);
+  }
+
+  async *fromCheckpoint(): AsyncGenerator<ScanStep<Result>> {
+    const { dump, spec, delimiter } = this;
+    const { threads, signal, onOffset = () => {} } = this.options;
+    const { spans = [WHOLE_FILE], longestPiece = 4 * Math.max(SEGMENT_BYTES, 2 ** 20) } = spec;
+    const pool = new WorkerPool<ScanSetup, ScanTask, ScanOutcome<Result>>(
+      new URL("./scan-worker.js", import.meta.url),
+      { dump, reader: spec.reader.href, params: spec.params, delimiter: spec.delimiter },
+      { threads: dump.size < SEGMENT_BYTES / 8 ? 0 : threads, tasksPerThread: TASKS_PER_THREAD },
+    );
+    const readHere = async (records: Buffer, span: Span): Promise<Result> => this.unwrap(await pool.runHere({ records, span })).result;
+    const run = async (planned: PlannedTask): Promise<[PlannedTask, ScanOutcome<Result>?]> => {
+      const { task } = planned;
+      // The first batch of a stream waits for its turn, because it may complete the record that the segments before it began.
+      if (planned.startsStream && planned.next.offset > 0) return [planned];
+      return [planned, await pool.run(task, "records" in task ? [task.records.buffer as ArrayBuffer] : [])];
+    };
+    const tasks = planTasks(dump, this.checkpoint.position, { delimiter, spans, longestPiece, threads, signal, onSkipped: onOffset });
+    const stop = (): void => pool.stop();
+    signal.addEventListener("abort", stop);
+    try {
+      for await (const [planned, outcome] of inOrder(tasks, threads * TASKS_PER_THREAD + 1, run, stop)) {
+        signal.throwIfAborted();
+        const results = await this.advance(planned, outcome, readHere);
+        this.reached = planned.reached;
+        onOffset(this.reached);
+        yield { results, checkpoint: this.checkpoint };
+      }
+      const { carry, position } = this.checkpoint;
+      const hasLastRecord = carry.length > 0 && position.carryFrom !== null && spans.at(-1)?.to === END_OF_FILE;
+      yield { results: hasLastRecord ? [await readHere(carry, { from: position.carryFrom ?? 0, to: END_OF_FILE })] : [] };
+    } finally {
+      signal.removeEventListener("abort", stop);
+      await pool.close();
+    }
+  }
+
+  /** Takes in one task's outcome, joining its first bytes to the record that the task before left open. */
+  private async advance(
+    { task, next, startsSpan }: PlannedTask,
+    outcome: ScanOutcome<Result> | undefined,
+    readHere: (records: Buffer, span: Span) => Promise<Result>,
+  ): Promise<Result[]> {
+    let carry = startsSpan ? NO_BYTES : this.checkpoint.carry;
+    let carryFrom = startsSpan ? null : this.checkpoint.position.carryFrom;
+    const results: Result[] = [];
+    if ("records" in task) {
+      results.push(outcome ? this.unwrap(outcome).result : await readHere(Buffer.concat([carry, task.records]), task.span));
+      carry = NO_BYTES;
+    } else {
+      const { result, ends } = this.unwrap(outcome as ScanOutcome<Result>) as { result: Result; ends: LooseEnds };
+      checkRecordLength(carry.length + (ends.head ?? ends.tail).length, this.delimiter);
+      if (ends.head) {
+        if (carryFrom !== null) results.push(await readHere(Buffer.concat([carry, ends.head]), { from: carryFrom, to: ends.headTo }));
+        results.push(result);
+        [carry, carryFrom] = [asBuffer(ends.tail), ends.tailFrom];
+      } else {
+        carry = Buffer.concat([carry, ends.tail]);
+      }
+    }
+    this.checkpoint = { position: { ...next, carryFrom }, carry };
+    return results;
+  }
+
+  private unwrap(outcome: ScanOutcome<Result>): { result: Result; ends?: LooseEnds } {
+    if ("undecodable" in outcome) throw new UndecodableError(outcome.undecodable, outcome.message, outcome.isIncomplete);
+    if ("badRecord" in outcome) throw new RecordError(outcome.badRecord);
+    return outcome;
+  }
+
+  located(fault: string): InputError {
+    const remedy = "Check that it is the right dump, and compare it with the published checksum.";
+    return new InputError(`${this.dump.path}, after byte offset ${this.reached}: ${fault}. ${remedy}`);
+  }
+}

@@ -1,0 +1,53 @@
+import { InputError } from "../system/errors.js";
+import { cutShort, type Dump } from "./dump.js";
+import { readHead } from "./stream.js";
+import { attributeOf, xmlString } from "./xml-text.js";
+
+const HEADER_BYTES = 2 ** 16;
+
+export interface Namespace {
+  id: number;
+  /** "" for the main namespace. */
+  name: string;
+  isCaseSensitive: boolean;
+}
+
+/** What an XML export says of its wiki. Without `siteinfo`, only `language` may be known. */
+export interface SiteInfo {
+  language?: string;
+  name?: string;
+  database?: string;
+  /** The URL of the main page. */
+  base?: string;
+  isCaseSensitive: boolean;
+  namespaces: Namespace[];
+}
+
+export async function readSiteInfo(dump: Dump): Promise<SiteInfo> {
+  const [head] = (await readHead(dump, HEADER_BYTES)).toString().split("<page>", 1);
+  const root = /<mediawiki\b[^>]*>/.exec(head)?.[0];
+  if (!root) throw new InputError(`${dump.path} is not a MediaWiki XML export. Give a dump such as enwiki-latest-pages-articles.xml.bz2.`);
+  const element = (name: string): string | undefined => {
+    const content = new RegExp(`<${name}>([^<]*)<`).exec(head)?.[1];
+    return content && xmlString(content);
+  };
+  const rule = element("case");
+  const namespaces = [...head.matchAll(/(<namespace\s[^>]*>)([^<]*)/g)].map(([, tag, name]) => ({
+    id: Number(attributeOf(tag, "key")),
+    name: xmlString(name).trim(),
+    isCaseSensitive: (attributeOf(tag, "case") ?? rule) === "case-sensitive",
+  }));
+  return {
+    language: attributeOf(root, "xml:lang"),
+    name: element("sitename"),
+    database: element("dbname"),
+    base: element("base"),
+    isCaseSensitive: rule === "case-sensitive",
+    namespaces,
+  };
+}
+
+/** Call it when a scan is through, with the last of the readers' `XmlPages.hasEnded` that is defined. */
+export function checkXmlEnded(dump: Dump, hasEnded: boolean | undefined): void {
+  if (!hasEnded) throw cutShort(dump, "it does not end with </mediawiki>");
+}
