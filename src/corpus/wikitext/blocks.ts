@@ -109,6 +109,7 @@ class BlockBuilder {
       if (rest.length > 1 || rest[0] !== "") this.addText(rest);
     } else {
       if (this.tables.length === 0) {
+        if (mark === "!") return false;
         this.openTable([]);
         this.headless = true;
       }

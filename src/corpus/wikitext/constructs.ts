@@ -125,20 +125,20 @@ export function buildWikiLink(span: Span, trail: string): WikiLink {
   return { kind: "link", target, targetNodes: nodes.slice(first, pipe), label, trail };
 }
 
-/** The opening token holds the URL, which templates may continue: `[https://a.org/{{PAGENAME}}.html label]`. */
-export function buildExternalLink(span: Span, urlStart: number): ExternalLink {
+/** The first node is the URL, which templates may continue: `[https://a.org/{{PAGENAME}}.html label]`. */
+export function buildExternalLink(span: Span): ExternalLink {
   const { nodes, ends, first } = span;
-  let index = first;
+  let index = first + 1;
   for (; index < nodes.length; index++) {
     const node = nodes[index];
     if (typeof node === "string" ? /[\s<"]/.test(node) : !isComputed(node)) break;
   }
   const label = nodes.slice(index);
-  let url = span.source.slice(urlStart, ends[index - 1]);
+  let url = span.source.slice(ends[first - 1], ends[index - 1]);
   if (typeof label[0] === "string") {
     const cut = label[0].search(/[\s<"]/);
     url += label[0].slice(0, cut);
     label[0] = label[0].slice(cut).trimStart();
   }
-  return { kind: "external", url: withoutComments(url), urlNodes: nodes.slice(first, index), label };
+  return { kind: "external", url: withoutComments(url), urlNodes: nodes.slice(first + 1, index), label };
 }

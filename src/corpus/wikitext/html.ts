@@ -8,7 +8,7 @@ export interface Rendered {
   hasText: boolean;
 }
 
-const SPAN = /\b(colspan|rowspan)\s*=\s*["']?\s*(\d{1,4})/gi;
+const SPAN = /\b(colspan|rowspan)\s*=[\s"']*(\d{1,4})/gi;
 const NEEDS_ESCAPE = /[&<>\n]/;
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": "<br>" };
 /** The tags of a table or list, each with those that it closes when they were left open. */

@@ -22,6 +22,10 @@ export function parseInline(source: string): Node[] {
   return new InlineParser(source).parse();
 }
 
+function bareUrl(url: string): Node {
+  return { kind: "external", url, urlNodes: NO_NODES, label: undefined };
+}
+
 /** A shift-reduce parser. It never backtracks: a closing token folds the nodes since its opener into one node. */
 class InlineParser {
   private readonly tokens: Tokenizer;
@@ -66,13 +70,15 @@ class InlineParser {
       case "open-link":
       case "open-external":
         this.open({ token, index: this.nodes.length, start: tokens.start, end: tokens.end, depth: 0 });
-        return this.tokenText();
+        if (token !== "open-external") return this.tokenText();
+        this.push("[", tokens.start + 1);
+        return bareUrl(this.tokenText().slice(1));
       case "close-braces":
         return this.closeBraces() ?? this.tokenText();
       case "close-bracket":
         return this.closeBracket() ?? this.tokenText();
       case "url":
-        return { kind: "external", url: this.tokenText(), urlNodes: NO_NODES, label: undefined };
+        return bareUrl(this.tokenText());
       case "html-tag": {
         const attributes = tokens.tagAttributes.includes("{{") ? parseInline(tokens.tagAttributes) : [tokens.tagAttributes];
         return { kind: "html", name: tokens.tagName, closing: tokens.tagCloses, attributes };
@@ -150,7 +156,7 @@ class InlineParser {
     const span = this.spanAfter(opener);
     let node: Node;
     if (opener.token === "open-external") {
-      node = buildExternalLink(span, opener.start + 1);
+      node = buildExternalLink(span);
     } else {
       if (!hasLinkTarget(span)) return undefined;
       LINK_TRAIL.lastIndex = tokens.end + 1;

@@ -16,8 +16,12 @@ export function decodeEntities(text: string): string {
 
 /** Turns nodes into the words that a reader of the page sees. */
 export class Prose {
-  /** `isShown` is false for the links that do not stand in the sentence: images, categories and other languages. */
-  constructor(private readonly isShown: (link: WikiLink) => boolean) {}
+  constructor(
+    /** False for the links that do not stand in the sentence: images, categories and other languages. */
+    private readonly isShown: (link: WikiLink) => boolean,
+    /** Put where bold text begins and ends. */
+    private readonly boldMark = "",
+  ) {}
 
   /** The paragraphs among `blocks`, one a line. */
   ofParagraphs(blocks: Block[]): string {
@@ -50,7 +54,8 @@ export class Prose {
       } else if (typeof node === "string") text += plain(node);
       else if (node.kind === "quotes") {
         apostrophe ??= boldThatIsItalic(nodes, index);
-        text += index === apostrophe ? `'${spareApostrophes(node.count)}` : spareApostrophes(node.count);
+        text += spareApostrophes(node.count);
+        if (node.count > 2) text += index === apostrophe ? "'" : this.boldMark;
       } else text += this.element(node);
     }
     return text;
@@ -67,6 +72,7 @@ export class Prose {
       case "extension":
         return this.extension(node) ?? GAP;
       case "html":
+        if (node.name === "b") return this.boldMark;
         return BREAKING_TAGS.has(node.name) ? "\n" : "";
       case "html-block":
         return "\n";

@@ -1,3 +1,5 @@
+import { formatCount } from "../../model/units.js";
+
 /** The rendered parameters of a template. One that is absent is "". */
 export interface Arguments {
   positional: string[];
@@ -38,14 +40,18 @@ function unitOf(code: string): string {
   return (SCALES[scale] ?? "") + (UNITS.get(unit) ?? unit.replace(/m2$/, "m²").replace(/m3$/, "m³"));
 }
 
+function grouped(number: string): string {
+  return /^\d{5,15}$/.test(number) ? formatCount(Number(number)) : number;
+}
+
 /** The quantity as the editor gave it: `5 to 7 km`, `6 ft 2 in`. The converted value is left out. */
 function quantity({ positional }: Arguments): string {
-  let text = positional[0] ?? "";
+  let text = grouped(positional[0] ?? "");
   let index = 1;
   for (; index + 2 < positional.length; index += 2) {
     const word = RANGE_WORDS.get(positional[index].replace("(-)", ""));
     if (!word) break;
-    text += word + positional[index + 1];
+    text += word + grouped(positional[index + 1]);
   }
   text += ` ${unitOf(positional[index] ?? "")}`;
   const [amount = "", unit = ""] = positional.slice(index + 1);
@@ -101,7 +107,7 @@ const ROWS: [string, Wording][] = [
   ["formatnum,formnum,format price,lc,uc,lcfirst,ucfirst,nts,railgauge,ipa,ipa2,ipachar,ipaslink,ipalink,ipa link,api,afi", first],
   ["flag,flagcountry,flagu,plainlist,plain list,flatlist,citation needed span,kapitälchen,versalita,petites capitales", first],
   ["要出典範囲,いつ範囲,誰範囲,ilq,jis2004フォント,下げ核,高線,en,de,fr,es,it,la,el,pt,ru,ar,ko", first],
-  ["lang,langx,rtl-lang,native name,native phrase,v jazyku,vjz,cudzojazyčne,script,lang2,llang", at(2)],
+  ["lang,langx,rtl-lang,native name,native phrase,v jazyku,vjz,cudzojazyčne,script,lang2,llang,audio", at(2)],
   ["transl,transliteration,langue,color,colour,font color,resize", last],
   ["convert,cvt", quantity],
   ["val", value],
@@ -123,7 +129,15 @@ const ROWS: [string, Wording][] = [
   ["citation bloc", between("\n", "\n")],
   ["ubl,ublist,unbulleted list,hlist,bulleted list,collapsible list", joined("\n")],
   ["chem,chem2,sic,linktext", joined("")],
-  ["ipac-en", between("/", "/", ({ positional }) => positional.filter((part) => !/^([A-Z]{2,}|[a-z]{4,})$/.test(part)).join(""))],
+  [
+    "ipac-en",
+    between("/", "/", ({ positional }) =>
+      positional
+        .filter((part) => !/^([A-Z]{2,}|[a-z]{4,})$/.test(part))
+        .join("")
+        .replaceAll("_", " "),
+    ),
+  ],
   ["respell", joined("-")],
   ["angbr,vr,angle bracket", between("⟨", "⟩")],
   ["e", between("×10^", "")],

@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import { InputError } from "../../system/errors.js";
+
+const STORE_VERSION = 1;
+
+/**
+ * `names` has a row for an article's title and for each place where another name of it stands.
+ * `detail` is a redirect's section or an infobox's field.
+ */
+const SCHEMA = `
+  CREATE TABLE names (key TEXT NOT NULL, name TEXT NOT NULL, title TEXT NOT NULL, source TEXT NOT NULL, detail TEXT);
+  PRAGMA user_version = ${STORE_VERSION};`;
+
+export type NameSource = "title" | "redirect" | "bold" | "infobox";
+
+export function storePath(work: string): string {
+  return join(work, "aliases.sqlite");
+}
+
+/** An empty store, under a name that no reader looks at: it needs no journal. */
+export function createStore(path: string): Database.Database {
+  const database = new Database(path);
+  database.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -131072; ${SCHEMA}`);
+  return database;
+}
+
+export function openStore(work: string): Database.Database {
+  const path = storePath(work);
+  if (!existsSync(path)) throw new InputError(`${work} has no finished index of aliases. First run: wiki aliases make --work ${work} DUMP`);
+  const database = new Database(path, { readonly: true });
+  const version = database.pragma("user_version", { simple: true });
+  if (version === STORE_VERSION) return database;
+  database.close();
+  throw new InputError(
+    `${path} has format ${version}, and this wiki reads format ${STORE_VERSION}. Upgrade wiki-shards, or make it again.`,
+  );
+}

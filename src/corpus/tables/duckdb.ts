@@ -1,0 +1,62 @@
+import { rm } from "node:fs/promises";
+import type { DuckDBConnection } from "@duckdb/node-api";
+import { InputError, messageOf, TryLaterError, WikiError } from "../../system/errors.js";
+
+export type DuckDb = typeof import("@duckdb/node-api");
+
+/** For each database that is open. What does not fit spills to disk. */
+const MEMORY_LIMIT = "600MiB";
+
+export async function loadDuckDb(): Promise<DuckDb> {
+  try {
+    return await import("@duckdb/node-api");
+  } catch (cause) {
+    const remedy = "Install it by running `npm install --include=optional` in the folder of wiki-shards";
+    throw new InputError(`wiki tables needs the optional package @duckdb/node-api. ${remedy}. (${messageOf(cause)})`, { cause });
+  }
+}
+
+/**
+ * Runs `work` on an empty database that has one thread. With more, DuckDB cuts Parquet row groups where its threads happen to
+ * meet, and the same rows would give other bytes.
+ */
+export async function withDatabase(
+  { DuckDBInstance }: DuckDb,
+  spillFolder: string,
+  signal: AbortSignal,
+  work: (connection: DuckDBConnection) => Promise<void>,
+): Promise<void> {
+  await rm(spillFolder, { recursive: true, force: true });
+  const instance = await DuckDBInstance.create(":memory:", {
+    threads: "1",
+    memory_limit: MEMORY_LIMIT,
+    temp_directory: spillFolder,
+    // One thread keeps the order anyway, and this allows row groups to be cut by size.
+    preserve_insertion_order: "false",
+    autoinstall_known_extensions: "false",
+    autoload_known_extensions: "false",
+  });
+  const connection = await instance.connect();
+  // An interrupt that falls between two statements is lost, so it is repeated.
+  const watch = setInterval(() => signal.aborted && connection.interrupt(), 50);
+  try {
+    await connection.run("SET TimeZone = 'UTC'");
+    await work(connection);
+  } catch (error) {
+    throw explainedDuckDbError(error);
+  } finally {
+    clearInterval(watch);
+    connection.closeSync();
+    instance.closeSync();
+  }
+}
+
+function explainedDuckDbError(cause: unknown): unknown {
+  const [message] = messageOf(cause).split("\n");
+  if (/No space left|max_temp_directory_size|quota exceeded/i.test(messageOf(cause))) {
+    return new TryLaterError(`The disk is full (${message}). Free some space and run the same command again.`, { cause });
+  }
+  if (!/^(IO|Invalid Input|Conversion|Out of Memory) Error/.test(message)) return cause;
+  const remedy = "If the work directory was changed, run the command again with --restart";
+  return new WikiError("failed", `DuckDB could not write the tables (${message}). ${remedy}.`, { cause });
+}

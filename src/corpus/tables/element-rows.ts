@@ -1,0 +1,135 @@
+import { withoutComments } from "../wikitext/constructs.js";
+import { renderHtml } from "../wikitext/html.js";
+import type { ExternalLink, HtmlBlock, List, Node, Table, Template, WikiLink } from "../wikitext/nodes.js";
+import { decodeEntities, type Prose } from "../wikitext/prose.js";
+import type { Element } from "../wikitext/walk.js";
+import type { Destination, Wiki } from "../wikitext/wiki.js";
+import { wordKey } from "../wikitext/word-lists.js";
+import { F, field, NULL, type Rows } from "./staging.js";
+
+const HOST = /^(?:[a-z]+:)?\/\/(?:[^/?#@]*@)?([^/?#:]+)/i;
+const IMAGE_OPTION = new RegExp(
+  "^(?:thumb|thumbnail|frame|framed|frameless|border|left|right|center|centre|none|baseline|sub|super|top|middle|bottom|upright|" +
+    "mini|miniatur|gerahmt|rahmenlos|links|rechts|zentriert|hochkant|vignette|gauche|droite|centré|redresse|miniatura|miniaturadeimagen|" +
+    "izquierda|derecha|centro|náhľad|vľavo|vpravo|サムネイル|左|右|中央|(?:upright|hochkant) [\\d.]+|[\\dx]+ ?px|\\p{L}+ ?=.*)$",
+  "isu",
+);
+
+export interface Counts {
+  text: number;
+  links: number;
+  templates: number;
+  cleanups: number;
+}
+
+/** Writes the rows of one page's elements, and counts them. */
+export class ElementRows {
+  isDisambiguation = false;
+  private counts: Counts = noCounts();
+  /** The fields that the rows of this section begin with. */
+  private parents = "";
+  private lastId = 0;
+
+  constructor(
+    private readonly rows: Rows,
+    private readonly wiki: Wiki,
+    private readonly prose: Prose,
+    private readonly page: { title: string; namespace: number },
+  ) {}
+
+  /** Returns the counts that the section's elements will be added to. */
+  beginSection(parents: string): Counts {
+    this.parents = parents;
+    this.counts = noCounts();
+    return this.counts;
+  }
+
+  readonly visit = (element: Element, enclosed: boolean): void => {
+    switch (element.kind) {
+      case "link":
+        this.wikiLink(this.wiki.destinationOf(element.target), this.linkText(element));
+        break;
+      case "external":
+        this.externalLink(element);
+        break;
+      case "template":
+        this.template(element);
+        break;
+      case "extension":
+        if (element.name !== "nowiki") this.rows.wkp_tag.add(this.nextElement() + element.name + F + field(element.body.trim()));
+        break;
+      case "table":
+      case "list":
+      case "html-block":
+        if (!enclosed) this.table(element);
+        break;
+    }
+  };
+
+  private nextElement(): string {
+    return this.parents + ++this.lastId + F;
+  }
+
+  private wikiLink(destination: Destination, text: string | undefined): void {
+    const { title, namespace } = destination.title === "" ? this.page : destination;
+    const namespaceName = namespace === undefined ? NULL : field(this.wiki.namespaceName(namespace));
+    this.counts.links++;
+    this.rows.wkp_wiki_link.add(this.nextElement() + field(title) + F + namespaceName + F + field(text) + F + field(destination.fragment));
+  }
+
+  private linkText(link: WikiLink): string | undefined {
+    if (this.wiki.isShown(link)) return this.prose.ofLink(link);
+    return link.label && this.wiki.isImage(link) ? this.caption(link.label) : undefined;
+  }
+
+  /** The last part of an image's label that is not an option. */
+  private caption(label: Node[]): string | undefined {
+    for (let end = label.length; end > 0; ) {
+      const pipe = label.lastIndexOf("|", end - 1);
+      const text = this.prose.of(label.slice(pipe + 1, end));
+      if (text !== "" && !IMAGE_OPTION.test(text)) return text;
+      end = pipe;
+    }
+    return undefined;
+  }
+
+  private externalLink(link: ExternalLink): void {
+    const url = decodeEntities(link.url);
+    const text = (link.label && this.prose.of(link.label)) || undefined;
+    const page = this.wiki.destinationOfUrl(url);
+    if (page) {
+      this.wikiLink(page, text);
+      return;
+    }
+    const hash = url.indexOf("#");
+    const destination = hash < 0 ? url : url.slice(0, hash);
+    const bookmark = url.slice(destination.length + 1) || undefined;
+    const domain = HOST.exec(url)?.[1].toLowerCase();
+    this.rows.wkp_external_link.add(this.nextElement() + field(destination) + F + field(text) + F + field(domain) + F + field(bookmark));
+  }
+
+  private template(template: Template): void {
+    const { words } = this.wiki;
+    const element = this.nextElement();
+    const name = this.wiki.templateName(template);
+    const key = wordKey(name);
+    this.counts.templates++;
+    if (words.cleanupTemplates.has(key)) this.counts.cleanups++;
+    if (words.disambiguationTemplates.has(key)) this.isDisambiguation = true;
+    this.rows.wkp_template.add(element + field(name) + F + words.infobox.test(key));
+    for (const { name, source } of template.parameters) {
+      const nameField = typeof name === "number" ? `*POS_${name}` : field(name);
+      this.rows.wkp_template_param.add(element + nameField + F + field(withoutComments(source).trim()));
+    }
+  }
+
+  private table(element: Table | List | HtmlBlock): void {
+    const { html, caption, hasText } = renderHtml(element, this.prose);
+    const type = element.kind === "table" ? "TABLE" : element.name.toUpperCase();
+    if (hasText) this.rows.wkp_table.add(this.nextElement() + type + F + field(caption) + F + field(html));
+  }
+}
+
+export function noCounts(): Counts {
+  return { text: 0, links: 0, templates: 0, cleanups: 0 };
+}

@@ -1,0 +1,148 @@
+import { capitalize, tidyTitle } from "../../model/titles.js";
+import type { Template, WikiLink } from "./nodes.js";
+import { decodeEntities } from "./prose.js";
+import { words as split } from "./tags.js";
+import { Words, wordKey } from "./word-lists.js";
+
+/** What a dump says about its wiki. */
+export interface WikiFacts {
+  language: string;
+  /** The URL of the main page. */
+  base?: string;
+  caseSensitive: boolean;
+  namespaces: { id: number; name: string; caseSensitive: boolean }[];
+}
+
+/** Where a link leads. */
+export interface Destination {
+  /** With its namespace's own name, as the dump spells titles. It is "" for the page that holds the link. */
+  title: string;
+  /** Undefined on another wiki. */
+  namespace: number | undefined;
+  fragment: string | undefined;
+}
+
+const FILE = 6;
+const MEDIA = -2;
+const TEMPLATE = 10;
+const CATEGORY = 14;
+
+/** These names work on every wiki. */
+const CANONICAL_NAMES = new Map(
+  `Media,Special,,Talk,User,User talk,Project,Project talk,File,File talk,MediaWiki,MediaWiki talk,Template,Template talk,Help,Help talk,\
+Category,Category talk`
+    .split(",")
+    .map((name, index) => [index + MEDIA, name]),
+);
+const SISTER_PROJECTS = new Set(
+  split(`w wikipedia wikt wiktionary q wikiquote s wikisource b wikibooks n wikinews v wikiversity voy wikivoyage c commons d wikidata m meta
+    mw species wikispecies wmf foundation incubator phab bugzilla doi hdl arxiv iarchive oldwikisource`),
+);
+const LANGUAGE_CODE = /^(?:[a-z]{2,3}(?:-[a-z]+)*|simple)$/;
+const MEDIA_FILE = /\.(?:jpe?g|png|svg|gif|tiff?|webp|og[gva]|webm|pdf)$/i;
+const IS_TIDY = /^[!-^`-~]+(?: [!-^`-~]+){0,99}$/;
+
+/** One wiki's rules for titles and links. */
+export class Wiki {
+  readonly words: Words;
+  private readonly namespaceIds = new Map<string, number>();
+  private readonly namespaceNames = new Map(CANONICAL_NAMES);
+  private readonly caseRules = new Map<number, boolean>();
+  private readonly pageUrl: RegExp | undefined;
+
+  /** `wordLanguage` picks the word lists. */
+  constructor(
+    private readonly facts: WikiFacts,
+    wordLanguage = facts.language,
+  ) {
+    this.words = new Words(wordLanguage);
+    for (const [id, name] of CANONICAL_NAMES) this.namespaceIds.set(wordKey(name), id);
+    for (const name of this.words.files) this.namespaceIds.set(name, FILE);
+    for (const name of this.words.categories) this.namespaceIds.set(name, CATEGORY);
+    for (const { id, name, caseSensitive } of facts.namespaces) {
+      this.namespaceIds.set(wordKey(name), id);
+      this.namespaceNames.set(id, name);
+      this.caseRules.set(id, caseSensitive);
+    }
+    const [, first, others] = /\/\/([\w-]+)([\w.-]*)/.exec(facts.base ?? "") ?? [];
+    const host = `${first}(?:\\.m)?${others?.replaceAll(".", "\\.")}`;
+    this.pageUrl = first ? new RegExp(`^(?:https?:)?//${host}/wiki/([^?]+)$`, "i") : undefined;
+  }
+
+  /** The name that this wiki gives a namespace. The articles' is "". */
+  namespaceName(id: number): string {
+    return this.namespaceNames.get(id) ?? "";
+  }
+
+  /** The English name where there is one, so that it is the same on every wiki. */
+  canonicalNamespaceName(id: number): string {
+    return CANONICAL_NAMES.get(id) ?? this.namespaceName(id);
+  }
+
+  destinationOf(target: string): Destination {
+    const decoded = percentDecoded(decodeEntities(target));
+    const hash = decoded.indexOf("#");
+    const fragment = (hash >= 0 && tidy(decoded.slice(hash + 1))) || undefined;
+    let title = tidy(hash < 0 ? decoded : decoded.slice(0, hash));
+    let namespace = 0;
+    for (let colon = title.indexOf(":"); colon >= 0 && namespace === 0; colon = title.indexOf(":")) {
+      const prefix = title.slice(0, colon).trimEnd();
+      const id = prefix === this.facts.language ? 0 : this.namespaceOf(prefix, title);
+      if (id === undefined && isInterwiki(prefix)) return { title, namespace: undefined, fragment };
+      if (id === undefined) break;
+      namespace = id === MEDIA ? FILE : id;
+      title = title.slice(colon + 1).trimStart();
+    }
+    if (!(this.caseRules.get(namespace) ?? this.facts.caseSensitive)) title = capitalize(title);
+    return { title: namespace === 0 ? title : `${this.namespaceName(namespace)}:${title}`, namespace, fragment };
+  }
+
+  /** Where a URL leads if it names a page of this wiki. */
+  destinationOfUrl(url: string): Destination | undefined {
+    const path = this.pageUrl?.exec(url)?.[1];
+    return path === undefined ? undefined : this.destinationOf(path);
+  }
+
+  /** False for a link that puts an image on the page, puts the page in a category, or names its twin in another language. */
+  readonly isShown = ({ target }: WikiLink): boolean => {
+    const colon = target.indexOf(":");
+    if (colon < 0) return true;
+    const prefix = target.slice(0, colon).trim();
+    const namespace = this.namespaceOf(prefix, target);
+    if (namespace !== undefined) return namespace !== FILE && namespace !== CATEGORY;
+    return prefix === this.facts.language || SISTER_PROJECTS.has(prefix) || !LANGUAGE_CODE.test(prefix);
+  };
+
+  isImage(link: WikiLink): boolean {
+    const colon = link.target.indexOf(":");
+    return colon > 0 && this.namespaceOf(link.target.slice(0, colon).trim(), link.target) === FILE;
+  }
+
+  /** The name as it was typed, with spaces for underscores and without `Template:`. */
+  templateName({ name }: Template): string {
+    const tidied = tidy(name);
+    const colon = tidied.indexOf(":");
+    return colon > 0 && this.namespaceIds.get(wordKey(tidied.slice(0, colon))) === TEMPLATE ? tidied.slice(colon + 1).trimStart() : tidied;
+  }
+
+  /** A dump does not list a namespace's aliases, but an unknown word before the name of a picture is one. */
+  private namespaceOf(prefix: string, title: string): number | undefined {
+    return this.namespaceIds.get(wordKey(prefix)) ?? (MEDIA_FILE.test(title.trimEnd()) && !isInterwiki(prefix) ? FILE : undefined);
+  }
+}
+
+function isInterwiki(prefix: string): boolean {
+  return LANGUAGE_CODE.test(prefix) || SISTER_PROJECTS.has(prefix.toLowerCase());
+}
+
+function tidy(title: string): string {
+  return IS_TIDY.test(title) ? title : tidyTitle(title);
+}
+
+function percentDecoded(text: string): string {
+  try {
+    return /%[\da-f]{2}/i.test(text) ? decodeURIComponent(text) : text;
+  } catch {
+    return text;
+  }
+}
