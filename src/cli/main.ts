@@ -1,6 +1,8 @@
 import { Command, CommanderError } from "commander";
 import { codeOf } from "../system/errors.js";
 import { VERSION } from "../system/version.js";
+import { addAliases } from "./commands/aliases.js";
+import { addTables } from "./commands/tables.js";
 
 // The files in commands/ hold flags and wording only, and import their work when it is called, so that every command starts fast.
 function buildProgram(): Command {
@@ -18,6 +20,8 @@ function buildProgram(): Command {
   program.commandsGroup("For a producer:");
 
   program.commandsGroup("A wiki's text and links:");
+  addTables(program);
+  addAliases(program);
 
   return program;
 }

@@ -10,7 +10,7 @@ import { walkSection } from "../../dist/corpus/wikitext/walk.js";
 import { Wiki } from "../../dist/corpus/wikitext/wiki.js";
 import { HARD_INPUTS } from "../support/hard-wikitext.js";
 
-const wiki = new Wiki({ language: "en", base: "https://en.wikipedia.org/wiki/Main_Page", caseSensitive: false, namespaces: [] });
+const wiki = new Wiki({ language: "en", base: "https://en.wikipedia.org/wiki/Main_Page", isCaseSensitive: false, namespaces: [] }, "en");
 const prose = new Prose(wiki.isShown);
 
 function read(source) {

@@ -1,9 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
+import { tidyTitle } from "../../model/titles.js";
 import { InputError } from "../../system/errors.js";
+import type { FoundName } from "./names.js";
 
-const STORE_VERSION = 1;
+export const STORE_VERSION = 1;
+export const STAGING_FILE = "pages.ndjson";
 
 /**
  * `names` has a row for an article's title and for each place where another name of it stands.
@@ -15,14 +18,43 @@ const SCHEMA = `
 
 export type NameSource = "title" | "redirect" | "bold" | "infobox";
 
+/** A line of the staging file: a redirect or an article. */
+export type StagedPage = { title: string; key: string } & (
+  | { target: string; section?: string }
+  | { names: (FoundName & { key: string })[] }
+);
+
+/** Letters whose stroke or ligature Unicode does not take apart. */
+const PLAIN_LETTERS: Record<string, string> = {
+  ł: "l",
+  ø: "o",
+  đ: "d",
+  ð: "d",
+  ħ: "h",
+  ı: "i",
+  ß: "ss",
+  æ: "ae",
+  œ: "oe",
+  ς: "σ",
+  "’": "'",
+};
+
+/** A name without its case and accents. The marks of scripts in which they make another letter, such as kana, stay. */
+export function lookupKey(name: string): string {
+  return tidyTitle(name)
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\u0300-\u036f]|[łøđðħıßæœς’]/g, (letter) => PLAIN_LETTERS[letter] ?? "");
+}
+
 export function storePath(work: string): string {
   return join(work, "aliases.sqlite");
 }
 
-/** An empty store, under a name that no reader looks at: it needs no journal. */
+/** An empty store, under a name that no reader looks at: it needs no journal file. */
 export function createStore(path: string): Database.Database {
   const database = new Database(path);
-  database.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -131072; ${SCHEMA}`);
+  database.exec(`PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA cache_size = -131072; ${SCHEMA}`);
   return database;
 }
 

@@ -1,17 +1,9 @@
+import type { SiteInfo } from "../../dumps/xml-site.js";
 import { capitalize, tidyTitle } from "../../model/titles.js";
 import type { Template, WikiLink } from "./nodes.js";
 import { decodeEntities } from "./prose.js";
 import { words as split } from "./tags.js";
 import { Words, wordKey } from "./word-lists.js";
-
-/** What a dump says about its wiki. */
-export interface WikiFacts {
-  language: string;
-  /** The URL of the main page. */
-  base?: string;
-  caseSensitive: boolean;
-  namespaces: { id: number; name: string; caseSensitive: boolean }[];
-}
 
 /** Where a link leads. */
 export interface Destination {
@@ -52,19 +44,19 @@ export class Wiki {
 
   /** `wordLanguage` picks the word lists. */
   constructor(
-    private readonly facts: WikiFacts,
-    wordLanguage = facts.language,
+    private readonly site: SiteInfo,
+    wordLanguage: string,
   ) {
     this.words = new Words(wordLanguage);
     for (const [id, name] of CANONICAL_NAMES) this.namespaceIds.set(wordKey(name), id);
     for (const name of this.words.files) this.namespaceIds.set(name, FILE);
     for (const name of this.words.categories) this.namespaceIds.set(name, CATEGORY);
-    for (const { id, name, caseSensitive } of facts.namespaces) {
+    for (const { id, name, isCaseSensitive } of site.namespaces) {
       this.namespaceIds.set(wordKey(name), id);
       this.namespaceNames.set(id, name);
-      this.caseRules.set(id, caseSensitive);
+      this.caseRules.set(id, isCaseSensitive);
     }
-    const [, first, others] = /\/\/([\w-]+)([\w.-]*)/.exec(facts.base ?? "") ?? [];
+    const [, first, others] = /\/\/([\w-]+)([\w.-]*)/.exec(site.base ?? "") ?? [];
     const host = `${first}(?:\\.m)?${others?.replaceAll(".", "\\.")}`;
     this.pageUrl = first ? new RegExp(`^(?:https?:)?//${host}/wiki/([^?]+)$`, "i") : undefined;
   }
@@ -87,13 +79,13 @@ export class Wiki {
     let namespace = 0;
     for (let colon = title.indexOf(":"); colon >= 0 && namespace === 0; colon = title.indexOf(":")) {
       const prefix = title.slice(0, colon).trimEnd();
-      const id = prefix === this.facts.language ? 0 : this.namespaceOf(prefix, title);
+      const id = prefix === this.site.language ? 0 : this.namespaceOf(prefix, title);
       if (id === undefined && isInterwiki(prefix)) return { title, namespace: undefined, fragment };
       if (id === undefined) break;
       namespace = id === MEDIA ? FILE : id;
       title = title.slice(colon + 1).trimStart();
     }
-    if (!(this.caseRules.get(namespace) ?? this.facts.caseSensitive)) title = capitalize(title);
+    if (!(this.caseRules.get(namespace) ?? this.site.isCaseSensitive)) title = capitalize(title);
     return { title: namespace === 0 ? title : `${this.namespaceName(namespace)}:${title}`, namespace, fragment };
   }
 
@@ -110,7 +102,7 @@ export class Wiki {
     const prefix = target.slice(0, colon).trim();
     const namespace = this.namespaceOf(prefix, target);
     if (namespace !== undefined) return namespace !== FILE && namespace !== CATEGORY;
-    return prefix === this.facts.language || SISTER_PROJECTS.has(prefix) || !LANGUAGE_CODE.test(prefix);
+    return prefix === this.site.language || SISTER_PROJECTS.has(prefix) || !LANGUAGE_CODE.test(prefix);
   };
 
   isImage(link: WikiLink): boolean {

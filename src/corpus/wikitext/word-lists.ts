@@ -17,6 +17,8 @@ interface WordLists {
   /** Names of the file and category namespaces, with the aliases that a dump does not list. */
   files: string;
   categories: string;
+  /** For the oldest dumps, which do not mark their redirects. */
+  redirectKeywords: string;
 }
 
 const LISTS: Record<string, WordLists> = {
@@ -34,6 +36,7 @@ const LISTS: Record<string, WordLists> = {
     nameListFields: "nickname, pseudonym, altname",
     files: "file, image",
     categories: "category",
+    redirectKeywords: "redirect",
   },
   de: {
     ancillaryHeaders: `einzelnachweise, weblinks, siehe auch, anmerkungen, literatur, quellen, fußnoten, belege, veröffentlichungen,
@@ -48,6 +51,7 @@ const LISTS: Record<string, WordLists> = {
     nameListFields: "spitzname, künstlername, alternativname, alternativnamen, andere namen",
     files: "datei, bild",
     categories: "kategorie",
+    redirectKeywords: "weiterleitung",
   },
   fr: {
     ancillaryHeaders: `références, notes, notes et références, liens externes, lien externe, voir aussi, articles connexes, annexes,
@@ -61,6 +65,7 @@ const LISTS: Record<string, WordLists> = {
     nameListFields: "surnom, pseudonyme, autres noms",
     files: "fichier",
     categories: "catégorie",
+    redirectKeywords: "redirection",
   },
   es: {
     ancillaryHeaders:
@@ -74,6 +79,7 @@ const LISTS: Record<string, WordLists> = {
     nameListFields: "apodo, seudónimo, otros nombres, alias",
     files: "archivo, imagen",
     categories: "categoría",
+    redirectKeywords: "redirección, redireccion",
   },
   sk: {
     ancillaryHeaders: "referencie, externé odkazy, pozri aj, poznámky, literatúra, zdroje, zdroj, bibliografia, iné projekty",
@@ -86,6 +92,7 @@ const LISTS: Record<string, WordLists> = {
     nameListFields: "prezývka, iné mená",
     files: "súbor, obrázok",
     categories: "kategória",
+    redirectKeywords: "presmeruj",
   },
   ja: {
     ancillaryHeaders: "脚注, 注釈, 出典, 参考文献, 関連項目, 外部リンク, 関連文献",
@@ -98,6 +105,7 @@ const LISTS: Record<string, WordLists> = {
     nameListFields: "別名, 別名義, 愛称",
     files: "ファイル, 画像",
     categories: "カテゴリ",
+    redirectKeywords: "転送",
   },
 };
 
@@ -119,6 +127,7 @@ export class Words {
   readonly nameListFields: ReadonlySet<string>;
   readonly files: ReadonlySet<string>;
   readonly categories: ReadonlySet<string>;
+  readonly redirectKeywords: ReadonlySet<string>;
   readonly listTitle: RegExp;
   readonly infobox: RegExp;
 
@@ -133,6 +142,7 @@ export class Words {
     this.nameListFields = withEnglish("nameListFields");
     this.files = withEnglish("files");
     this.categories = withEnglish("categories");
+    this.redirectKeywords = withEnglish("redirectKeywords");
     this.listTitle = patternOf(setOf(own.listTitles), "[ :]");
     this.infobox = patternOf(withEnglish("infoboxes"), "(?![a-z])");
   }

@@ -1,0 +1,44 @@
+import type { Command } from "commander";
+import type { MakeAliasesOptions } from "../../corpus/aliases/make.js";
+import type { NameOrigin } from "../../corpus/aliases/query.js";
+import { counted } from "../../model/units.js";
+import { action } from "../call.js";
+import { notEmpty, readingCommand, writingCommand } from "../flags.js";
+import { failedPages, langOption } from "./tables.js";
+
+export function addAliases(program: Command): void {
+  const aliases = program.command("aliases").description("index and look up the other names of every article");
+
+  writingCommand(aliases, "make <dump...>", {
+    summary: "index the names that redirects, first sentences and infoboxes give each article",
+    example: "wiki aliases make --work work enwiki-latest-pages-articles.xml.bz2",
+  })
+    .option("--out <file>", "the JSON index (default: WORK/aliases.json)", notEmpty)
+    .addOption(langOption())
+    .action(
+      action<Omit<MakeAliasesOptions, "dumps">, [string[]]>(async (call, dumps) => {
+        const { makeAliases } = await import("../../corpus/aliases/make.js");
+        const result = await makeAliases({ ...call.options, dumps });
+        const wrote = `${counted(result.aliases, "alias", "aliases")} of ${counted(result.articles_with_aliases, "article")}`;
+        const failed = failedPages(result.failures, call.options.work);
+        call.result(result, `Read ${counted(result.read, "page")} and wrote ${wrote} to ${result.out}.${failed}`);
+      }),
+    );
+
+  readingCommand(aliases, "query <name...>", {
+    summary: "list the articles that have a name, whatever its case and accents",
+    example: "wiki aliases query --work work Danzig",
+  }).action(
+    action<unknown, [string[]]>(async (call, words) => {
+      const { queryAliases } = await import("../../corpus/aliases/query.js");
+      const name = words.join(" ");
+      const result = queryAliases({ work: call.options.work, name });
+      if (result.articles.length === 0) call.display.say(`No article has the name "${name}".`);
+      call.result(result, result.articles.map(({ title, sources }) => `${title}\t${sources.map(describe).join(", ")}`).join("\n"));
+    }),
+  );
+}
+
+function describe({ name, source, section, field }: NameOrigin): string {
+  return `${source}${field ? ` field ${field}` : ""} "${name}"${section ? ` to section "${section}"` : ""}`;
+}

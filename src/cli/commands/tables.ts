@@ -1,0 +1,33 @@
+import { type Command, Option } from "commander";
+import type { TablesOptions } from "../../corpus/tables/tables.js";
+import { counted, formatCount } from "../../model/units.js";
+import { action } from "../call.js";
+import { notEmpty, writingCommand } from "../flags.js";
+
+/** Shared with `aliases make`. */
+export function langOption(): Option {
+  return new Option("--lang <code>", "the language of the word lists (default: the dump's)").argParser(notEmpty);
+}
+
+export function failedPages(count: number, work: string): string {
+  return count === 0 ? "" : `\n${counted(count, "page")} could not be read. To see why: wiki failures --work ${work}`;
+}
+
+export function addTables(program: Command): void {
+  writingCommand(program, "tables <dump...>", {
+    summary: "write a wiki's pages, text, links and templates as ten relational tables",
+    example: "wiki tables --work work enwiki-latest-pages-articles.xml.bz2",
+  })
+    .option("--out <dir>", "the output folder (default: WORK/tables)", notEmpty)
+    .addOption(new Option("--format <name>", "the format of the tables").choices(["parquet", "ndjson", "sqlite"]).default("parquet"))
+    .addOption(langOption())
+    .action(
+      action<Omit<TablesOptions, "dumps">, [string[]]>(async (call, dumps) => {
+        const { tables } = await import("../../corpus/tables/tables.js");
+        const result = await tables({ ...call.options, dumps });
+        const rows = Object.entries(result.rows).map(([table, count]) => `\n  ${table.padEnd(18)} ${formatCount(count).padStart(13)}`);
+        const head = `Read ${counted(result.read, "page")} and wrote these rows to ${result.out} as ${result.format}:`;
+        call.result(result, head + rows.join("") + failedPages(result.failures, call.options.work));
+      }),
+    );
+}

@@ -1,0 +1,40 @@
+import { tidyTitle } from "../../model/titles.js";
+import { lookupKey, type NameSource, openStore } from "./store.js";
+
+/** One place where a name stands. */
+export interface NameOrigin {
+  /** As it is spelled there. */
+  name: string;
+  source: NameSource;
+  /** The section that a redirect leads to. */
+  section?: string;
+  /** The field of an infobox. */
+  field?: string;
+}
+
+export interface NamedArticle {
+  title: string;
+  sources: NameOrigin[];
+}
+
+/** The articles that have a name, whatever its case and accents. The exact spelling comes first, then titles, then redirects. */
+export function queryAliases({ work, name }: { work: string; name: string }): { articles: NamedArticle[] } {
+  const store = openStore(work);
+  try {
+    const rows = store
+      .prepare<[string, string], { name: string; title: string; source: NameSource; detail: string | null }>(
+        `SELECT DISTINCT name, title, source, detail FROM names WHERE key = ?
+         ORDER BY name <> ?, source <> 'title', source <> 'redirect', title, source, name, detail`,
+      )
+      .all(lookupKey(name), tidyTitle(name));
+    const articles = new Map<string, NamedArticle>();
+    for (const { title, detail, ...origin } of rows) {
+      const article = articles.get(title) ?? { title, sources: [] };
+      articles.set(title, article);
+      article.sources.push(detail === null ? origin : { ...origin, [origin.source === "redirect" ? "section" : "field"]: detail });
+    }
+    return { articles: [...articles.values()] };
+  } finally {
+    store.close();
+  }
+}

@@ -1,0 +1,14 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { fingerprintOf } from "../../catalog/file-identity.js";
+import type { StepContext } from "../../catalog/run-step.js";
+import { getNote, setNote } from "../../catalog/steps.js";
+
+/** Whether this step has written the file from what is staged now, and nothing has touched it since. */
+export function isWritten({ catalog, step }: StepContext, path: string): boolean {
+  return existsSync(path) && getNote(catalog, step, `wrote ${resolve(path)}`) === fingerprintOf(path);
+}
+
+export function noteWritten({ catalog, step }: StepContext, path: string): void {
+  setNote(catalog, step, `wrote ${resolve(path)}`, fingerprintOf(path));
+}

@@ -1,0 +1,94 @@
+import type { Failure } from "../../catalog/failures.js";
+import type { Reader } from "../../dumps/records.js";
+import { type XmlPage, XmlPages, type XmlRevision } from "../../dumps/xml-pages.js";
+import type { SiteInfo } from "../../dumps/xml-site.js";
+import { formatBytes } from "../../model/units.js";
+import type { Destination, Wiki } from "../wikitext/wiki.js";
+
+/** Four times what MediaWiki lets anyone save. */
+const MAX_PAGE_BYTES = 8 * 2 ** 20;
+const REDIRECT_HEAD_BYTES = 1024;
+const REDIRECT = /^\s*#(\p{L}+)\s*:?\s*\[\[([^\]|\n]+)/u;
+
+export interface PageParams {
+  site: SiteInfo;
+  /** Of the word lists. */
+  language: string;
+}
+
+/** A page that has all that a command needs. */
+export interface Page extends Omit<XmlPage, "revision" | "redirect"> {
+  revision: XmlRevision;
+  text: Buffer;
+  redirect?: Destination;
+}
+
+/** What a command makes of a run of pages: bytes to append to its staging files, and numbers to add up. Both go by name. */
+export interface Staged {
+  bytes: Record<string, Uint8Array>;
+  counts: Record<string, number>;
+}
+
+export interface PageBatch extends Staged {
+  read: number;
+  failures: Omit<Failure, "kind">[];
+  hasEnded?: boolean;
+}
+
+/** Makes a failure row of the page that is being read. */
+export class PageFault extends Error {
+  constructor(
+    readonly reason: string,
+    detail: string,
+  ) {
+    super(detail);
+  }
+}
+
+/** A reader that gives each page to `add`, or makes a failure row of it. */
+export function pageReader(
+  site: SiteInfo,
+  wiki: Wiki,
+  add: (page: Page) => void,
+  finish: () => Staged | Promise<Staged>,
+): Reader<PageBatch> {
+  const xml = new XmlPages(site);
+  const failures: PageBatch["failures"] = [];
+  let read = 0;
+  const visit = (page: XmlPage): void => {
+    read++;
+    try {
+      add(checked(page, wiki));
+    } catch (error) {
+      if (!(error instanceof PageFault)) throw error;
+      failures.push({ key: page.title || `#${page.id}`, reason: error.reason, detail: error.message });
+    }
+  };
+  return {
+    read: (records) => xml.read(records, visit),
+    finish: async () => ({ ...(await finish()), read, failures, hasEnded: xml.hasEnded }),
+  };
+}
+
+function checked({ id, title, namespace, revision, redirect }: XmlPage, wiki: Wiki): Page {
+  if (!revision) throw new PageFault("no_revision", "The page has no revision.");
+  const { text } = revision;
+  if (!text) throw new PageFault("no_text", "The dump withholds the page's text: it was deleted, or this is a stub dump.");
+  if (title === "" || !Number.isSafeInteger(id) || !Number.isSafeInteger(revision.id) || (namespace | 0) !== namespace) {
+    throw new PageFault("malformed", "The page has no title, or an id that is not a whole number.");
+  }
+  if (text.length > MAX_PAGE_BYTES) {
+    throw new PageFault("too_long", `The page's text has ${formatBytes(text.length)}, and the limit is ${formatBytes(MAX_PAGE_BYTES)}.`);
+  }
+  // The schemas that have no `<redirect>` have no `<model>` either.
+  const mayRedirect = redirect !== undefined || revision.model === undefined;
+  return { id, title, namespace, revision, text, redirect: mayRedirect ? redirectOf(redirect, text, wiki) : undefined };
+}
+
+/** The dump's own word counts. The text adds the section, and the target where an old schema leaves that out. */
+function redirectOf(declared: string | undefined, text: Buffer, wiki: Wiki): Destination | undefined {
+  const [, keyword = "", target = ""] = REDIRECT.exec(text.toString("utf8", 0, REDIRECT_HEAD_BYTES)) ?? [];
+  if (declared === undefined && !wiki.words.redirectKeywords.has(keyword.toLowerCase())) return undefined;
+  const typed = wiki.destinationOf(target);
+  return declared ? { ...typed, title: declared } : typed;
+}

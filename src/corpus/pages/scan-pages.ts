@@ -1,0 +1,124 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { type DumpArgument, partRoles, pinDumpArguments } from "../../catalog/dump-arguments.js";
+import { countFailures, putFailure } from "../../catalog/failures.js";
+import { resumeScan, scanState } from "../../catalog/resumable-scan.js";
+import type { StepContext, StepOptions } from "../../catalog/run-step.js";
+import { getNote, setNote } from "../../catalog/steps.js";
+import { PAGE_DELIMITER } from "../../dumps/xml-pages.js";
+import { checkXmlEnded, readSiteInfo, type SiteInfo } from "../../dumps/xml-site.js";
+import { AppendFile } from "../../system/append-file.js";
+import { InputError } from "../../system/errors.js";
+import { WORD_LIST_LANGUAGES } from "../wikitext/word-lists.js";
+import type { PageBatch, PageParams } from "./page-reader.js";
+
+export interface PageScanOptions extends StepOptions {
+  /** The parts of one XML dump. */
+  dumps: string[];
+  /** Picks the word lists. Default: the dump's `xml:lang`. */
+  lang?: string;
+}
+
+export interface PageScan {
+  /** A module whose `createReader` takes PageParams and returns a `pageReader`. */
+  reader: URL;
+  /** The staging folder, which is emptied when the scan starts over. */
+  folder: string;
+  /** The files in it that the reader's bytes go to. */
+  files: readonly string[];
+  /** Of the staged format. */
+  version: number;
+}
+
+export interface PageTotals {
+  read: number;
+  failures: number;
+  counts: Record<string, number>;
+}
+
+/** Sums and file lengths over this part and those before it. */
+interface ScanState {
+  read: number;
+  counts: Record<string, number>;
+  lengths: Record<string, number>;
+  hasEnded?: boolean;
+}
+
+/** Reads the pages of every part into staging files, in the dump's order, going on from where an earlier call stopped. */
+export async function scanPages(context: StepContext, options: PageScanOptions, scan: PageScan): Promise<PageTotals> {
+  const { catalog, step } = context;
+  if (options.dumps.length === 0) throw new InputError("No dump is given. Name at least one XML dump.");
+  let first: { path: string; site: SiteInfo } | undefined;
+  const pinned = await pinDumpArguments(context, partRoles(options.dumps), {
+    restart: options.restart,
+    dropOutput: () => rmSync(scan.folder, { recursive: true, force: true }),
+    async readHeader(dump) {
+      const site = await readSiteInfo(dump);
+      first ??= { path: dump.path, site };
+      if (!site.database || !first.site.database || site.database === first.site.database) return site;
+      const wikis = `${first.path} is a dump of ${first.site.database}, and ${dump.path} one of ${site.database}`;
+      throw new InputError(`${wikis}. Give the parts of one wiki, and use another work directory for the other.`);
+    },
+  });
+  const parts = Object.values(pinned);
+  const language = settleLanguage(context, options.lang ?? parts[0].header.language ?? "en", scan.version);
+  context.begin();
+
+  let state: ScanState = { read: 0, counts: {}, lengths: {} };
+  for (const [index, part] of parts.entries()) {
+    const saved = scanState<ScanState>(catalog, step, part.input.role);
+    state = saved?.state ?? { ...state, hasEnded: undefined };
+    const stage = parts.length > 1 ? `reading part ${index + 1} of ${parts.length}` : "reading";
+    if (!saved?.done) await scanPart(context, scan, { ...part, stage, language }, state);
+  }
+  return { read: state.read, failures: countFailures(catalog, step), counts: state.counts };
+}
+
+/** What is staged depends on the word lists and on the format, so neither may change between calls. */
+function settleLanguage({ catalog, step, report, work }: StepContext, wanted: string, version: number): string {
+  const [code] = wanted.toLowerCase().split(/[-_]/);
+  const language = WORD_LIST_LANGUAGES.includes(code) ? code : "en";
+  const earlier = getNote<{ language: string; version: number }>(catalog, step, "staging") ?? { language, version };
+  if (earlier.version !== version) {
+    throw new InputError(`Another version of wiki began ${step} in ${work}. Use that version, or add --restart to start again.`);
+  }
+  if (earlier.language !== language) {
+    throw new InputError(
+      `${step} began with the word lists of "${earlier.language}". Add --lang ${earlier.language}, or --restart to start again.`,
+    );
+  }
+  if (language !== code)
+    report.warn(`There are no word lists for "${wanted}" (only ${WORD_LIST_LANGUAGES.join(", ")}), so the English ones are used.`);
+  setNote(catalog, step, "staging", { language, version });
+  return language;
+}
+
+async function scanPart(
+  context: StepContext,
+  { reader, folder, files: names }: PageScan,
+  { dump, input, header, stage, language }: DumpArgument<SiteInfo> & { stage: string; language: string },
+  state: ScanState,
+): Promise<void> {
+  const files = new Map<string, AppendFile>();
+  try {
+    for (const name of names) files.set(name, new AppendFile(join(folder, name), state.lengths[name]));
+    await resumeScan<PageParams, PageBatch, ScanState>(context, {
+      ...{ input, dump, stage, state, reader },
+      params: { site: header, language },
+      delimiter: PAGE_DELIMITER,
+      accept({ bytes, counts, read, failures, hasEnded }) {
+        for (const [name, file] of files) if (bytes[name]) file.append(bytes[name]);
+        for (const [name, count] of Object.entries(counts)) state.counts[name] = (state.counts[name] ?? 0) + count;
+        for (const failure of failures) putFailure(context.catalog, context.step, { kind: `${context.step}_page`, ...failure });
+        state.read += read;
+        state.hasEnded = hasEnded ?? state.hasEnded;
+      },
+      flush() {
+        for (const [name, file] of files) if (file.length !== state.lengths[name]) state.lengths[name] = file.sync();
+      },
+      finish: () => checkXmlEnded(dump, state.hasEnded),
+    });
+  } finally {
+    for (const file of files.values()) file.close();
+  }
+}
