@@ -48,6 +48,10 @@ export class Bench {
     return { dir, ...JSON.parse(readFileSync(join(dir, "data.json"), "utf8")).facts };
   }
 
+  dataIsReady() {
+    if (this.dataOnly) throw new Skip("its data is ready");
+  }
+
   exec(command, options) {
     return measure(command, options);
   }
@@ -59,7 +63,7 @@ export class Bench {
   }
 
   async inTurn(commands, { runs = this.runs } = {}) {
-    if (this.dataOnly) throw new Skip("its data is ready");
+    this.dataIsReady();
     const results = Object.fromEntries(Object.keys(commands).map((name) => [name, []]));
     for (let round = 0; round < runs; round++) {
       for (const [name, command] of Object.entries(commands)) results[name].push(await command(round, results));

@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { otherSubjects, writeSubjects } from "../generators/subjects.js";
+import { realShares } from "../generators/world.js";
+import { GiB, peakMemory } from "../harness.js";
+import { describeSizes, generateJob, newWork, stepArguments } from "../job.js";
+import { checkWork } from "../truth.js";
+
+const ITEMS = 96000;
+const DUMP = "96,000 entities of the real shape, 1.4 GB raw";
+const DECOMPRESSORS = { bz2: "lbzip2", gz: "pigz" };
+const PEER = fileURLToPath(new URL("../../node_modules/.bin/wikibase-dump-filter", import.meta.url));
+
+async function realShapedJob(bench, format, options) {
+  const counts = realShares(bench.scaled(ITEMS));
+  const job = await generateJob(bench, `wikidata-${format}`, { counts, detail: "full", format, level: 9, ...options });
+  describeSizes(`${job.dump.entities} entities`, job.dump);
+  return job;
+}
+
+async function checkedImport(bench, job, { work = newWork(bench, job), flags = [] } = {}) {
+  const run = await bench.wiki([...stepArguments("import", job, work), ...flags]);
+  await checkWork(bench, work, job);
+  return run;
+}
+
+function folderBytes(dir) {
+  const files = readdirSync(dir, { recursive: true }).map((name) => statSync(join(dir, name)));
+  return files.reduce((sum, file) => sum + (file.isFile() ? file.size : 0), 0);
+}
+
+const againstDecompression = (format, atMost) => ({
+  name: `import-${format}`,
+  description: `${DUMP}, as ${format === "gz" ? "48 gzip members" : "one lbzip2 stream"}`,
+  async run(bench) {
+    const job = await realShapedJob(bench, format);
+    const program = DECOMPRESSORS[format];
+    const runs = await bench.inTurn({
+      [program]: () => bench.exec([program, "-dc", job.wikidata], { stdout: "ignore" }),
+      import: () => checkedImport(bench, job),
+    });
+    bench.ratio(`import .${format} / ${program} -dc`, runs.import, runs[program], { atMost });
+    bench.memory(`import .${format}, memory`, runs.import, { atMost: GiB });
+  },
+});
+
+const tenTimes = (format, options) => ({
+  name: `import-tenfold-${format}`,
+  description: `memory on ${DUMP}, and on ten times as many with the same subjects. The further ones have new ids and the same shapes`,
+  long: true,
+  async run(bench) {
+    const job = await realShapedJob(bench, format, options);
+    const tenfold = await realShapedJob(bench, format, { ...options, times: 10 });
+    const runs = await bench.inTurn({ once: () => checkedImport(bench, job), tenfold: () => checkedImport(bench, tenfold) });
+    bench.memory(`import .${format}, memory at ten times`, runs.tenfold);
+    bench.figure(`import .${format}, memory at ten times / once`, peakMemory(runs.tenfold) / peakMemory(runs.once), {
+      unit: "×",
+      atMost: 1.3,
+    });
+  },
+});
+
+export const cases = [
+  againstDecompression("bz2", 1.4),
+  againstDecompression("gz", 2.5),
+  {
+    name: "import-resume",
+    description: "the .bz2 import again after a SIGKILL at 70% of a full run's time",
+    async run(bench) {
+      const job = await realShapedJob(bench, "bz2");
+      const runs = await bench.inTurn({
+        full: () => checkedImport(bench, job),
+        async rerun(round, { full }) {
+          const work = newWork(bench, job);
+          const { killed } = await bench.wiki(stepArguments("import", job, work), { killAfter: 0.7 * full[round].seconds });
+          assert.ok(killed, "the import ended before it could be killed; is the machine busy?");
+          return checkedImport(bench, job, { work });
+        },
+      });
+      bench.ratio("rerun after a kill at 70% / full run", runs.rerun, runs.full, { unit: "%", atMost: 0.5 });
+    },
+  },
+  {
+    name: "import-cache",
+    description: "150 other subjects from the same .bz2, with the --cache that a first import left",
+    async run(bench) {
+      const job = await realShapedJob(bench, "bz2");
+      const others = otherSubjects(job.world, bench.scaled(150));
+      const next = { ...job, subjects: () => others, subjectsFile: join(bench.scratch(), "subjects.ndjson") };
+      await writeSubjects(next.subjectsFile, others);
+      let cache;
+      const runs = await bench.inTurn({
+        first() {
+          cache = bench.scratch();
+          return checkedImport(bench, job, { flags: ["--cache", cache] });
+        },
+        next: () => checkedImport(bench, next, { flags: ["--cache", cache] }),
+      });
+      bench.ratio("other subjects with --cache / first import", runs.next, runs.first, { unit: "%", atMost: 0.15 });
+      bench.figure("cache size / .bz2 size", folderBytes(cache) / job.dump.bytes, { unit: "%", atMost: 0.1 });
+      bench.memory("import with --cache, memory", [...runs.first, ...runs.next], { atMost: GiB });
+    },
+  },
+  {
+    name: "import-page-table",
+    description: "a page table of 10M rows, 3% of them redirects, beside a JSON dump of only 1,000 subjects and their closure",
+    async run(bench) {
+      const counts = realShares(Math.ceil(bench.scaled(10e6) / 1.033), 1000);
+      const job = await generateJob(bench, "page-table", { counts, detail: "lean", onlyNeeded: true });
+      const runs = await bench.inTurn({
+        pigz: () => bench.exec(["pigz", "-dc", join(job.dir, "page.sql.gz")], { stdout: "ignore" }),
+        import: () => checkedImport(bench, job),
+      });
+      bench.ratio("import of the page table / pigz -dc", runs.import, runs.pigz, { atMost: 3 });
+      bench.memory("import of the page table, memory", runs.import, { atMost: GiB });
+    },
+  },
+  {
+    name: "import-peer",
+    description: "wikibase-dump-filter on the same .gz, once. It only picks the items with P131, and follows no closure",
+    async run(bench) {
+      const job = await realShapedJob(bench, "gz");
+      const pipeline = ["bash", "-o", "pipefail", "-c", 'pigz -dc "$0" | "$1" "$2" --quiet --claim P131 | wc -l'];
+      async function peer() {
+        const run = await bench.exec([...pipeline, job.wikidata, process.execPath, PEER]);
+        assert.equal(Number(run.stdout), job.dump.withP131);
+        return run;
+      }
+      const runs = await bench.inTurn({ "wikibase-dump-filter": peer, import: () => checkedImport(bench, job) }, { runs: 1 });
+      bench.ratio("wikibase-dump-filter / import .gz", runs["wikibase-dump-filter"], runs.import);
+    },
+  },
+  // The fastest gzip level, because the larger dump is 14 GB raw.
+  tenTimes("gz", { level: 1 }),
+  tenTimes("bz2"),
+];
