@@ -28,7 +28,7 @@ async function importAndShards(bench, job) {
 export const cases = [
   {
     name: "planet",
-    description: "4M subjects, 18M edges and 4M redirects with tiny entities, against a quarter of each. Linear time is 4×; 5× is allowed",
+    description: "4M subjects, 18M edges and 4M redirects with tiny entities, against a quarter of each. Linear is 4×; 5× passes",
     long: true,
     async run(bench) {
       const jobs = [await planetJob(bench, 0.25), await planetJob(bench, 1)];

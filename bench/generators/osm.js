@@ -42,7 +42,8 @@ export async function writeExtract(pbfPath, truthPath, { ways }) {
         yield `n${first + corner} ${edit} x${degrees(west + x * step)} y${degrees(south + y * step)}\n`;
       }
       const [lone, x, y] = [`n${first + RING.length}`, west - step, south - step];
-      yield `${lone} ${edit} T${tags(lone, way % 5 ? "amenity=bench" : "natural=peak", 0.008, [x, y, x, y])} x${degrees(x)} y${degrees(y)}\n`;
+      const usual = way % 5 ? "amenity=bench" : "natural=peak";
+      yield `${lone} ${edit} T${tags(lone, usual, 0.008, [x, y, x, y])} x${degrees(x)} y${degrees(y)}\n`;
     }
     for (let way = 1; way <= ways; way++) {
       const nodes = [...RING.keys(), 0].map((corner) => `n${way * NODES_PER_WAY + corner}`);
