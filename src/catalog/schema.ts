@@ -93,5 +93,11 @@ export const MIGRATIONS: readonly string[] = [
   -- What was asked of Commons for each identity. kind is category, commons or file.
 
   CREATE TABLE requests (identity TEXT, kind TEXT, key TEXT, PRIMARY KEY (identity, kind, key)) WITHOUT ROWID;
+  CREATE INDEX requests_by_key ON requests (kind, key);
+
+  -- The asset that was downloaded for each upload of a file, whether or not a fact came of it.
+  CREATE TABLE downloads (
+    pageid INTEGER, sha1 TEXT, timestamp TEXT, sha256 TEXT NOT NULL, PRIMARY KEY (pageid, sha1, timestamp)
+  ) WITHOUT ROWID;
   `,
 ];

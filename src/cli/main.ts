@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { codeOf } from "../system/errors.js";
 import { VERSION } from "../system/version.js";
 import { addAliases } from "./commands/aliases.js";
+import { addCommons } from "./commands/commons.js";
 import { addTables } from "./commands/tables.js";
 
 // The files in commands/ hold flags and wording only, and import their work when it is called, so that every command starts fast.
@@ -14,6 +15,7 @@ function buildProgram(): Command {
     .exitOverride();
 
   program.commandsGroup("The five steps, in order:");
+  addCommons(program);
 
   program.commandsGroup("Look at a run:");
 

@@ -1,0 +1,98 @@
+import type { Catalog } from "./database.js";
+import { getNote } from "./steps.js";
+
+export type RequestKind = "category" | "commons" | "file";
+
+/** One thing that a subject wants from Commons. `key` is that of the fact that answers it. */
+export interface Request {
+  identity: string;
+  kind: RequestKind;
+  key: string;
+}
+
+export function putRequest(catalog: Catalog, { identity, kind, key }: Request): void {
+  catalog.run("INSERT OR IGNORE INTO requests (identity, kind, key) VALUES (?, ?, ?)", identity, kind, key);
+}
+
+export function hasRequests(catalog: Catalog): boolean {
+  return catalog.value("SELECT 1 FROM requests LIMIT 1") !== undefined;
+}
+
+const lacksFact = (kind: string, key: string): string => `NOT EXISTS (SELECT 1 FROM facts WHERE kind = '${kind}' AND key = ${key})`;
+const hasDescription = (status: string, also = "TRUE"): string =>
+  `EXISTS (SELECT 1 FROM facts d WHERE d.kind = 'commons' AND d.key = r.key AND d.status = '${status}' AND ${also})`;
+
+/** The requests that still need each sort of work, as conditions on `requests r`. */
+const OPEN = {
+  categories: `r.kind = 'category' AND ${lacksFact("category", "r.key")}`,
+  descriptions: `r.kind = 'commons' AND ${lacksFact("commons", "r.key")}`,
+  mediainfo: `r.kind = 'commons' AND ${hasDescription("present", lacksFact("mediainfo", "replace(d.identity, 'commons:', 'M')"))}`,
+  /** With those whose description is still to come. */
+  files: `r.kind = 'file' AND ${lacksFact("file", "r.key")} AND NOT ${hasDescription("missing")}`,
+  describedFiles: `r.kind = 'file' AND ${lacksFact("file", "r.key")} AND ${hasDescription("present")}`,
+};
+
+export type OpenWork = keyof typeof OPEN;
+
+export function countOpen(catalog: Catalog, work: OpenWork): number {
+  return catalog.value(`SELECT count(DISTINCT r.key) FROM requests r WHERE ${OPEN[work]}`) as number;
+}
+
+/** Each key once, in order. Answers may be written meanwhile. */
+export function* openKeys(catalog: Catalog, work: OpenWork): Generator<string> {
+  const sql = `SELECT DISTINCT r.key FROM requests r WHERE ${OPEN[work]} AND r.key > :after ORDER BY r.key LIMIT 2000`;
+  for (const { key } of catalog.pages<{ key: string }>(sql, "key", "")) yield key;
+}
+
+export interface StoredPhoto {
+  key: string;
+  sha256: string;
+  bytes: number;
+}
+
+/** The `file` facts that a request names, with their assets. */
+export function storedPhotos(catalog: Catalog): Iterable<StoredPhoto> {
+  return catalog.pages<StoredPhoto>(
+    `SELECT key, body ->> '$.asset.sha256' AS sha256, body ->> '$.asset.bytes' AS bytes FROM facts f
+     WHERE kind = 'file' AND key > :after AND EXISTS (SELECT 1 FROM requests WHERE kind = 'file' AND key = f.key) ORDER BY key LIMIT 2000`,
+    "key",
+    "",
+  );
+}
+
+/** One version of a file. Its picture never changes, whatever becomes of its name or description. */
+export interface Upload {
+  pageid: number;
+  sha1: string;
+  timestamp: string;
+}
+
+export function putDownload(catalog: Catalog, { pageid, sha1, timestamp }: Upload, sha256: string): void {
+  catalog.run("REPLACE INTO downloads (pageid, sha1, timestamp, sha256) VALUES (?, ?, ?, ?)", pageid, sha1, timestamp, sha256);
+}
+
+/** The digest of the asset that was downloaded for an upload. The caller checks that the asset is there. */
+export function getDownload(catalog: Catalog, { pageid, sha1, timestamp }: Upload): string | undefined {
+  return catalog.value("SELECT sha256 FROM downloads WHERE pageid = ? AND sha1 = ? AND timestamp = ?", pageid, sha1, timestamp);
+}
+
+export interface SelectedSubject {
+  identity: string;
+  /** The keys of its articles, in no order. */
+  articles: string[];
+}
+
+export function* selectedSubjects(catalog: Catalog): Generator<SelectedSubject> {
+  const isListed = getNote(catalog, "articles", "selection") === "listed";
+  const rows = catalog.pages<{ identity: string; ofItem: string | null; ofLinks: string }>(
+    `SELECT identity, max(items.articles) AS ofItem, json_group_array(json(links.articles)) AS ofLinks
+     FROM links LEFT JOIN items ON items.id = links.item
+     WHERE identity > :after ${isListed ? "AND EXISTS (SELECT 1 FROM selected WHERE identity = links.identity)" : ""}
+     GROUP BY identity ORDER BY identity LIMIT 2000`,
+    "identity",
+    "",
+  );
+  for (const { identity, ofItem, ofLinks } of rows) {
+    yield { identity, articles: [JSON.parse(ofItem ?? "[]"), JSON.parse(ofLinks)].flat(2).filter(Boolean) };
+  }
+}

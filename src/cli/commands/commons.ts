@@ -1,0 +1,41 @@
+import type { Command } from "commander";
+import { counted, formatBytes, formatCount } from "../../model/units.js";
+import type { CommonsOptions, CommonsResult } from "../../steps/commons/index.js";
+import { action } from "../call.js";
+import { notEmpty, stepCommand } from "../flags.js";
+
+export function addCommonsFlags(command: Command): Command {
+  return command
+    .option("--requests <file>", "what to ask Commons for, by subject (default: WORK/requests.json)", notEmpty)
+    .option("--main-photos", "also fetch one photo for each selected subject")
+    .option("--contact <text>", "your e-mail address or web page, which Wikimedia requires (default: WIKI_CONTACT, or inputs.json)")
+    .option("--api <url>", "the api.php of another MediaWiki to ask", notEmpty);
+}
+
+export function describeCommons(result: CommonsResult): string {
+  const { photos, descriptions, categories, requests, downloads, failures } = result;
+  const missing = descriptions.missing > 0 ? ` (${formatCount(descriptions.missing)} more confirmed missing)` : "";
+  const held = `${counted(photos, "photo")}, ${counted(descriptions.present, "description")}${missing}`;
+  const traffic = `Downloaded ${counted(downloads, "photo")} (${formatBytes(result.downloaded_bytes)}) in ${counted(requests, "request")}.`;
+  return [
+    `Commons: ${held} and ${counted(categories, "category", "categories")}.`,
+    requests > 0 ? traffic : "Nothing was asked.",
+    failures > 0 ? `${counted(failures, "failure")} to be tried again by the next call; see wiki failures.` : "",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function addCommons(program: Command): void {
+  const command = stepCommand(program, "commons", {
+    summary: "Fetch photos and their credits from Wikimedia Commons",
+    example: "wiki commons --work work --main-photos --contact me@example.org",
+  });
+  addCommonsFlags(command).action(
+    action<CommonsOptions>(async (call) => {
+      const { fetchCommons } = await import("../../steps/commons/index.js");
+      const result = await fetchCommons(call.options);
+      call.result({ step: "commons", ...result }, describeCommons(result));
+    }),
+  );
+}

@@ -1,0 +1,49 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { assetFile } from "../../catalog/assets.js";
+import { deleteFact } from "../../catalog/facts.js";
+import { getDownload, putDownload, storedPhotos, type Upload } from "../../catalog/requests.js";
+import type { StepContext } from "../../catalog/run-step.js";
+import { sha256 } from "../../system/digest.js";
+import { PARTIAL_SUFFIX, syncPath, writeAtomically } from "../../system/files.js";
+import type { Ledger } from "./ledger.js";
+import { Unsettled } from "./unsettled.js";
+
+export interface StoredAsset {
+  sha256: string;
+  bytes: number;
+}
+
+/** The picture that any earlier call downloaded for this upload, if it is still whole. */
+export function findAsset({ catalog, work }: StepContext, upload: Upload): StoredAsset | undefined {
+  const digest = getDownload(catalog, upload);
+  if (digest === undefined || sizeOf(work, digest) === undefined) return undefined;
+  const bytes = readFileSync(assetFile(work, digest));
+  return sha256(bytes) === digest ? { sha256: digest, bytes: bytes.length } : undefined;
+}
+
+export async function storeAsset({ catalog, work }: StepContext, upload: Upload, bytes: Buffer): Promise<StoredAsset> {
+  const digest = sha256(bytes);
+  const folder = join(work, "assets");
+  // The row comes first, so that no kill leaves an asset that nothing can find. It is only a hint, which `findAsset` checks.
+  putDownload(catalog, upload, digest);
+  await writeAtomically(assetFile(work, digest), bytes, { partial: join(folder, `download${PARTIAL_SUFFIX}`) });
+  // The asset's own folder may be new.
+  await syncPath(folder);
+  return { sha256: digest, bytes: bytes.length };
+}
+
+/** Withdraws each `file` fact whose asset is gone or has the wrong size, so that it is fetched again. */
+export async function withdrawLostPhotos(context: StepContext, ledger: Ledger): Promise<void> {
+  const stage = context.report.stage("checking stored photos", { unit: "photos" });
+  await context.forEach(storedPhotos(context.catalog), (photo) => {
+    stage.advance();
+    if (sizeOf(context.work, photo.sha256) === photo.bytes) return;
+    deleteFact(context.catalog, "file", photo.key);
+    ledger.fail("file", photo.key, new Unsettled("asset_lost", "Its stored photo is gone or damaged, and has to be fetched again."));
+  });
+}
+
+function sizeOf(work: string, digest: string): number | undefined {
+  return statSync(assetFile(work, digest), { throwIfNoEntry: false })?.size;
+}

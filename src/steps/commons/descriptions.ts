@@ -1,0 +1,83 @@
+import { z } from "zod";
+import type { Fact } from "../../model/facts.js";
+import { byCodePoint } from "../../model/titles.js";
+import { shaped } from "./answers.js";
+import { askSplitting, type Outcomes } from "./batches.js";
+import type { Client } from "./client.js";
+import { type Alias, FilePages } from "./file-pages.js";
+import { bareName, nameFault } from "./names.js";
+import { excerpt, type Outcome, Unsettled } from "./unsettled.js";
+
+const FILE_NAMESPACE = 6;
+
+const imageInfoSchema = z.looseObject({
+  timestamp: z.string(),
+  sha1: z.string(),
+  url: z.string(),
+  thumburl: z.string().optional(),
+  width: z.number().optional(),
+  mime: z.string().optional(),
+});
+
+export type ImageInfo = z.infer<typeof imageInfoSchema>;
+
+/** A present `commons` fact. */
+export interface Described extends Fact {
+  status: "present";
+  /** Of the description page. */
+  revision: number;
+  filename: string;
+  pageid: number;
+  aliases: Alias[];
+  imageinfo: ImageInfo;
+  categories: string[];
+  file_revision: { sha1: string; timestamp: string };
+}
+
+/** A `commons` fact. */
+export type Description = Described | (Fact & { status: "missing" });
+
+/** What the wiki says now about each of up to 50 files. */
+export async function askDescriptions(client: Client, keys: string[]): Promise<Outcomes<Description>> {
+  const outcomes = await askSplitting<Description>(
+    keys.filter((key) => !nameFault(key)),
+    async (some) => {
+      const pages = await FilePages.ask(client, some);
+      return new Map(some.map((key) => [key, describe(key, pages, client.endpoint.api.href)]));
+    },
+  );
+  return new Map(keys.map((key) => [key, outcomes.get(key) ?? (nameFault(key) as Unsettled)]));
+}
+
+function describe(key: string, pages: FilePages, api: string): Outcome<Description> {
+  const { page, aliases } = pages.resolve(key);
+  if (!page) return new Unsettled("no_page", "The answer has no page for it: its redirects loop or leave the wiki, or it has just moved.");
+  const { title, pageid, imagerepository, revisions, categories } = page;
+  if (page.invalidreason) return new Unsettled("bad_name", `No page can have this name: ${excerpt(page.invalidreason)}`);
+  if (page.ns !== FILE_NAMESPACE) return new Unsettled("not_a_file", `It leads to ${title}, which is not a file.`);
+  const [newest] = page.imageinfo ?? [];
+  const hasNoPage = page.missing !== undefined;
+  // An empty repository is how the API says that there is no file, whether or not a page describes one.
+  if (!newest && (imagerepository === "" || (hasNoPage && imagerepository === undefined))) {
+    const answer = { title, pageid, missing: page.missing, imagerepository };
+    return { kind: "commons", key, status: "missing", proof: { api, requested: key, aliases, answer } };
+  }
+  if (hasNoPage) return new Unsettled("no_description", "The file has no description page on this wiki, so its credit is unknown.");
+  if (newest && "filehidden" in newest) return new Unsettled("file_hidden", "The file's newest upload is hidden.");
+  if (!newest || !revisions?.length || pageid === undefined) return new Unsettled("bad_answer", "The API's answer about it is incomplete.");
+  const imageinfo = shaped(newest, imageInfoSchema);
+  if (imageinfo instanceof Unsettled) return imageinfo;
+  return {
+    kind: "commons",
+    key,
+    status: "present",
+    identity: `commons:${pageid}`,
+    revision: revisions[0].revid,
+    filename: bareName(title),
+    pageid,
+    aliases,
+    imageinfo,
+    categories: [...new Set(categories.map((category) => category.title))].sort(byCodePoint),
+    file_revision: { sha1: imageinfo.sha1, timestamp: imageinfo.timestamp },
+  };
+}

@@ -1,0 +1,35 @@
+import { BATCH_SIZE } from "./batches.js";
+import { REST_AFTER_SLOW_MS, START_GAP_MS } from "./pace.js";
+
+/** What others report getting from Wikimedia, which renders many thumbnails on demand. */
+const THUMBNAILS_PER_SECOND = 1.3;
+/** A guess, on the large side. */
+const THUMBNAIL_BYTES = 80_000;
+/** Describing 50 files is expected to take the server over a second, which earns it a rest. */
+const SECONDS_PER_DESCRIBING = 1 + REST_AFTER_SLOW_MS / 1000;
+
+/** Distinct things to ask for. Each of `files` is also among `descriptions`, unless that is already stored. */
+export interface CommonsAmounts {
+  categories: number;
+  descriptions: number;
+  files: number;
+}
+
+export interface CommonsEstimate {
+  requests: number;
+  seconds: number;
+  /** Of the photos. */
+  bytes: number;
+}
+
+/** Roughly what these amounts cost at Wikimedia when it is not busy. */
+export function estimateCommons({ categories, descriptions, files }: CommonsAmounts): CommonsEstimate {
+  const batches = (count: number): number => Math.ceil(count / BATCH_SIZE);
+  const describing = batches(descriptions) + 2 * batches(files);
+  const quick = categories + batches(descriptions);
+  return {
+    requests: describing + quick + files,
+    seconds: Math.ceil(describing * SECONDS_PER_DESCRIBING + (quick * START_GAP_MS) / 1000 + files / THUMBNAILS_PER_SECOND),
+    bytes: files * THUMBNAIL_BYTES,
+  };
+}

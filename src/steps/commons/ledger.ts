@@ -1,0 +1,40 @@
+import type { Catalog } from "../../catalog/database.js";
+import { putFact } from "../../catalog/facts.js";
+import { putFailure } from "../../catalog/failures.js";
+import type { StepContext } from "../../catalog/run-step.js";
+import type { Fact, FactKind } from "../../model/facts.js";
+import type { Outcomes } from "./batches.js";
+import { Unsettled } from "./unsettled.js";
+
+/** Writes this step's facts and failure rows. */
+export class Ledger {
+  private readonly catalog: Catalog;
+  private readonly toldOf = new Set<string>();
+
+  constructor(private readonly context: StepContext) {
+    this.catalog = context.catalog;
+  }
+
+  /** Returns false if the fact is past a limit of the format, or older than the stored one. */
+  put(fact: Fact): boolean {
+    return putFact(this.catalog, "commons", fact);
+  }
+
+  /** The first failure of each sort is shown at once: an operator should not learn of a dead network hours later. */
+  fail(kind: FactKind, key: string, { reason, message }: Unsettled): void {
+    putFailure(this.catalog, "commons", { kind, key, reason, detail: message });
+    const sort = `${kind} ${reason}`;
+    if (this.toldOf.has(sort)) this.context.report.detail(`${kind} ${key}: ${message}`);
+    else this.context.report.warn(`${kind} ${key}: ${message}`);
+    this.toldOf.add(sort);
+  }
+
+  settle(kind: FactKind, outcomes: Outcomes<Fact>): void {
+    this.catalog.transaction(() => {
+      for (const [key, outcome] of outcomes) {
+        if (outcome instanceof Unsettled) this.fail(kind, key, outcome);
+        else this.put(outcome);
+      }
+    });
+  }
+}
