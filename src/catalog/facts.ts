@@ -77,7 +77,8 @@ export interface FactCounts {
 
 export function countFacts(catalog: Catalog, kind: FactKind): FactCounts {
   return catalog.get(
-    "SELECT count(*) FILTER (status = 'present') AS present, count(*) FILTER (status = 'missing') AS missing FROM facts WHERE kind = ?",
+    `SELECT count(*) FILTER (WHERE status = 'present') AS present, count(*) FILTER (WHERE status = 'missing') AS missing
+     FROM facts WHERE kind = ?`,
     kind,
   ) as FactCounts;
 }
