@@ -17,6 +17,7 @@ async function realShapedJob(bench, format, options) {
   const counts = realShares(bench.scaled(ITEMS));
   const job = await generateJob(bench, `wikidata-${format}`, { counts, detail: "full", format, level: 9, ...options });
   describeSizes(`${job.dump.entities} entities`, job.dump);
+  assert.ok(bench.scale < 1 || job.dump.rawBytes >= 1.4e9, "the targets are set for a dump of at least 1.4 GB");
   return job;
 }
 

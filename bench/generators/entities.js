@@ -11,8 +11,8 @@ const LANGUAGES = (
 const ALPHABETS = { ru: 0x430, uk: 0x430, bg: 0x430, sr: 0x430, tg: 0x430, ja: 0x3042, zh: 0x4e00, ar: 0x627, fa: 0x627, he: 0x5d0 };
 /** The mean number of further statements, labels, descriptions and sitelinks. */
 const SIZES = {
-  paper: { statements: 19, labels: 2, descriptions: 30, sitelinks: 0 },
-  other: { statements: 10, labels: 8, descriptions: 22, sitelinks: 0.8 },
+  paper: { statements: 20, labels: 2, descriptions: 30, sitelinks: 0 },
+  other: { statements: 12, labels: 8, descriptions: 22, sitelinks: 0.8 },
   class: { statements: 9, labels: 6, descriptions: 10, sitelinks: 0.8 },
   place: { statements: 6, labels: 5, descriptions: 10, sitelinks: 1.2 },
   subject: { statements: 14, labels: 14, descriptions: 12, sitelinks: 4 },
