@@ -1,5 +1,6 @@
+import { lookupKey } from "../../model/folding.js";
 import { tidyTitle } from "../../model/titles.js";
-import { lookupKey, type NameSource, openStore } from "./store.js";
+import { type NameSource, openStore } from "./store.js";
 
 /** One place where a name stands. */
 export interface NameOrigin {

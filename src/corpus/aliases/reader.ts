@@ -1,10 +1,11 @@
 import type { ReaderFactory } from "../../dumps/records.js";
+import { lookupKey } from "../../model/folding.js";
 import { type Page, type PageBatch, type PageParams, pageReader } from "../pages/page-reader.js";
 import type { Section } from "../wikitext/nodes.js";
 import { parseWikitext } from "../wikitext/parse.js";
 import { Wiki } from "../wikitext/wiki.js";
 import { NameFinder } from "./names.js";
-import { lookupKey, STAGING_FILE, type StagedPage } from "./store.js";
+import { STAGING_FILE, type StagedPage } from "./store.js";
 
 export const createReader: ReaderFactory<PageParams, PageBatch> = ({ site, language }) => {
   const wiki = new Wiki(site, language);

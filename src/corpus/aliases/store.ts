@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { tidyTitle } from "../../model/titles.js";
 import { InputError } from "../../system/errors.js";
 import type { FoundName } from "./names.js";
 
@@ -23,29 +22,6 @@ export type StagedPage = { title: string; key: string } & (
   | { target: string; section?: string }
   | { names: (FoundName & { key: string })[] }
 );
-
-/** Letters whose stroke or ligature Unicode does not take apart. */
-const PLAIN_LETTERS: Record<string, string> = {
-  ł: "l",
-  ø: "o",
-  đ: "d",
-  ð: "d",
-  ħ: "h",
-  ı: "i",
-  ß: "ss",
-  æ: "ae",
-  œ: "oe",
-  ς: "σ",
-  "’": "'",
-};
-
-/** A name without its case and accents. The marks of scripts in which they make another letter, such as kana, stay. */
-export function lookupKey(name: string): string {
-  return tidyTitle(name)
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/[\u0300-\u036f]|[łøđðħıßæœς’]/g, (letter) => PLAIN_LETTERS[letter] ?? "");
-}
 
 export function storePath(work: string): string {
   return join(work, "aliases.sqlite");

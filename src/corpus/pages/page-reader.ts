@@ -52,13 +52,18 @@ export function pageReader(
   add: (page: Page) => void,
   finish: () => Staged | Promise<Staged>,
 ): Reader<PageBatch> {
+  return xmlPageReader(site, (page) => add(checked(page, wiki)), finish);
+}
+
+/** The same for a command that takes pages as the dump has them. */
+export function xmlPageReader(site: SiteInfo, add: (page: XmlPage) => void, finish: () => Staged | Promise<Staged>): Reader<PageBatch> {
   const xml = new XmlPages(site);
   const failures: PageBatch["failures"] = [];
   let read = 0;
   const visit = (page: XmlPage): void => {
     read++;
     try {
-      add(checked(page, wiki));
+      add(page);
     } catch (error) {
       if (!(error instanceof PageFault)) throw error;
       failures.push({ key: page.title || `#${page.id}`, reason: error.reason, detail: error.message });
@@ -70,13 +75,20 @@ export function pageReader(
   };
 }
 
-function checked({ id, title, namespace, revision, redirect }: XmlPage, wiki: Wiki): Page {
+/** Throws the PageFault of a page that no command can use. */
+export function requireText({ id, title, namespace, revision }: XmlPage): { revision: XmlRevision; text: Buffer } {
   if (!revision) throw new PageFault("no_revision", "The page has no revision.");
   const { text } = revision;
   if (!text) throw new PageFault("no_text", "The dump withholds the page's text: it was deleted, or this is a stub dump.");
   if (title === "" || !Number.isSafeInteger(id) || !Number.isSafeInteger(revision.id) || (namespace | 0) !== namespace) {
     throw new PageFault("malformed", "The page has no title, or an id that is not a whole number.");
   }
+  return { revision, text };
+}
+
+function checked(page: XmlPage, wiki: Wiki): Page {
+  const { id, title, namespace, redirect } = page;
+  const { revision, text } = requireText(page);
   if (text.length > MAX_PAGE_BYTES) {
     throw new PageFault("too_long", `The page's text has ${formatBytes(text.length)}, and the limit is ${formatBytes(MAX_PAGE_BYTES)}.`);
   }

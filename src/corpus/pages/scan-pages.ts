@@ -47,20 +47,7 @@ interface ScanState {
 /** Reads the pages of every part into staging files, in the dump's order, going on from where an earlier call stopped. */
 export async function scanPages(context: StepContext, options: PageScanOptions, scan: PageScan): Promise<PageTotals> {
   const { catalog, step } = context;
-  if (options.dumps.length === 0) throw new InputError("No dump is given. Name at least one XML dump.");
-  let first: { path: string; site: SiteInfo } | undefined;
-  const pinned = await pinDumpArguments(context, partRoles(options.dumps), {
-    restart: options.restart,
-    dropOutput: () => rmSync(scan.folder, { recursive: true, force: true }),
-    async readHeader(dump) {
-      const site = await readSiteInfo(dump);
-      first ??= { path: dump.path, site };
-      if (!site.database || !first.site.database || site.database === first.site.database) return site;
-      const wikis = `${first.path} is a dump of ${first.site.database}, and ${dump.path} one of ${site.database}`;
-      throw new InputError(`${wikis}. Give the parts of one wiki, and use another work directory for the other.`);
-    },
-  });
-  const parts = Object.values(pinned);
+  const parts = await pinParts(context, options, () => rmSync(scan.folder, { recursive: true, force: true }));
   const language = settleLanguage(context, options.lang ?? parts[0].header.language ?? "en", scan.version);
   context.begin();
 
@@ -72,6 +59,24 @@ export async function scanPages(context: StepContext, options: PageScanOptions, 
     if (!saved?.done) await scanPart(context, scan, { ...part, stage, language }, state);
   }
   return { read: state.read, failures: countFailures(catalog, step), counts: state.counts };
+}
+
+/** Opens and pins the parts of one wiki's XML dump. `dropOutput` is called when their scan starts from the beginning. */
+export async function pinParts(context: StepContext, options: PageScanOptions, dropOutput: () => void): Promise<DumpArgument<SiteInfo>[]> {
+  if (options.dumps.length === 0) throw new InputError("No dump is given. Name at least one XML dump.");
+  let first: { path: string; site: SiteInfo } | undefined;
+  const pinned = await pinDumpArguments(context, partRoles(options.dumps), {
+    restart: options.restart,
+    dropOutput,
+    async readHeader(dump) {
+      const site = await readSiteInfo(dump);
+      first ??= { path: dump.path, site };
+      if (!site.database || !first.site.database || site.database === first.site.database) return site;
+      const wikis = `${first.path} is a dump of ${first.site.database}, and ${dump.path} one of ${site.database}`;
+      throw new InputError(`${wikis}. Give the parts of one wiki, and use another work directory for the other.`);
+    },
+  });
+  return Object.values(pinned);
 }
 
 /** What is staged depends on the word lists and on the format, so neither may change between calls. */

@@ -1,5 +1,5 @@
-import { compress } from "@mongodb-js/zstd";
 import type { ReaderFactory } from "../../dumps/records.js";
+import { compress } from "../../system/zstd.js";
 import { type Page, type PageBatch, type PageParams, pageReader, type Staged } from "../pages/page-reader.js";
 import { Wiki } from "../wikitext/wiki.js";
 import { PageRows } from "./page-rows.js";

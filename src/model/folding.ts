@@ -1,0 +1,31 @@
+import { tidyTitle } from "./titles.js";
+
+// The aliases, the page store and the search index keep what these give: a change here is a new version of each.
+
+/** Letters whose stroke or ligature Unicode does not take apart. */
+const PLAIN_LETTERS: Record<string, string> = {
+  ł: "l",
+  ø: "o",
+  đ: "d",
+  ð: "d",
+  ħ: "h",
+  ı: "i",
+  ß: "ss",
+  æ: "ae",
+  œ: "oe",
+  ς: "σ",
+  "’": "'",
+};
+
+/** Text without its case and accents. The marks of scripts in which they make another letter, such as kana, stay. */
+export function fold(text: string): string {
+  return text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\u0300-\u036f]|[łøđðħıßæœς’]/g, (letter) => PLAIN_LETTERS[letter] ?? "");
+}
+
+/** What the spellings of a name have in common. */
+export function lookupKey(name: string): string {
+  return fold(tidyTitle(name));
+}
