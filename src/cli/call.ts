@@ -37,6 +37,10 @@ export class Call<Flags> {
     if (this.options.json) this.write(`${JSON.stringify(event)}\n`);
   }
 
+  warn(step: string, text: string): void {
+    this.options.onProgress({ event: "message", step, level: "warning", text });
+  }
+
   /** The last thing that a command prints: `result` with --json, else `text`. */
   result(result: object, text: string): void {
     if (this.options.json) this.event({ event: "result", ...result });

@@ -35,6 +35,22 @@ export function stepCommand(parent: Command, usage: string, help: CommandHelp): 
   return writingCommand(parent, usage, help).option("--inputs <file>", "the list of dumps (default: WORK/inputs.json)", notEmpty);
 }
 
+/** Makes words such as `-ness` arguments of a command. Commander would take that one for `-n ess`. */
+export function takeDashedWords(command: Command): Command {
+  const parseOptions = command.parseOptions.bind(command);
+  const isFlag = (word: string): boolean => word === "-h" || command.options.some(({ short }) => word.replace(/\d+$/, "") === short);
+  const takesValue = (word?: string): boolean =>
+    command.options.some(({ long, short, required }) => required && word && [long, short].includes(word));
+  // No argument can hold a NUL, so one hides the dash.
+  const hidden = (word: string, at: number, words: string[]): string =>
+    /^-[^-]/.test(word) && !isFlag(word) && !takesValue(words[at - 1]) ? `\0${word}` : word;
+  command.parseOptions = (words) => {
+    const { operands, unknown } = parseOptions(words.map(hidden));
+    return { operands: operands.map((word) => word.replace("\0", "")), unknown };
+  };
+  return command;
+}
+
 export function threadsOption(): Option {
   return new Option("--threads <n>", "threads to use (default: all cores)").argParser(wholeNumber(1, 256));
 }

@@ -3,6 +3,8 @@ import { codeOf } from "../system/errors.js";
 import { VERSION } from "../system/version.js";
 import { addAliases } from "./commands/aliases.js";
 import { addCommons } from "./commands/commons.js";
+import { addSearch } from "./commands/search.js";
+import { addStore } from "./commands/store.js";
 import { addTables } from "./commands/tables.js";
 
 // The files in commands/ hold flags and wording only, and import their work when it is called, so that every command starts fast.
@@ -12,6 +14,8 @@ function buildProgram(): Command {
     .version(VERSION)
     .showHelpAfterError("Add --help to see the usage and an example.")
     .helpCommand(false)
+    // So that -Vienna in a query is not -V.
+    .enablePositionalOptions()
     .exitOverride();
 
   program.commandsGroup("The five steps, in order:");
@@ -22,6 +26,8 @@ function buildProgram(): Command {
   program.commandsGroup("For a producer:");
 
   program.commandsGroup("A wiki's text and links:");
+  addStore(program);
+  addSearch(program);
   addTables(program);
   addAliases(program);
 

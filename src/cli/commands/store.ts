@@ -1,0 +1,60 @@
+import type { Command } from "commander";
+import type { Match } from "../../corpus/store/query-worker.js";
+import { counted, formatBytes } from "../../model/units.js";
+import { action } from "../call.js";
+import { printable } from "../display.js";
+import { readingCommand, takeDashedWords, threadsOption, writingCommand } from "../flags.js";
+import { failedPages } from "./tables.js";
+
+export function addStore(program: Command): void {
+  const store = program.command("store").description("keep the text of every page, to fetch by title or scan for strings");
+
+  writingCommand(store, "make <dump...>", {
+    summary: "store the title and text of every page in an XML dump",
+    example: "wiki store make --work work enwiktionary-latest-pages-articles.xml.bz2",
+  }).action(
+    action<unknown, [string[]]>(async (call, dumps) => {
+      const { makeStore } = await import("../../corpus/store/make.js");
+      const result = await makeStore({ ...call.options, dumps });
+      const stored = `Stored ${counted(result.pages, "page")} in ${counted(result.blocks, "block")}, ${formatBytes(result.bytes)}.`;
+      call.result(result, stored + failedPages(result.failures, call.options.work));
+    }),
+  );
+
+  const get = readingCommand(store, "get <title...>", {
+    summary: "print the wikitext of a page, given its title or its REF",
+    example: 'wiki store get --work work "free software"\nwiki store get --work work 12/7',
+  });
+  takeDashedWords(get).action(
+    action<unknown, [string[]]>(async (call, words) => {
+      const { getPage } = await import("../../corpus/store/get.js");
+      const onWarning = (text: string): void => call.warn("store get", text);
+      const page = await getPage({ work: call.options.work, name: words.join(" "), onWarning });
+      if (call.options.json) call.result({ ...page, text: page.text.toString() }, "");
+      else call.write(process.stdout.isTTY ? printable(page.text.toString().replace(/\n?$/, "\n")) : page.text);
+    }),
+  );
+
+  const query = readingCommand(store, "query <term...>", {
+    summary: "list the pages whose text holds every term, and none that begins with ~",
+    example: 'wiki store query --work work star "night sky" "~astrology"',
+  });
+  takeDashedWords(query)
+    .option("--count", "print only the number of pages")
+    .addOption(threadsOption())
+    .action(
+      action<{ count?: boolean; threads?: number }, [string[]]>(async (call, terms) => {
+        const { queryStore } = await import("../../corpus/store/query.js");
+        const line = (match: Match): string =>
+          call.options.json ? JSON.stringify({ event: "match", ...match }) : printable(`[${match.ref}] ${match.title}`);
+        const print = async (matches: Match[]): Promise<void> => {
+          if (matches.length > 0) call.write(`${matches.map(line).join("\n")}\n`);
+          await call.drained();
+        };
+        const result = await queryStore({ ...call.options, terms, onMatches: call.options.count ? undefined : print });
+        if (!result.complete)
+          call.warn("store query", `The store is not finished. Its first ${counted(result.pages, "page")} were searched.`);
+        call.result(result, call.options.count ? String(result.count) : "");
+      }),
+    );
+}

@@ -1,0 +1,48 @@
+import type { Term } from "./parse-query.js";
+import { WordWriter } from "./words.js";
+
+const CHARACTERS_BEFORE = 60;
+const CHARACTERS_AFTER = 120;
+const MOST_BYTES_PER_CHARACTER = 4;
+/** Most texts have a match early on, so they are folded a stretch at a time. */
+const STRETCH_BYTES = 4096;
+/** Lets a phrase cross from one stretch into the next. */
+const OVERLAP_BYTES = 256;
+
+/** One line of a text around the first match of the longest term that it holds, or else its beginning. */
+export function excerptOf(text: Buffer, terms: Term[]): string {
+  const at = matchIn(text, terms) ?? 0;
+  const start = characterStart(text, at - CHARACTERS_BEFORE * MOST_BYTES_PER_CHARACTER);
+  const end = characterStart(text, at + CHARACTERS_AFTER * MOST_BYTES_PER_CHARACTER);
+  const characters = (from: number, to: number): string[] => [...text.toString("utf8", from, to).replace(/\s+/g, " ")];
+  const [before, after] = [characters(start, at), characters(at, end)];
+  const [head, tail] = [before.slice(-CHARACTERS_BEFORE).join(""), after.slice(0, CHARACTERS_AFTER).join("")];
+  const opening = start > 0 || before.length > CHARACTERS_BEFORE ? `…${head.replace(/^\S{0,20} /, "")}` : head;
+  const closing = end < text.length || after.length > CHARACTERS_AFTER ? `${tail.replace(/ \S{0,20}$/, "")}…` : tail;
+  return (opening + closing).trim();
+}
+
+function matchIn(text: Buffer, terms: Term[]): number | undefined {
+  const needles = terms.map(({ words, isPrefix }) => ` ${words}${isPrefix ? "" : " "}`).sort((a, b) => b.length - a.length);
+  let best: { rank: number; stretch: Buffer; start: number; at: number } | undefined;
+  for (let start = 0; start < text.length && needles.length > 0 && best?.rank !== 0; start = lineEnd(text, start + STRETCH_BYTES)) {
+    const stretch = text.subarray(start, lineEnd(text, lineEnd(text, start + STRETCH_BYTES) + OVERLAP_BYTES));
+    const writer = new WordWriter(stretch.length);
+    writer.add(stretch);
+    const words = Buffer.concat([Buffer.from(" "), writer.toBuffer()]);
+    const rank = needles.slice(0, best?.rank).findIndex((needle) => words.includes(needle));
+    if (rank >= 0) best = { rank, stretch, start, at: words.indexOf(needles[rank]) };
+  }
+  return best && characterStart(text, best.start + new WordWriter(best.at).add(best.stretch, best.at) - 1);
+}
+
+function lineEnd(text: Buffer, from: number): number {
+  const end = text.indexOf(0x0a, from);
+  return end < 0 ? text.length : end;
+}
+
+function characterStart(text: Buffer, near: number): number {
+  let at = Math.max(0, Math.min(text.length, near));
+  while (at > 0 && (text[at] & 0xc0) === 0x80) at--;
+  return at;
+}
