@@ -34,8 +34,9 @@ export function rank(index: Index, query: Query, { typed, limit, rankAll }: Rank
   // A title such as `&` or `-ness` is found although it is not a query for itself.
   for (const id of asTyped.keys()) if (!scores.has(id)) scores.set(id, 0);
 
+  // The documents of a page that is put first keep the page's own order.
   const byRank = [...scores].sort(
-    ([a, scoreA], [b, scoreB]) => (closeness.get(b) ?? 0) - (closeness.get(a) ?? 0) || scoreB - scoreA || a - b,
+    ([a, scoreA], [b, scoreB]) => (closeness.get(b) ?? 0) - (closeness.get(a) ?? 0) || (closeness.has(a) ? 0 : scoreB - scoreA) || a - b,
   );
   const read = index.database.prepare<[number], DocumentRow>("SELECT * FROM documents WHERE id = ?");
   const ranked = byRank.slice(0, limit).map(([id, score]) => ({ ...(read.get(id) as DocumentRow), score }));
