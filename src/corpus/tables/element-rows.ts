@@ -1,3 +1,4 @@
+import type { Page } from "../pages/page-reader.js";
 import { withoutComments } from "../wikitext/constructs.js";
 import { renderHtml } from "../wikitext/html.js";
 import type { ExternalLink, HtmlBlock, List, Node, Table, Template, WikiLink } from "../wikitext/nodes.js";
@@ -5,7 +6,8 @@ import { decodeEntities, type Prose } from "../wikitext/prose.js";
 import type { Element } from "../wikitext/walk.js";
 import type { Destination, Wiki } from "../wikitext/wiki.js";
 import { wordKey } from "../wikitext/word-lists.js";
-import { F, field, NULL, type Rows } from "./staging.js";
+import type { RowWriter } from "./row-writer.js";
+import type { TableName } from "./schema.js";
 
 const HOST = /^(?:[a-z]+:)?\/\/(?:[^/?#@]*@)?([^/?#:]+)/i;
 const IMAGE_OPTION = new RegExp(
@@ -14,6 +16,8 @@ const IMAGE_OPTION = new RegExp(
     "izquierda|derecha|centro|náhľad|vľavo|vpravo|サムネイル|左|右|中央|(?:upright|hochkant) [\\d.]+|[\\dx]+ ?px|\\p{L}+ ?=.*)$",
   "isu",
 );
+
+export type Rows = Record<TableName, RowWriter>;
 
 export interface Counts {
   text: number;
@@ -26,20 +30,19 @@ export interface Counts {
 export class ElementRows {
   isDisambiguation = false;
   private counts: Counts = noCounts();
-  /** The fields that the rows of this section begin with. */
-  private parents = "";
+  private headerId = 0;
   private lastId = 0;
 
   constructor(
     private readonly rows: Rows,
     private readonly wiki: Wiki,
     private readonly prose: Prose,
-    private readonly page: { title: string; namespace: number },
+    private readonly page: Page,
   ) {}
 
   /** Returns the counts that the section's elements will be added to. */
-  beginSection(parents: string): Counts {
-    this.parents = parents;
+  beginSection(headerId: number): Counts {
+    this.headerId = headerId;
     this.counts = noCounts();
     return this.counts;
   }
@@ -56,7 +59,7 @@ export class ElementRows {
         this.template(element);
         break;
       case "extension":
-        if (element.name !== "nowiki") this.rows.wkp_tag.add(this.nextElement() + element.name + F + field(element.body.trim()));
+        if (element.name !== "nowiki") this.nextElement(this.rows.wkp_tag).text(element.name).text(element.body.trim()).end();
         break;
       case "table":
       case "list":
@@ -66,15 +69,20 @@ export class ElementRows {
     }
   };
 
-  private nextElement(): string {
-    return this.parents + ++this.lastId + F;
+  /** Begins a row that belongs to the current section. */
+  inSection(writer: RowWriter): RowWriter {
+    return writer.integer(this.page.id).integer(this.page.revision.id).integer(this.headerId);
+  }
+
+  private nextElement(writer: RowWriter): RowWriter {
+    return this.inSection(writer).integer(++this.lastId);
   }
 
   private wikiLink(destination: Destination, text: string | undefined): void {
     const { title, namespace } = destination.title === "" ? this.page : destination;
-    const namespaceName = namespace === undefined ? NULL : field(this.wiki.namespaceName(namespace));
+    const namespaceName = namespace === undefined ? undefined : this.wiki.namespaceName(namespace);
     this.counts.links++;
-    this.rows.wkp_wiki_link.add(this.nextElement() + field(title) + F + namespaceName + F + field(text) + F + field(destination.fragment));
+    this.nextElement(this.rows.wkp_wiki_link).text(title).text(namespaceName).text(text).text(destination.fragment).end();
   }
 
   private linkText(link: WikiLink): string | undefined {
@@ -105,28 +113,27 @@ export class ElementRows {
     const destination = hash < 0 ? url : url.slice(0, hash);
     const bookmark = url.slice(destination.length + 1) || undefined;
     const domain = HOST.exec(url)?.[1].toLowerCase();
-    this.rows.wkp_external_link.add(this.nextElement() + field(destination) + F + field(text) + F + field(domain) + F + field(bookmark));
+    this.nextElement(this.rows.wkp_external_link).text(destination).text(text).text(domain).text(bookmark).end();
   }
 
   private template(template: Template): void {
     const { words } = this.wiki;
-    const element = this.nextElement();
     const name = this.wiki.templateName(template);
     const key = wordKey(name);
     this.counts.templates++;
     if (words.cleanupTemplates.has(key)) this.counts.cleanups++;
     if (words.disambiguationTemplates.has(key)) this.isDisambiguation = true;
-    this.rows.wkp_template.add(element + field(name) + F + words.infobox.test(key));
+    this.nextElement(this.rows.wkp_template).text(name).flag(words.infobox.test(key)).end();
     for (const { name, source } of template.parameters) {
-      const nameField = typeof name === "number" ? `*POS_${name}` : field(name);
-      this.rows.wkp_template_param.add(element + nameField + F + field(withoutComments(source).trim()));
+      const row = this.inSection(this.rows.wkp_template_param).integer(this.lastId);
+      row.text(typeof name === "number" ? `*POS_${name}` : name).text(withoutComments(source).trim()).end();
     }
   }
 
   private table(element: Table | List | HtmlBlock): void {
     const { html, caption, hasText } = renderHtml(element, this.prose);
     const type = element.kind === "table" ? "TABLE" : element.name.toUpperCase();
-    if (hasText) this.rows.wkp_table.add(this.nextElement() + type + F + field(caption) + F + field(html));
+    if (hasText) this.nextElement(this.rows.wkp_table).text(type).text(caption).text(html).end();
   }
 }
 

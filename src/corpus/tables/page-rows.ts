@@ -3,8 +3,8 @@ import { parseWikitext } from "../wikitext/parse.js";
 import { Prose } from "../wikitext/prose.js";
 import { walkSection } from "../wikitext/walk.js";
 import type { Wiki } from "../wikitext/wiki.js";
-import { type Counts, ElementRows, noCounts } from "./element-rows.js";
-import { F, field, NULL, type Rows } from "./staging.js";
+import { type Counts, ElementRows, noCounts, type Rows } from "./element-rows.js";
+import type { RowWriter } from "./row-writer.js";
 
 const SHORTEST_TEXT = 20;
 const WITH_SENSE = /^(.+) \(([^()]+)\)$/;
@@ -25,7 +25,7 @@ export class PageRows {
   add(page: Page): void {
     const { id, title, namespace, revision, redirect } = page;
     if (redirect) {
-      this.rows.wkp_redirect.add(id + F + field(title) + F + field(redirect.title));
+      this.rows.wkp_redirect.integer(id).text(title).text(redirect.title).end();
       return;
     }
     const elements = new ElementRows(this.rows, this.wiki, this.prose, page);
@@ -40,10 +40,8 @@ export class PageRows {
         ? this.articleType(title, sense, elements.isDisambiguation)
         : (this.wiki.canonicalNamespaceName(namespace) || namespaceName).toUpperCase();
     const date = TIMESTAMP.test(revision.timestamp) ? new Date(revision.timestamp).toJSON() : null;
-    const texts = [title, entity, sense].map(field);
-    this.rows.wkp_page.add(
-      [id, ...texts, namespace, field(namespaceName), field(type), revision.id, date ?? NULL, fieldsOf(counts)].join(F),
-    );
+    const row = this.rows.wkp_page.integer(id).text(title).text(entity).text(sense).integer(namespace).text(namespaceName);
+    endWith(counts, row.text(type).integer(revision.id).text(date ?? undefined));
   }
 
   private articleType(title: string, sense: string | undefined, hasDisambiguationTemplate: boolean): string {
@@ -55,18 +53,17 @@ export class PageRows {
   private addSections(page: Page, elements: ElementRows): Counts {
     const total = noCounts();
     for (const [headerId, section] of parseWikitext(page.text.toString()).entries()) {
-      const parents = page.id + F + page.revision.id + F + headerId + F;
-      const counts = elements.beginSection(parents);
+      const counts = elements.beginSection(headerId);
       walkSection(section, elements.visit);
       const text = this.prose.ofParagraphs(section.blocks);
       const length = text.length - (text.match(SECOND_HALVES)?.length ?? 0);
       if (length >= SHORTEST_TEXT) {
         counts.text = length;
-        this.rows.wkp_text.add(parents + field(text) + F + length);
+        elements.inSection(this.rows.wkp_text).text(text).integer(length).end();
       }
       const title = this.prose.of(section.heading);
       const isAncillary = this.wiki.words.ancillaryHeaders.has(title.toLowerCase());
-      this.rows.wkp_header.add(parents + field(title) + F + section.level + F + isAncillary + F + fieldsOf(counts));
+      endWith(counts, elements.inSection(this.rows.wkp_header).text(title).integer(section.level).flag(isAncillary));
       total.text += counts.text;
       total.links += counts.links;
       total.templates += counts.templates;
@@ -76,6 +73,6 @@ export class PageRows {
   }
 }
 
-function fieldsOf({ text, links, templates, cleanups }: Counts): string {
-  return text + F + links + F + templates + F + cleanups;
+function endWith({ text, links, templates, cleanups }: Counts, row: RowWriter): void {
+  row.integer(text).integer(links).integer(templates).integer(cleanups).end();
 }

@@ -3,25 +3,26 @@ import { compress } from "../../system/zstd.js";
 import { type Page, type PageBatch, type PageParams, pageReader, type Staged } from "../pages/page-reader.js";
 import { Wiki } from "../wikitext/wiki.js";
 import { PageRows } from "./page-rows.js";
+import { RowWriter } from "./row-writer.js";
 import { TABLE_NAMES } from "./schema.js";
-import { forEachTable, RowBuffer, stagingFile } from "./staging.js";
+import { forEachTable, stagingFile } from "./staging.js";
 
 const ZSTD_LEVEL = 1;
 
 export const createReader: ReaderFactory<PageParams, PageBatch> = ({ site, language }) => {
   const wiki = new Wiki(site, language);
-  const rows = forEachTable(() => new RowBuffer());
-  const buffers = Object.values(rows);
+  const rows = forEachTable(() => new RowWriter());
+  const writers = Object.values(rows);
   const pageRows = new PageRows(rows, wiki);
 
   function add(page: Page): void {
     try {
       pageRows.add(page);
     } catch (error) {
-      for (const buffer of buffers) buffer.dropPage();
+      for (const writer of writers) writer.dropPage();
       throw error;
     }
-    for (const buffer of buffers) buffer.keepPage();
+    for (const writer of writers) writer.keepPage();
   }
 
   async function finish(): Promise<Staged> {

@@ -1,3 +1,4 @@
+import { codeAt } from "./characters.js";
 import { TAG_KINDS } from "./tags.js";
 
 export type Token =
@@ -40,13 +41,14 @@ export class Tokenizer {
 
   next(): Token {
     const { source } = this;
-    for (let at = this.end; at < source.length; at++) {
-      const code = source.charCodeAt(at);
+    const { length } = source;
+    for (let at = this.end; at < length; at++) {
+      const code = codeAt(source, at);
       if (code >= 128 || MAY_START_TOKEN[code] === 0) continue;
       const token = this.tokenAt(at);
       if (token) return token;
     }
-    return this.found("end", source.length, source.length);
+    return this.found("end", length, length);
   }
 
   private tokenAt(at: number): Token | undefined {
