@@ -126,7 +126,10 @@ export class ElementRows {
     this.nextElement(this.rows.wkp_template).text(name).flag(words.infobox.test(key)).end();
     for (const { name, source } of template.parameters) {
       const row = this.inSection(this.rows.wkp_template_param).integer(this.lastId);
-      row.text(typeof name === "number" ? `*POS_${name}` : name).text(withoutComments(source).trim()).end();
+      row
+        .text(typeof name === "number" ? `*POS_${name}` : name)
+        .text(withoutComments(source).trim())
+        .end();
     }
   }
 

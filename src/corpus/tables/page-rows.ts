@@ -41,7 +41,13 @@ export class PageRows {
         : (this.wiki.canonicalNamespaceName(namespace) || namespaceName).toUpperCase();
     const date = TIMESTAMP.test(revision.timestamp) ? new Date(revision.timestamp).toJSON() : null;
     const row = this.rows.wkp_page.integer(id).text(title).text(entity).text(sense).integer(namespace).text(namespaceName);
-    endWith(counts, row.text(type).integer(revision.id).text(date ?? undefined));
+    endWith(
+      counts,
+      row
+        .text(type)
+        .integer(revision.id)
+        .text(date ?? undefined),
+    );
   }
 
   private articleType(title: string, sense: string | undefined, hasDisambiguationTemplate: boolean): string {
