@@ -3,6 +3,7 @@ import { codeOf } from "../system/errors.js";
 import { VERSION } from "../system/version.js";
 import { addAliases } from "./commands/aliases.js";
 import { addCommons } from "./commands/commons.js";
+import { addGraph } from "./commands/graph.js";
 import { addSearch } from "./commands/search.js";
 import { addStore } from "./commands/store.js";
 import { addTables } from "./commands/tables.js";
@@ -30,6 +31,7 @@ function buildProgram(): Command {
   addSearch(program);
   addTables(program);
   addAliases(program);
+  addGraph(program);
 
   return program;
 }

@@ -1,6 +1,6 @@
 import { tidyTitle } from "./titles.js";
 
-// The aliases, the page store and the search index keep what these give: a change here is a new version of each.
+// The aliases, the page store, the search index and the link graph keep what these give: a change here is a new version of each.
 
 /** Letters whose stroke or ligature Unicode does not take apart. */
 const PLAIN_LETTERS: Record<string, string> = {

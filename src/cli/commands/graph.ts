@@ -1,0 +1,70 @@
+import type { Command } from "commander";
+import type { MakeGraphOptions } from "../../corpus/graph/make.js";
+import type { FindPathsResult } from "../../corpus/graph/queries.js";
+import { counted, formatBytes, formatCount } from "../../model/units.js";
+import { action } from "../call.js";
+import { notEmpty, readingCommand, wholeNumber, writingCommand } from "../flags.js";
+
+export function addGraph(program: Command): void {
+  const graph = program.command("graph").description("make the graph of the links between articles, and find shortest paths in it");
+
+  writingCommand(graph, "make", {
+    summary: "make the link graph from a wiki's SQL dumps",
+    example: [
+      "wiki graph make --work work --page enwiki-latest-page.sql.gz --redirect enwiki-latest-redirect.sql.gz \\",
+      "  --pagelinks enwiki-latest-pagelinks.sql.gz --linktarget enwiki-latest-linktarget.sql.gz",
+    ].join("\n"),
+  })
+    .requiredOption("--page <file>", "the dump of the page table", notEmpty)
+    .requiredOption("--redirect <file>", "the dump of the redirect table", notEmpty)
+    .requiredOption("--pagelinks <file>", "the dump of the pagelinks table", notEmpty)
+    .option("--linktarget <file>", "the dump of the linktarget table, needed since mid-2024", notEmpty)
+    .option("--sdow <file>", "also write the SQLite database of Six Degrees of Wikipedia", notEmpty)
+    .action(
+      action<MakeGraphOptions>(async (call) => {
+        const { makeGraph } = await import("../../corpus/graph/make.js");
+        const result = await makeGraph(call.options);
+        const holds = `${counted(result.pages, "article")}, ${counted(result.redirects, "redirect")} and ${counted(result.links, "link")}`;
+        const sdow = result.sdow ? `\nThe Six Degrees database is ${result.sdow}.` : "";
+        call.result(result, `The graph ${result.out} holds ${holds} in ${formatBytes(result.bytes)}.${sdow}`);
+      }),
+    );
+
+  readingCommand(graph, "path <from> <to>", {
+    summary: "count and list the shortest paths of links from one article to another",
+    example: 'wiki graph path --work work "Kevin Bacon" Philosophy\nwiki graph path --work work Malta Jazz --dot | dot -Tsvg > paths.svg',
+  })
+    .option("--limit <n>", "list at most this many paths; all are counted (default: 100)", wholeNumber(0))
+    .option("--dot", "print the listed paths as a Graphviz picture")
+    .action(
+      action<{ limit?: number; dot?: boolean }, [string, string]>(async (call, from, to) => {
+        const { findPaths } = await import("../../corpus/graph/queries.js");
+        const result = await findPaths({ ...call.options, from, to });
+        if (!call.options.dot) return call.result(result, [headline(result), ...result.paths.map((path) => path.join(" → "))].join("\n"));
+        const dot = (await import("../../corpus/graph/dot.js")).dotOf(result);
+        if (!call.options.quiet) call.display.say(headline(result));
+        call.result({ ...result, dot }, dot);
+      }),
+    );
+
+  readingCommand(graph, "links <title...>", {
+    summary: "list the articles that an article links to",
+    example: "wiki graph links --work work Malta --incoming",
+  })
+    .option("--incoming", "list the articles that link to it")
+    .action(
+      action<{ incoming?: boolean }, [string[]]>(async (call, words) => {
+        const { listLinks } = await import("../../corpus/graph/queries.js");
+        const result = await listLinks({ ...call.options, title: words.join(" ") });
+        if (!call.options.quiet) call.display.say(`"${result.title}" has ${counted(result.count, `${result.direction} link`)}.`);
+        call.result(result, result.links.join("\n"));
+      }),
+    );
+}
+
+function headline({ from, to, length, count, count_exact: digits, paths }: FindPathsResult): string {
+  if (length === null) return `No path of links leads from "${from}" to "${to}".`;
+  const all = `${formatCount(BigInt(digits))} shortest ${count === 1 ? "path" : "paths"}`;
+  const shown = paths.length > 0 && paths.length < count ? ` Showing ${paths.length}; --limit changes that.` : "";
+  return `${all} of ${counted(length, "link")} from "${from}" to "${to}".${shown}`;
+}

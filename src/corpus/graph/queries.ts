@@ -1,0 +1,86 @@
+import { byCodePoint } from "../../model/titles.js";
+import { InputError } from "../../system/errors.js";
+import { findArticle } from "./find-article.js";
+import { withGraph } from "./graph.js";
+import { listPaths } from "./list-paths.js";
+import { Pace } from "./pace.js";
+import { meet } from "./search.js";
+
+/** The paths that are listed are held in memory. */
+const MOST_PATHS = 1_000_000;
+
+interface GraphQuery {
+  /** The work directory. */
+  work: string;
+  signal?: AbortSignal;
+}
+
+export interface FindPathsOptions extends GraphQuery {
+  from: string;
+  to: string;
+  /** The most paths to list. All are counted. Default: 100. */
+  limit?: number;
+}
+
+export interface FindPathsResult {
+  /** The articles that the two titles led to. */
+  from: string;
+  to: string;
+  /** The links in a shortest path, or null without a path. */
+  length: number | null;
+  /** The number of all shortest paths. Beyond 2^53 it is the nearest finite number. */
+  count: number;
+  /** The same in decimal digits, always exact. */
+  count_exact: string;
+  paths: string[][];
+}
+
+export interface ListLinksOptions extends GraphQuery {
+  title: string;
+  /** List the articles that link to it. */
+  incoming?: boolean;
+}
+
+export interface ListLinksResult {
+  /** The article that the title led to. */
+  title: string;
+  direction: "outgoing" | "incoming";
+  count: number;
+  links: string[];
+}
+
+/** Counts the shortest paths from one article to another, and lists the first of them in the order of their titles. */
+export async function findPaths({ work, signal, limit = 100, ...titles }: FindPathsOptions): Promise<FindPathsResult> {
+  if (!Number.isInteger(limit) || limit < 0 || limit > MOST_PATHS) {
+    throw new InputError(`The limit must be a whole number from 0 to ${MOST_PATHS}, not ${limit}.`);
+  }
+  return withGraph(work, async (graph) => {
+    const pace = new Pace(signal);
+    const [from, to] = [await findArticle(graph, titles.from, pace), await findArticle(graph, titles.to, pace)];
+    const meeting = await meet(graph, from, to, pace);
+    const count = meeting?.count ?? 0n;
+    return {
+      from: graph.title(from),
+      to: graph.title(to),
+      length: meeting ? meeting.forward.depth + meeting.backward.depth : null,
+      count: Math.min(Number(count), Number.MAX_VALUE),
+      count_exact: String(count),
+      paths: meeting && limit > 0 ? await listPaths(graph, meeting, limit, pace) : [],
+    };
+  });
+}
+
+/** The articles that an article links to, or that link to it, in the order of their titles. */
+export function listLinks({ work, signal, title, incoming }: ListLinksOptions): Promise<ListLinksResult> {
+  return withGraph(work, async (graph) => {
+    const pace = new Pace(signal);
+    const direction = incoming ? "incoming" : "outgoing";
+    const article = await findArticle(graph, title, pace);
+    const links: string[] = [];
+    for (const other of graph.links(article, direction)) {
+      links.push(graph.title(other));
+      if (pace.isDue()) await pace.pause();
+    }
+    return { title: graph.title(article), direction, count: links.length, links: links.sort(byCodePoint) };
+  });
+}

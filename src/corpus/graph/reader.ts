@@ -1,0 +1,131 @@
+import { type ReaderFactory, RecordError } from "../../dumps/records.js";
+import { type SqlRow, SqlRows } from "../../dumps/sql-rows.js";
+import type { SqlTable } from "../../dumps/sql-table.js";
+import { asBuffer } from "../../system/bytes.js";
+import { looseHash } from "./hashes.js";
+import { type IdMap, lookUp, NONE } from "./id-map.js";
+import { LONGEST_TITLE, type PageTable, RECORD, rowOfTitle } from "./page-table.js";
+import { runOf } from "./runs.js";
+
+/** What turns the two ends of a link into articles. */
+export interface LinkEnds {
+  byPageId: IdMap;
+  /** Absent without a linktarget dump. */
+  byTargetId?: IdMap;
+  pages: PageTable;
+  articleOfRow: Int32Array;
+  bucketBits: number;
+}
+
+export type Job = { read: "pages" } | { read: "targets"; prefix: "rd" | "lt"; pages: PageTable } | ({ read: "links" } & LinkEnds);
+
+export interface ReaderParams {
+  table: SqlTable;
+  job: Job;
+}
+
+export interface TableBatch {
+  /** For the table's side file. */
+  bytes: Uint8Array;
+  rows: number;
+  hasEnded: boolean;
+}
+
+interface Collector {
+  visit(row: SqlRow): void;
+  bytes(): Uint8Array;
+}
+
+/** A thread's batches take turns, so they can share it. */
+const title = new Uint8Array(LONGEST_TITLE);
+
+export const createReader: ReaderFactory<ReaderParams, TableBatch> = ({ table, job }) => {
+  const collector = job.read === "pages" ? pageRecords(table) : job.read === "targets" ? targets(table, job) : links(table, job);
+  const sql = new SqlRows(table.columns.length, table);
+  let rows = 0;
+  const visit = (row: SqlRow): void => {
+    rows++;
+    collector.visit(row);
+  };
+  return { read: (lines) => sql.read(lines, visit), finish: () => ({ bytes: collector.bytes(), rows, hasEnded: sql.hasEnded }) };
+};
+
+/** Gives the records of a PageTable. */
+function pageRecords({ columns }: SqlTable): Collector {
+  const [id, namespace, name, redirect] = ["id", "namespace", "title", "is_redirect"].map((column) => columns.indexOf(`page_${column}`));
+  let records = Buffer.allocUnsafeSlow(2 ** 12);
+  let at = 0;
+  return {
+    visit(row) {
+      if (row.integer(namespace) !== 0) return;
+      const pageId = idIn(row, id, 0xffffffff);
+      const length = row.copy(name, title);
+      if (length > LONGEST_TITLE) throw new RecordError(`the title of page ${pageId} is longer than ${LONGEST_TITLE} bytes`);
+      if (at + RECORD.title + length > records.length) records = Buffer.concat([records], 2 * records.length);
+      records.writeUInt32LE(pageId, at + RECORD.id);
+      records.writeUInt32LE(looseHash(title, length), at + RECORD.looseHash);
+      records[at + RECORD.isRedirect] = row.integer(redirect) ? 1 : 0;
+      records[at + RECORD.titleLength] = length;
+      at += RECORD.title;
+      for (let byte = 0; byte < length; byte++) records[at++] = title[byte];
+    },
+    bytes: () => new Uint8Array(records.subarray(0, at)),
+  };
+}
+
+/** `redirect` and `linktarget` both give a title for an id. For each that is a page, this gives the id and the page's row, as doubles. */
+function targets({ columns }: SqlTable, { prefix, pages }: Job & { read: "targets" }): Collector {
+  const names = [prefix === "rd" ? "from" : "id", "namespace", "title", "interwiki"];
+  const [id, namespace, name, interwiki] = names.map((column) => columns.indexOf(`${prefix}_${column}`));
+  const found: number[] = [];
+  return {
+    visit(row) {
+      if (row.integer(namespace) !== 0 || (interwiki >= 0 && row.copy(interwiki, title) > 0)) return;
+      const page = rowOfTitle(pages, title, row.copy(name, title));
+      if (page !== NONE) found.push(idIn(row, id), page);
+    },
+    bytes: () => asBuffer(new Float64Array(found)),
+  };
+}
+
+/** Gives a run of the links between two articles. */
+function links({ columns }: SqlTable, { byPageId, byTargetId, pages, articleOfRow, bucketBits }: LinkEnds): Collector {
+  const [from, targetId, namespace, name] = ["from", "target_id", "namespace", "title"].map((column) => columns.indexOf(`pl_${column}`));
+  let pairs = new Uint32Array(2 ** 8);
+  let count = 0;
+
+  // While a wiki moved from titles to ids, a row had both, or either one.
+  function targetOf(row: SqlRow): number {
+    const hasId = targetId >= 0 && (name < 0 || row.integer(targetId) > 0);
+    const article = hasId && byTargetId ? lookUp(byTargetId, idIn(row, targetId)) : NONE;
+    if (article !== NONE || name < 0 || row.integer(namespace) !== 0) return article;
+    const length = row.copy(name, title);
+    if (length === 0 && hasId && !byTargetId) {
+      throw new RecordError("a link has only a pl_target_id, so add --linktarget with this wiki's linktarget.sql.gz, and --restart");
+    }
+    const page = rowOfTitle(pages, title, length);
+    return page === NONE ? NONE : articleOfRow[page];
+  }
+
+  return {
+    visit(row) {
+      const source = lookUp(byPageId, idIn(row, from));
+      const target = source === NONE ? NONE : targetOf(row);
+      if (target === NONE || target === source) return;
+      if (count === pairs.length) {
+        const larger = new Uint32Array(8 * count);
+        larger.set(pairs);
+        pairs = larger;
+      }
+      pairs[count++] = source;
+      pairs[count++] = target;
+    },
+    bytes: () => runOf(pairs.subarray(0, count), bucketBits),
+  };
+}
+
+function idIn(row: SqlRow, column: number, most = Number.MAX_SAFE_INTEGER): number {
+  const id = row.integer(column);
+  if (id >= 0 && id <= most && Number.isInteger(id)) return id;
+  throw new RecordError(`a row has ${JSON.stringify(row.text(column).slice(0, 40))} in place of an id from 0 to ${most}`);
+}
