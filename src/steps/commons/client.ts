@@ -30,17 +30,14 @@ export class Client {
     readonly endpoint: Endpoint,
   ) {
     this.pace = new Pace(context, endpoint.api.origin, endpoint.waitScale);
-    this.transport = new Transport(endpoint, context.signal);
+    this.transport = new Transport(endpoint, context.signal, () => this.pace.noteStart());
   }
 
   async api<Answer>(parameters: Record<string, string>, schema: z.ZodType<Answer>): Promise<Answer> {
     const { api } = this.endpoint;
     const query = new URLSearchParams({ ...parameters, format: "json", maxlag: "5" }).toString();
     const form = query.length > MAX_GET_LENGTH ? query : undefined;
-    const send = async (url: URL): Promise<HttpResponse> => {
-      const startedAt = performance.now();
-      return this.transport.exchange({ url, form }).finally(() => this.pace.restIfSlow(startedAt));
-    };
+    const send = (url: URL): Promise<HttpResponse> => this.transport.exchange({ url, form }).finally(() => this.pace.restIfSlow());
     const json = await this.patiently(() => this.follow(form ? api.href : `${api.href}?${query}`, [api.origin], send), readApiAnswer);
     const answer = shaped(json, schema);
     if (answer instanceof Unsettled) throw answer;
@@ -48,10 +45,7 @@ export class Client {
   }
 
   media(address: string): Promise<Buffer> {
-    const send = (url: URL): Promise<HttpResponse> => {
-      const startedAt = performance.now();
-      return this.transport.exchange({ url, onBytes: (bytes) => this.pace.throttle(startedAt, bytes) });
-    };
+    const send = (url: URL): Promise<HttpResponse> => this.transport.exchange({ url, onBytes: (bytes) => this.pace.throttle(bytes) });
     return this.patiently(() => this.follow(address, this.endpoint.mediaOrigins, send), readMediaAnswer);
   }
 

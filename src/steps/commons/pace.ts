@@ -19,6 +19,7 @@ interface Backoff {
 /** Every wait of the step. A signal ends any of them at once. */
 export class Pace {
   private nextStart = 0;
+  private startedAt = 0;
 
   constructor(
     private readonly context: StepContext,
@@ -38,12 +39,18 @@ export class Pace {
   /** Waits until a request may start. */
   async turn(): Promise<void> {
     await this.until(this.nextStart);
+    this.noteStart();
+  }
+
+  /** A request that had to connect first starts later than its turn, and the gap counts from then. */
+  noteStart(): void {
+    this.startedAt = performance.now();
     this.holdFor(START_GAP_MS * this.scale);
   }
 
   /** An answer that took long was dear to the server. */
-  restIfSlow(startedAt: number): void {
-    if (performance.now() - startedAt > SLOW_MS) this.holdFor(REST_AFTER_SLOW_MS * this.scale);
+  restIfSlow(): void {
+    if (performance.now() - this.startedAt > SLOW_MS) this.holdFor(REST_AFTER_SLOW_MS * this.scale);
   }
 
   /** Holds back the next request, in this call or a later one. Returns the seconds that it will wait. */
@@ -55,8 +62,8 @@ export class Pace {
   }
 
   /** Waits until this many bytes of one media body are due. */
-  async throttle(startedAt: number, bytes: number): Promise<void> {
-    await this.until(startedAt + (bytes / MEDIA_BYTES_PER_MS) * this.scale);
+  async throttle(bytes: number): Promise<void> {
+    await this.until(this.startedAt + (bytes / MEDIA_BYTES_PER_MS) * this.scale);
   }
 
   private holdFor(ms: number): void {

@@ -37,6 +37,8 @@ export class Transport {
   constructor(
     { contact, waitScale }: Endpoint,
     private readonly signal: AbortSignal,
+    /** Called when a request goes on the wire. */
+    private readonly onStart: () => void,
   ) {
     const undici = createRequire(import.meta.url)("undici/package.json").version;
     this.userAgent = `wiki-shards/${VERSION} ${contact ? `(${contact}) ` : ""}undici/${undici}`;
@@ -74,10 +76,19 @@ export class Transport {
     this.agent = undefined;
   }
 
+  private readonly announceStart: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) => {
+    const start = handler.onRequestStart?.bind(handler);
+    handler.onRequestStart = (controller, context) => {
+      this.onStart();
+      start?.(controller, context);
+    };
+    return dispatch(options, handler);
+  };
+
   private async send(agent: Dispatcher, { url, form, onBytes }: HttpRequest, onLife: () => void): Promise<HttpResponse> {
     // The promise lets Wikimedia serve a POST from its nearest data centre, like a GET.
     const formHeaders = { "content-type": "application/x-www-form-urlencoded", "promise-non-write-api-action": "true" };
-    const { statusCode, headers, body } = await agent.request({
+    const { statusCode, headers, body } = await agent.compose(this.announceStart).request({
       origin: url.origin,
       path: url.pathname + url.search,
       method: form ? "POST" : "GET",
