@@ -12,7 +12,11 @@ export interface Failure {
 }
 
 export function putFailure(catalog: Catalog, step: string, { kind, key, reason, detail }: Failure): void {
-  catalog.run("REPLACE INTO failures (kind, key, step, reason, detail) VALUES (?, ?, ?, ?, ?)", kind, key, step, reason, detail);
+  catalog.run(
+    `INSERT INTO failures (kind, key, step, reason, detail) VALUES (?, ?, ?, ?, ?)
+     ON CONFLICT (kind, key) DO UPDATE SET reason = excluded.reason, detail = excluded.detail`,
+    ...[kind, key, step, reason, detail],
+  );
 }
 
 export function clearFailure(catalog: Catalog, kind: string, key: string): void {

@@ -5,9 +5,7 @@ const DERIVED: Record<StepName, string> = {
   subjects: "",
   import: `
     DELETE FROM facts WHERE kind IN ('entity', 'link');
-    DROP INDEX IF EXISTS objects_by_osm; DROP INDEX IF EXISTS objects_by_wikidata; DROP INDEX IF EXISTS objects_by_wikipedia;
-    DROP INDEX IF EXISTS links_by_identity;
-    DELETE FROM objects; DELETE FROM placements; DELETE FROM links; DELETE FROM link_titles;
+    DELETE FROM objects; DELETE FROM placements; DELETE FROM links;
     DELETE FROM items; DELETE FROM unreadable_items; DELETE FROM sitelinks; DELETE FROM places; DELETE FROM classes;`,
   articles: `
     DELETE FROM facts WHERE step = 'articles';

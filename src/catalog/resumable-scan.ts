@@ -95,7 +95,7 @@ export async function resumeScan<Params, Result, State>(context: StepContext, sc
   } catch (error) {
     if (isAtCheckpoint) await save(false);
     else catalog.rollback();
-    if (error instanceof InputError) input.markDamaged();
+    if (error instanceof InputError && !wasReadWhole(context, input.role)) input.markDamaged();
     throw error;
   }
 }
@@ -109,4 +109,9 @@ function bytesInSpans({ dump, spans = [WHOLE_FILE] }: { dump: Dump; spans?: Scan
     for (; index < ranges.length && ranges[index][1] <= byte; index++) before += ranges[index][1] - ranges[index][0];
     return before + Math.max(0, byte - (ranges[index]?.[0] ?? byte));
   };
+}
+
+function wasReadWhole({ catalog, step }: StepContext, role: string): boolean {
+  const sql = "SELECT 1 FROM scans WHERE step = ? AND done AND (name = ? OR instr(name, ?) = 1)";
+  return catalog.value(sql, step, role, `${role}/`) !== undefined;
 }

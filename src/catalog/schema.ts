@@ -48,17 +48,15 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TABLE placements (shard INTEGER, object INTEGER, PRIMARY KEY (shard, object)) WITHOUT ROWID;
 
-  -- One row for each distinct tag. step is the one that settled it, or null. item is the number of an identity that is an item.
-  -- entities and articles are JSON lists of the keys that the link brings besides those of its item.
+  -- One row for each distinct tag. step is the one that gave it a link fact, or null. item is the number of an identity that is an item.
+  -- entities and articles are JSON lists of the keys that the link brings, besides its item's locales and articles.
   CREATE TABLE links (key TEXT PRIMARY KEY, step TEXT, identity TEXT, item INTEGER, entities TEXT, articles TEXT) WITHOUT ROWID;
 
-  -- The titles that each wikipedia tag may mean; the lowest rank that exists wins.
-  CREATE TABLE link_titles (link TEXT, rank INTEGER, site TEXT NOT NULL, title TEXT NOT NULL, PRIMARY KEY (link, rank)) WITHOUT ROWID;
-
   -- The items that were read from the Wikidata dump: the subjects and their closure. Lists are JSON, of item numbers or article keys.
+  -- An item is complete when every record of it in the dump has been seen.
 
   CREATE TABLE items (
-    id INTEGER PRIMARY KEY, step TEXT NOT NULL, revision INTEGER NOT NULL,
+    id INTEGER PRIMARY KEY, step TEXT NOT NULL, complete INTEGER NOT NULL, revision INTEGER NOT NULL,
     instance_of TEXT NOT NULL, subclass_of TEXT NOT NULL, country TEXT NOT NULL, located_in TEXT NOT NULL, articles TEXT NOT NULL
   );
 
@@ -74,18 +72,20 @@ export const MIGRATIONS: readonly string[] = [
 
   -- What articles has asked of the snapshots and the langlinks dumps, and found. round is the scan that looks or looked for it.
 
-  CREATE TABLE wanted_titles (language TEXT, title TEXT, round INTEGER, PRIMARY KEY (language, title)) WITHOUT ROWID;
-
-  -- The newest record of each page. It has an article, as JSON, or a fault.
-  CREATE TABLE pages (
-    language TEXT NOT NULL, pageid INTEGER NOT NULL, round INTEGER NOT NULL, revision INTEGER NOT NULL, title TEXT NOT NULL,
-    qid TEXT, fault TEXT, article TEXT, UNIQUE (language, pageid)
-  );
-
-  CREATE TABLE page_names (
-    language TEXT, name TEXT, pageid INTEGER, round INTEGER NOT NULL, PRIMARY KEY (language, name, pageid)
+  -- is_article is 0 for a title that a tag may or may not mean.
+  CREATE TABLE wanted_titles (
+    language TEXT, title TEXT, round INTEGER, is_article INTEGER NOT NULL, PRIMARY KEY (language, title)
   ) WITHOUT ROWID;
 
+  -- The best record of each page. It has either an article, as JSON, or the reason and the detail of a fault.
+  CREATE TABLE pages (
+    language TEXT NOT NULL, pageid INTEGER NOT NULL, revision INTEGER NOT NULL, title TEXT NOT NULL,
+    qid TEXT, reason TEXT, detail TEXT, article TEXT, UNIQUE (language, pageid)
+  );
+
+  CREATE TABLE page_names (language TEXT, name TEXT, pageid INTEGER, PRIMARY KEY (language, name, pageid)) WITHOUT ROWID;
+
+  -- titles is a JSON object, by language.
   CREATE TABLE langlinks (language TEXT, pageid INTEGER, round INTEGER, titles TEXT NOT NULL, PRIMARY KEY (language, pageid)) WITHOUT ROWID;
 
   CREATE TABLE selected (identity TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -2,7 +2,7 @@ import { stat } from "node:fs/promises";
 import { InputError } from "../system/errors.js";
 import { readRange } from "../system/files.js";
 import { findProgram } from "../system/programs.js";
-import { isStreamHeader } from "./bz2-edges.js";
+import { checkBz2Ending, isStreamHeader } from "./bz2-edges.js";
 import type { Compression, Dump } from "./dump.js";
 import { readHead } from "./stream.js";
 import { isTar } from "./tar.js";
@@ -38,7 +38,8 @@ export async function openDump(path: string, { plain = false } = {}): Promise<Du
   const program = compression === "none" ? undefined : findProgram(compression === "bz2" ? "lbzip2" : "pigz");
   const dump: Dump = { path, size: status.size, compression, program, falseEdges: new Set(), isTar: false };
   const head = await readHead(dump, SNIFF_BYTES);
-  if (isTar(head)) return { ...dump, isTar: true };
+  // A download that has only reserved its space is all zeros, like a tar without members.
+  if (isTar(head) && (head[0] !== 0 || compression !== "none" || dump.size <= 10240)) return { ...dump, isTar: true };
   if (head.length === 0) throw new InputError(`${path} is empty. Download the dump again.`);
   const stranger = strangerIn(head);
   if (stranger) throw new InputError(`${path} is not a dump that wiki reads: it seems to be ${stranger}.`);
@@ -46,5 +47,12 @@ export async function openDump(path: string, { plain = false } = {}): Promise<Du
     const seems = head.includes(0) ? "binary data of another kind" : "plain text";
     throw new InputError(`${path} is not bz2, gzip or tar: it seems to be ${seems}. Use the dump as it was downloaded, or gzip it.`);
   }
+  return dump;
+}
+
+/** For work that has no use for part of a dump: also refuses one that can be seen at once to be cut short. */
+export async function openWholeDump(path: string): Promise<Dump> {
+  const dump = await openDump(path);
+  if (dump.compression === "bz2") await checkBz2Ending(dump);
   return dump;
 }

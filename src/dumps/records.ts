@@ -66,3 +66,10 @@ export function joined(parts: Buffer[], length: number): Buffer<ArrayBuffer> {
   for (const part of parts) at += part.copy(whole, at);
   return whole;
 }
+
+/** Runs of whole lines from a stream of chunks. */
+export async function* wholeLines(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const cutter = new RecordCutter(Buffer.from("\n"));
+  for await (const chunk of chunks) yield* cutter.cut(chunk) ?? [];
+  yield cutter.takeRest();
+}

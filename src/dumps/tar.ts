@@ -7,7 +7,8 @@ const END_OF_ARCHIVE = Buffer.alloc(1024);
 const NEWLINE = Buffer.from("\n");
 
 export function isTar(head: Buffer): boolean {
-  return head.toString("latin1", 257, 262) === "ustar";
+  const hasNoMembers = head.length >= 512 && head.every((byte) => byte === 0);
+  return hasNoMembers || head.toString("latin1", 257, 262) === "ustar";
 }
 
 /** The contents of a tar's files, one after the other, each ended by a newline. */

@@ -20,6 +20,12 @@ export function linkKey(name: TagName, value: string): string {
   return `${name}:${value}`;
 }
 
+/** What the tag in a link's key means. */
+export function parseLink(key: string): { item: number } | PageTag | MalformedTag {
+  const value = key.slice(key.indexOf(":") + 1);
+  return key.startsWith("wikidata:") ? parseWikidataTag(value) : parseWikipediaTag(value);
+}
+
 const ITEM_URL = /^(?:https?:)?(?:\/\/)?(?:www\.|m\.)?wikidata\.org\/(?:wiki|entity)\/(?:Special:Entity(?:Page|Data)\/)?([^?#/]*)/i;
 const PAGE_URL = /^(?:[a-z-]+:\s*)??(?:https?:)?(?:\/\/)?([a-z][a-z-]*)(?:\.m)?\.wikipedia\.org\/(.*)$/is;
 const LANGUAGE_AND_TITLE = /^([a-z]{2,3}(?:[-_][a-z]{1,9}){0,2}|simple)\s*:(.*)$/is;

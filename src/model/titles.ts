@@ -44,3 +44,16 @@ export function byCodePoint(a: string, b: string): number {
   while (at < shared && a.charCodeAt(at) === b.charCodeAt(at)) at++;
   return at === shared ? a.length - b.length : (a.codePointAt(at) as number) - (b.codePointAt(at) as number);
 }
+
+/** A 32-bit FNV-1a hash of a title on a site. Indexes and caches store it, so it never changes. */
+export function titleHash(site: string, title: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < site.length; at++) hash = Math.imul(hash ^ site.charCodeAt(at), 0x01000193);
+  for (let at = 0; at < title.length; at++) hash = Math.imul(hash ^ title.charCodeAt(at), 0x01000193);
+  return hash >>> 0;
+}
+
+/** The key of an article fact. */
+export function articleKey(language: string, title: string): string {
+  return `${language}:${title}`;
+}

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { basename, delimiter, resolve } from "node:path";
 import { Readable } from "node:stream";
@@ -38,17 +38,23 @@ export interface ProgramOptions {
   signal?: AbortSignal;
   /** Count anything on stderr as a failure, for a program that only warns when it skips data. */
   failOnWarning?: boolean;
+  /** For a program that may go long without reading or writing, and so would not notice that this process was killed. */
+  isGuarded?: boolean;
+  cwd?: string;
+  onStderr?: (text: string) => void;
 }
 
 /** Runs a program and yields its output. The output ends without an error only if the program succeeded. */
 export async function* programOutput(program: string, args: string[], options: ProgramOptions = {}): AsyncGenerator<Buffer> {
   options.signal?.throwIfAborted();
-  const child = spawn(program, args, { stdio: "pipe" });
+  const child = spawn(program, args, { stdio: "pipe", cwd: options.cwd });
+  if (options.isGuarded) guard(child);
   const kill = (): void => void child.kill("SIGKILL");
   options.signal?.addEventListener("abort", kill);
   let complaint = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
     complaint = (complaint + text).slice(-2000);
+    options.onStderr?.(text);
   });
   child.on("error", (error) => {
     complaint = error.message;
@@ -68,4 +74,12 @@ export async function* programOutput(program: string, args: string[], options: P
     kill();
     await closed;
   }
+}
+
+/** Starts a shell that kills the child if its own input ends without a line, as it does when this process dies. */
+function guard(child: ChildProcess): void {
+  if (child.pid === undefined) return;
+  const shell = spawn("/bin/sh", ["-c", 'read -r _ || kill -9 "$0"', String(child.pid)], { stdio: ["pipe", "ignore", "ignore"] });
+  shell.stdin.on("error", () => {});
+  child.on("exit", () => shell.stdin.end("\n"));
 }

@@ -1,0 +1,99 @@
+import type { Catalog } from "./database.js";
+
+/** The lists are JSON. */
+export interface ItemRow {
+  id: number;
+  revision: number;
+  instance_of: string;
+  subclass_of: string;
+  country: string;
+  located_in: string;
+  articles: string;
+}
+
+/** Of several records of an item the highest revision stays, and of equals the first. Returns whether this one is kept. */
+export function putItem(catalog: Catalog, step: string, row: ItemRow, isComplete: boolean): boolean {
+  const changed = catalog.run(
+    `INSERT INTO items (id, step, complete, revision, instance_of, subclass_of, country, located_in, articles) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+     ON CONFLICT (id) DO UPDATE SET revision = excluded.revision, instance_of = excluded.instance_of, subclass_of = excluded.subclass_of,
+       country = excluded.country, located_in = excluded.located_in, articles = excluded.articles
+     WHERE excluded.revision > revision`,
+    ...[row.id, step, Number(isComplete), row.revision, row.instance_of, row.subclass_of, row.country, row.located_in, row.articles],
+  );
+  return changed > 0;
+}
+
+export function itemRevision(catalog: Catalog, id: number): number | undefined {
+  return catalog.value("SELECT revision FROM items WHERE id = ?", id);
+}
+
+export function itemEdges(catalog: Catalog, id: number, edges: "instance_of" | "subclass_of" | "located_in"): number[] {
+  return JSON.parse(catalog.value<string>(`SELECT ${edges} FROM items WHERE id = ?`, id) ?? "[]");
+}
+
+/** Whether the dump has nothing more to tell about an item. */
+export function isItemRead(catalog: Catalog, id: number): boolean {
+  return catalog.value("SELECT complete FROM items WHERE id = ?", id) === 1 || whyUnreadable(catalog, id) !== undefined;
+}
+
+export function markItemComplete(catalog: Catalog, id: number): void {
+  catalog.run("UPDATE items SET complete = 1 WHERE id = ?", id);
+}
+
+export function putUnreadableItem(catalog: Catalog, step: string, id: number, detail: string): void {
+  catalog.run("INSERT OR IGNORE INTO unreadable_items (id, step, detail) VALUES (?, ?, ?)", id, step, detail);
+}
+
+export function whyUnreadable(catalog: Catalog, id: number): string | undefined {
+  return catalog.value("SELECT detail FROM unreadable_items WHERE id = ?", id);
+}
+
+/** `revision` is -1 for a record that could not be read. */
+export function putSitelink(catalog: Catalog, site: string, title: string, item: number, revision: number): void {
+  catalog.run("INSERT OR IGNORE INTO sitelinks (site, title, item, revision) VALUES (?, ?, ?, ?)", site, title, item, revision);
+}
+
+/** A dump is written over days, so two items may have the same sitelink. The one that was edited last has it. */
+export function itemWithSitelink(catalog: Catalog, site: string, title: string): number | undefined {
+  return catalog.value(
+    `SELECT item FROM sitelinks LEFT JOIN items ON items.id = item
+     WHERE site = ? AND title = ? AND sitelinks.revision = coalesce(items.revision, -1) ORDER BY sitelinks.revision DESC, item LIMIT 1`,
+    ...[site, title],
+  );
+}
+
+export function putPlace(catalog: Catalog, step: string, id: number): void {
+  catalog.run("INSERT OR IGNORE INTO places (id, step) VALUES (?, ?)", id, step);
+}
+
+export type OpenPlace = Pick<ItemRow, "id" | "instance_of" | "country" | "located_in">;
+
+/** The places whose closure is not complete. */
+export function openPlaces(catalog: Catalog): Iterable<OpenPlace> {
+  return catalog.pages<OpenPlace>(
+    `SELECT places.id, coalesce(instance_of, '[]') AS instance_of, coalesce(country, '[]') AS country, coalesce(located_in, '[]') AS located_in
+     FROM places LEFT JOIN items USING (id) WHERE places.id > :after AND locales IS NULL ORDER BY places.id LIMIT 2000`,
+    "id",
+    0,
+  );
+}
+
+export function countOpenPlaces(catalog: Catalog): number {
+  return catalog.value("SELECT count(*) FROM places WHERE locales IS NULL") as number;
+}
+
+export function setLocales(catalog: Catalog, id: number, locales: string): void {
+  catalog.run("UPDATE places SET locales = ? WHERE id = ?", locales, id);
+}
+
+export function reopenPlaces(catalog: Catalog, step: string): void {
+  catalog.run("UPDATE places SET locales = NULL WHERE step = ?", step);
+}
+
+export function putClass(catalog: Catalog, step: string, id: number): void {
+  catalog.run("INSERT OR IGNORE INTO classes (id, step) VALUES (?, ?)", id, step);
+}
+
+export function countRows(catalog: Catalog, table: "objects" | "links" | "places" | "classes"): number {
+  return catalog.value(`SELECT count(*) FROM ${table}`) as number;
+}

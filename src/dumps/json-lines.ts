@@ -1,0 +1,127 @@
+import { InputError } from "../system/errors.js";
+import { cutShort, type Dump } from "./dump.js";
+import { readHead } from "./stream.js";
+
+const [NEWLINE, SPACE, QUOTE, COMMA, OPEN_ARRAY, BACKSLASH, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('\n ",[\\]{}');
+const BOM = Buffer.from("\ufeff");
+
+/** What a reader has seen of a JSON dump's frame. The tallies of a scan's results add up. */
+export interface LineTally {
+  /** Opening brackets of a top-level array, less the closing ones. */
+  openArrays: number;
+  /** Whether the last line ends as no whole dump does. */
+  breaksOff: boolean;
+  records: number;
+  /** Lines that could not be read and do not even say whose record they are. While there is one, nothing can be called missing. */
+  anonymous: number;
+}
+
+export function emptyTally(): LineTally {
+  return { openArrays: 0, breaksOff: false, records: 0, anonymous: 0 };
+}
+
+export function addTally(total: LineTally, part: LineTally): void {
+  total.openArrays += part.openArrays;
+  total.breaksOff ||= part.breaksOff;
+  total.records += part.records;
+  total.anonymous += part.anonymous;
+}
+
+/** Visits each line's record, without the brackets, commas and white space of an array around it. */
+export function eachRecord(lines: Buffer, tally: LineTally, visit: (start: number, end: number) => void): void {
+  for (let next = 0; next < lines.length; ) {
+    const newline = lines.indexOf(NEWLINE, next);
+    let start = lines[next] === BOM[0] && BOM.equals(lines.subarray(next, next + BOM.length)) ? next + BOM.length : next;
+    let end = newline < 0 ? lines.length : newline;
+    next = end + 1;
+    while (start < end && (lines[start] <= SPACE || lines[start] === COMMA)) start++;
+    while (start < end && (lines[end - 1] <= SPACE || lines[end - 1] === COMMA)) end--;
+    if (start < end && lines[start] === OPEN_ARRAY && isOneOf(lines, start + 1, 1, start, end, OPEN_OBJECT, CLOSE_ARRAY)) {
+      tally.openArrays++;
+      start++;
+    }
+    if (
+      start < end &&
+      lines[end - 1] === CLOSE_ARRAY &&
+      isOneOf(lines, end - 2, -1, start, end, CLOSE_OBJECT) &&
+      isBalanced(lines, start, end - 1)
+    ) {
+      tally.openArrays--;
+      end--;
+    }
+    if (start === end) continue;
+    if (newline < 0 && !isBalanced(lines, start, end)) tally.breaksOff = true;
+    visit(start, end);
+  }
+}
+
+/** Whether the first byte that is not white space, from `at` in one direction, is one of these, or the line has no more. */
+function isOneOf(line: Buffer, at: number, direction: number, start: number, end: number, ...bytes: number[]): boolean {
+  while (at >= start && at < end && line[at] <= SPACE) at += direction;
+  return at < start || at >= end || bytes.includes(line[at]);
+}
+
+function isBalanced(line: Buffer, start: number, end: number): boolean {
+  for (let at = start; at < end; ) {
+    at = line[at] === OPEN_OBJECT ? endOfContainer(line, at, end) : line[at] <= SPACE || line[at] === COMMA ? at + 1 : -1;
+    if (at < 0) return false;
+  }
+  return true;
+}
+
+/** The offset after the object or array that opens at `start`, or -1 if it does not close before `end`. */
+export function endOfContainer(json: Buffer, start: number, end: number): number {
+  let depth = 0;
+  for (let at = start; at < end; at++) {
+    const byte = json[at];
+    if (byte === QUOTE) {
+      for (at++; at < end && json[at] !== QUOTE; at++) if (json[at] === BACKSLASH) at++;
+    } else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) depth++;
+    else if ((byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) && --depth === 0) return at + 1;
+  }
+  return -1;
+}
+
+/** Parses the object or array that is the value of the key ending at `keyEnd`. Undefined if there is none, or it is broken. */
+export function containerAfterKey(json: Buffer, keyEnd: number, end: number): unknown {
+  let start = keyEnd;
+  while (start < end && json[start] <= SPACE) start++;
+  if (json[start++] !== ":".charCodeAt(0)) return undefined;
+  while (start < end && json[start] <= SPACE) start++;
+  const stop = json[start] === OPEN_OBJECT || json[start] === OPEN_ARRAY ? endOfContainer(json, start, end) : -1;
+  return stop < 0 ? undefined : parsedOrUndefined(json.toString("utf8", start, stop));
+}
+
+export function parsedOrUndefined(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export type JsonDumpKind = "a Wikidata JSON dump" | "an Enterprise HTML snapshot";
+
+/** Refuses a dump whose first bytes show that it is another kind. */
+export async function checkJsonDump(dump: Dump, expected: JsonDumpKind): Promise<void> {
+  const head = new TextDecoder().decode(await readHead(dump, 4096));
+  let seems: string = expected;
+  if (/^[\s[]*\{\s*("id"\s*:\s*"[QP]\d+"|"type"\s*:\s*"(item|property)")/.test(head)) seems = "a Wikidata JSON dump";
+  else if (/^[\s[]*\{\s*"name"\s*:/.test(head)) seems = "an Enterprise HTML snapshot";
+  else if (/^\s*(--|\/\*|CREATE TABLE|DROP TABLE)/.test(head)) seems = "an SQL dump";
+  else if (/^\s*</.test(head)) seems = "XML or RDF";
+  else if (!/^\s*$|^\s*[[{]|\n\{/.test(head)) seems = "something other than JSON";
+  if (seems !== expected) throw new InputError(`${dump.path} seems to be ${seems}. Give ${expected} here.`);
+}
+
+const MOST_LINES_BEFORE_A_RECORD = 1000;
+
+/** Call it as results come, and with `isWhole` at the end. */
+export function checkTally(dump: Dump, tally: LineTally, expected: JsonDumpKind, isWhole: boolean): void {
+  if (isWhole && tally.openArrays > 0) throw cutShort(dump, "the array is not closed by ]");
+  if (isWhole && tally.breaksOff) throw cutShort(dump, "its last record breaks off");
+  if (isWhole && tally.openArrays < 0) throw new InputError(`${dump.path} closes an array that it never opened. Give the whole dump.`);
+  if (tally.records === 0 && tally.anonymous > (isWhole ? 0 : MOST_LINES_BEFORE_A_RECORD)) {
+    throw new InputError(`${dump.path}: no line of it is a record of ${expected}. Give one with a record on each line.`);
+  }
+}

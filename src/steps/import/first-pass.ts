@@ -1,0 +1,62 @@
+import type { PinnedInput } from "../../catalog/pinned-inputs.js";
+import { resumeScan, scanState } from "../../catalog/resumable-scan.js";
+import type { StepContext } from "../../catalog/run-step.js";
+import type { SharedSideFile } from "../../catalog/side-files.js";
+import { addTally, checkTally, emptyTally, type LineTally } from "../../dumps/json-lines.js";
+import { openDump } from "../../dumps/open.js";
+import { AppendFile } from "../../system/append-file.js";
+import { formatLine } from "../../system/checked-file.js";
+import { halves, INDEX_FORMAT, TRAILER_BYTES, withChecksum } from "../../wikidata/index-frame.js";
+import type { ItemResult, ItemScan } from "../../wikidata/item-reader.js";
+import { ITEM_SCAN, storeItem } from "../../wikidata/item-source.js";
+import type { Redirects } from "../../wikidata/redirects.js";
+
+/** A bit for each of 268 million items. */
+const REFERRED_BYTES = 2 ** 25;
+
+interface PassState {
+  indexLength: number;
+  tally: LineTally;
+}
+
+/** Reads the whole dump once: keeps the wanted items, and writes the index. */
+export async function firstPass(
+  context: StepContext,
+  input: PinnedInput,
+  wanted: ItemScan,
+  redirects: Redirects,
+  indexFile: SharedSideFile,
+): Promise<void> {
+  const earlier = scanState<PassState>(context.catalog, context.step, input.role);
+  if (earlier?.done) return;
+  if (!earlier) await indexFile.remove();
+  const state = earlier?.state ?? { indexLength: 0, tally: emptyTally() };
+  const dump = await openDump(input.path);
+  const index = new AppendFile(indexFile.path, state.indexLength);
+  try {
+    if (index.length === 0) index.append(formatLine(INDEX_FORMAT));
+    await resumeScan<ItemScan, ItemResult, PassState>(context, {
+      ...ITEM_SCAN,
+      input,
+      dump,
+      stage: "reading Wikidata",
+      params: { ...wanted, referred: new Uint8Array(new SharedArrayBuffer(REFERRED_BYTES)) },
+      state,
+      accept: ({ found, frame, tally }) => {
+        for (const item of found) storeItem(context, redirects, item, true);
+        index.append(frame);
+        addTally(state.tally, tally);
+        checkTally(dump, state.tally, "a Wikidata JSON dump", false);
+      },
+      flush: () => {
+        state.indexLength = index.sync();
+      },
+      finish: () => {
+        checkTally(dump, state.tally, "a Wikidata JSON dump", true);
+        index.append(withChecksum([state.tally.anonymous, ...halves(index.length + TRAILER_BYTES)]));
+      },
+    });
+  } finally {
+    index.close();
+  }
+}

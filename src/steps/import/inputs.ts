@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { checkNamed } from "../../catalog/file-identity.js";
+import { type InputFile, type Inputs, requiredInput } from "../../catalog/inputs-file.js";
+import { checkJsonDump } from "../../dumps/json-lines.js";
+import { openWholeDump } from "../../dumps/open.js";
+import { readSqlTable } from "../../dumps/sql-table.js";
+import { PAGE_TABLE, REDIRECT_TABLE } from "../../wikidata/redirect-reader.js";
+
+const CHECKS = {
+  wikidata_redirects: async (path: string) => readSqlTable(await openWholeDump(path), REDIRECT_TABLE),
+  wikidata_pages: async (path: string) => readSqlTable(await openWholeDump(path), PAGE_TABLE),
+  wikidata: async (path: string) => checkJsonDump(await openWholeDump(path), "a Wikidata JSON dump"),
+};
+
+export type ImportDumps = Record<keyof typeof CHECKS, InputFile>;
+
+/** The three dumps, in the order in which they are read. */
+export function importDumps(inputs: Inputs): ImportDumps {
+  return {
+    wikidata_redirects: requiredInput(inputs, "wikidata_redirects"),
+    wikidata_pages: requiredInput(inputs, "wikidata_pages"),
+    wikidata: requiredInput(inputs, "wikidata"),
+  };
+}
+
+/** Looks at the start of each dump, so that a wrong file shows now and not after hours. Those in `mayBeGone` have been read before. */
+export async function checkImportDumps(dumps: ImportDumps, mayBeGone: (role: string) => boolean): Promise<void> {
+  for (const [role, check] of Object.entries(CHECKS)) {
+    const file = dumps[role as keyof ImportDumps];
+    if (existsSync(file.path) || !mayBeGone(role)) await checkNamed<unknown>(file, check);
+  }
+}

@@ -1,0 +1,51 @@
+import { createReadStream, statSync } from "node:fs";
+import { z } from "zod";
+import { RecordError, wholeLines } from "../../dumps/records.js";
+import type { Subject } from "../../model/subject.js";
+import { InputError, messageOf } from "../../system/errors.js";
+import type { Reporter } from "../../system/progress.js";
+import { checked } from "../../system/typed-files.js";
+
+const SHAPE = '{"osm":"w10","wikidata":"Q1","wikipedia":"de:Burg X","box":[west,south,east,north]}, one on each line';
+
+const longitude = z.number().min(-180).max(180);
+const latitude = z.number().min(-90).max(90);
+const subjectSchema = z
+  .object({
+    osm: z.string().regex(/^[nwr]-?\d+$/, "expected n, w or r and an id"),
+    wikidata: z.string().nullish(),
+    wikipedia: z.string().nullish(),
+    peak: z.boolean().nullish(),
+    box: z.tuple([longitude, latitude, longitude, latitude]).nullish(),
+  })
+  .refine(({ wikidata, wikipedia }) => (wikidata ?? wikipedia ?? null) !== null, 'it has neither "wikidata" nor "wikipedia"')
+  .refine(({ box }) => !box || box[1] <= box[3], { path: ["box"], message: "south is greater than north" });
+
+/** The subjects of a file, some thousands at a time. */
+export async function* readSubjects(path: string, report: Reporter): AsyncGenerator<Subject[]> {
+  const stage = report.stage("reading subjects", { total: statSync(path).size, unit: "bytes" });
+  const decoder = new TextDecoder();
+  let lineNumber = 0;
+  try {
+    for await (const run of wholeLines(createReadStream(path, { highWaterMark: 2 ** 20 }))) {
+      const lines = decoder.decode(run).split("\n");
+      if (lines.at(-1) === "") lines.pop();
+      yield lines.flatMap((line) => parseSubject(line, `${path}, line ${++lineNumber}`) ?? []);
+      stage.advance(run.length);
+    }
+  } catch (error) {
+    throw error instanceof RecordError ? new InputError(`${path}, line ${lineNumber + 1}: ${error.message}.`) : error;
+  }
+}
+
+function parseSubject(line: string, place: string): Subject | undefined {
+  if (line.trim() === "") return undefined;
+  let value: unknown;
+  try {
+    value = JSON.parse(line);
+  } catch (error) {
+    throw new InputError(`${place}: not JSON in UTF-8 (${messageOf(error)}). It should look like ${SHAPE}`);
+  }
+  const { osm, wikidata, wikipedia, peak, box } = checked(value, subjectSchema, place, SHAPE);
+  return { osm, wikidata: wikidata ?? undefined, wikipedia: wikipedia ?? undefined, peak: peak ?? undefined, box: box ?? undefined };
+}
