@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { copyFile, link } from "node:fs/promises";
 import { join } from "node:path";
+import type { FileFormat } from "../system/checked-file.js";
 import { PARTIAL_SUFFIX, replaceFile, writeAtomically } from "../system/files.js";
 
 const ABANDONED_AFTER_MS = 24 * 3600 * 1000;
@@ -14,7 +15,7 @@ export interface CacheSource {
 
 /**
  * A folder of files that depend on dumps alone, for many work directories. It needs no lock: an entry appears by rename and never changes.
- * An entry's name holds its kind with the format's version, and the identity of each dump that it was made from.
+ * An entry's name holds its format and version, and the identity of each dump that it was made from.
  */
 export class Cache {
   constructor(private readonly folder: string) {
@@ -22,16 +23,20 @@ export class Cache {
     accessSync(folder, constants.R_OK | constants.X_OK);
   }
 
+  seemsToHave(format: FileFormat, sources: { probe: string }[]): boolean {
+    const prefix = prefixOf(format, sources);
+    return readdirSync(this.folder).some((name) => name.startsWith(prefix));
+  }
+
   /** The entry of these dumps. They are hashed first only if it seems to be there. */
-  async find(kind: string, sources: CacheSource[]): Promise<string | undefined> {
-    const prefix = prefixOf(kind, sources);
-    if (!readdirSync(this.folder).some((name) => name.startsWith(prefix))) return undefined;
-    const path = await this.pathOf(kind, sources);
+  async find(format: FileFormat, sources: CacheSource[]): Promise<string | undefined> {
+    if (!this.seemsToHave(format, sources)) return undefined;
+    const path = await this.pathOf(format, sources);
     return existsSync(path) ? path : undefined;
   }
 
-  async store(kind: string, sources: CacheSource[], file: string): Promise<void> {
-    await this.publish(await this.pathOf(kind, sources), (partial) => shareFile(file, partial));
+  async store(format: FileFormat, sources: CacheSource[], file: string): Promise<void> {
+    await this.publish(await this.pathOf(format, sources), (partial) => shareFile(file, partial));
   }
 
   /** The digest that some run has computed for a file with this fingerprint. */
@@ -64,14 +69,14 @@ export class Cache {
     return join(this.folder, `sha256-v1.${fingerprint}`);
   }
 
-  private async pathOf(kind: string, sources: CacheSource[]): Promise<string> {
+  private async pathOf(format: FileFormat, sources: CacheSource[]): Promise<string> {
     const digests = await Promise.all(sources.map((source) => source.digest()));
-    return join(this.folder, prefixOf(kind, sources) + digests.join("-"));
+    return join(this.folder, prefixOf(format, sources) + digests.join("-"));
   }
 }
 
-function prefixOf(kind: string, sources: CacheSource[]): string {
-  return `${kind}.${sources.map((source) => source.probe.slice(0, 16)).join("-")}.`;
+function prefixOf(format: FileFormat, sources: { probe: string }[]): string {
+  return `${format.name}-v${format.version}.${sources.map((source) => source.probe.slice(0, 16)).join("-")}.`;
 }
 
 /** Gives a file that never changes a second name: a hard link where the file system allows one, else a copy. */

@@ -47,6 +47,17 @@ export class Catalog {
     return existsSync(join(work, CATALOG_FILE));
   }
 
+  /** False also for a catalog whose creation was cut short by a kill. */
+  static isReadableIn(work: string): boolean {
+    if (!Catalog.existsIn(work)) return false;
+    const database = new Database(join(work, CATALOG_FILE), { readonly: true });
+    try {
+      return database.pragma("user_version", { simple: true }) !== 0;
+    } finally {
+      database.close();
+    }
+  }
+
   private static open(work: string, readonly: boolean, prepare: (database: Database.Database, version: number) => void): Catalog {
     const path = join(work, CATALOG_FILE);
     const database = new Database(path, { readonly });

@@ -77,10 +77,10 @@ export const MIGRATIONS: readonly string[] = [
     language TEXT, title TEXT, round INTEGER, is_article INTEGER NOT NULL, PRIMARY KEY (language, title)
   ) WITHOUT ROWID;
 
-  -- The best record of each page. It has either an article, as JSON, or the reason and the detail of a fault.
+  -- The best record of each page. It has the reason and the detail of a fault, or an article: as JSON, or as the key of a fact made of it.
   CREATE TABLE pages (
     language TEXT NOT NULL, pageid INTEGER NOT NULL, revision INTEGER NOT NULL, title TEXT NOT NULL,
-    qid TEXT, reason TEXT, detail TEXT, article TEXT, UNIQUE (language, pageid)
+    qid TEXT, reason TEXT, detail TEXT, fact TEXT, article TEXT, UNIQUE (language, pageid)
   );
 
   CREATE TABLE page_names (language TEXT, name TEXT, pageid INTEGER, PRIMARY KEY (language, name, pageid)) WITHOUT ROWID;

@@ -5,20 +5,16 @@ import { type Cache, type CacheSource, shareFile } from "./cache.js";
 
 /** A file of the work directory that depends on dumps alone, and so may come from the cache or go into it. */
 export class SharedSideFile {
-  private readonly kind: string;
-
   constructor(
     readonly path: string,
-    format: FileFormat,
+    private readonly format: FileFormat,
     private readonly sources: CacheSource[],
     private readonly cache: Cache | undefined,
-  ) {
-    this.kind = `${format.name}-v${format.version}`;
-  }
+  ) {}
 
   /** Returns whether the cache had it. */
   async fetch(): Promise<boolean> {
-    const entry = await this.cache?.find(this.kind, this.sources);
+    const entry = await this.cache?.find(this.format, this.sources);
     if (entry === undefined) return false;
     await this.remove();
     await replaceFile(this.path, (partial) => shareFile(entry, partial));
@@ -26,7 +22,7 @@ export class SharedSideFile {
   }
 
   async share(): Promise<void> {
-    if (this.cache && !(await this.cache.find(this.kind, this.sources))) await this.cache.store(this.kind, this.sources, this.path);
+    if (this.cache && !(await this.cache.find(this.format, this.sources))) await this.cache.store(this.format, this.sources, this.path);
   }
 
   /** Comes before writing it anew: it may be a hard link, and the cache's entry must not change. */

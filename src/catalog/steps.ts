@@ -1,6 +1,6 @@
 import { InputError } from "../system/errors.js";
 import type { StageProgress } from "../system/progress.js";
-import type { Catalog } from "./database.js";
+import { Catalog } from "./database.js";
 
 /** The five steps, in their order. Corpus commands record themselves beside them, under their own names. */
 export const STEPS = ["subjects", "import", "articles", "commons", "shards"] as const;
@@ -54,6 +54,11 @@ export function requireImport(catalog: Catalog): void {
   const record = getStep(catalog, "import");
   if (record?.done) return;
   throw importNeeded(catalog.work, record !== undefined);
+}
+
+/** For a step that needs an import: keeps a mistyped --work from becoming a work directory. */
+export function requireWork(work: string): void {
+  if (!Catalog.existsIn(work)) throw importNeeded(work, false);
 }
 
 export function importNeeded(work: string, hasStarted: boolean): InputError {

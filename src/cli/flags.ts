@@ -73,3 +73,7 @@ function size(text: string): number {
   const [, number, prefix = " ", binary, byte] = match;
   return Number(number) * (byte && !binary ? 1000 : 1024) ** " kmgtp".indexOf(prefix.toLowerCase());
 }
+
+export function addCacheFlag(command: Command): Command {
+  return command.option("--cache <dir>", "keep what does not depend on the subjects here, for other regions", notEmpty);
+}

@@ -2,10 +2,15 @@ import { Command, CommanderError } from "commander";
 import { codeOf } from "../system/errors.js";
 import { VERSION } from "../system/version.js";
 import { addAliases } from "./commands/aliases.js";
+import { addArticles } from "./commands/articles.js";
 import { addCommons } from "./commands/commons.js";
 import { addGraph } from "./commands/graph.js";
+import { addImport } from "./commands/import.js";
+import { addRun } from "./commands/run.js";
 import { addSearch } from "./commands/search.js";
+import { addShards } from "./commands/shards.js";
 import { addStore } from "./commands/store.js";
+import { addSubjects } from "./commands/subjects.js";
 import { addTables } from "./commands/tables.js";
 
 // The files in commands/ hold flags and wording only, and import their work when it is called, so that every command starts fast.
@@ -20,7 +25,12 @@ function buildProgram(): Command {
     .exitOverride();
 
   program.commandsGroup("The five steps, in order:");
+  addSubjects(program);
+  addImport(program);
+  addArticles(program);
   addCommons(program);
+  addShards(program);
+  addRun(program);
 
   program.commandsGroup("Look at a run:");
 

@@ -34,3 +34,19 @@ export async function* inOrder<Item, Result>(
     await Promise.allSettled(running);
   }
 }
+
+/** Lets at most `width` calls work at once; the others wait their turn. */
+export function limited<Item, Result>(width: number, work: (item: Item) => Promise<Result>): (item: Item) => Promise<Result> {
+  const waiting: (() => void)[] = [];
+  let free = width;
+  return async (item) => {
+    if (free > 0) free--;
+    else await new Promise<void>((resume) => waiting.push(resume));
+    try {
+      return await work(item);
+    } finally {
+      if (waiting.length > 0) waiting.shift()?.();
+      else free++;
+    }
+  };
+}

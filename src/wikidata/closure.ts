@@ -81,7 +81,7 @@ class Closure {
       await load?.(level.flatMap((name) => this.source.redirects.target(name) ?? []));
       const next: number[] = [];
       await this.context.forEach(reached < depth ? level : [], (name) => {
-        for (const above of this.edgesOf(name, edges)) if (names.size < names.add(above).size) next.push(above);
+        for (const above of this.edgesOf(name, edges)) if (isNewIn(names, above)) next.push(above);
       });
       level = next;
     }
@@ -114,7 +114,14 @@ class Closure {
   private settleWithTarget(name: number): number[] {
     const target = this.source.redirects.target(name) ?? name;
     const names = target === name ? [name] : [name, target];
-    for (const each of names) if (this.settled.size < this.settled.add(each).size) this.entities.settle(each);
+    for (const each of names) if (isNewIn(this.settled, each)) this.entities.settle(each);
     return names;
   }
+}
+
+/** Adds a name to a set, and says whether it was not there before. */
+function isNewIn(names: Set<number>, name: number): boolean {
+  if (names.has(name)) return false;
+  names.add(name);
+  return true;
 }

@@ -35,7 +35,7 @@ export function addCommons(program: Command): void {
     action<CommonsOptions>(async (call) => {
       const { fetchCommons } = await import("../../steps/commons/index.js");
       const result = await fetchCommons(call.options);
-      call.result({ step: "commons", ...result }, describeCommons(result));
+      call.result(result, describeCommons(result));
     }),
   );
 }

@@ -32,6 +32,7 @@ export interface CommonsOptions extends StepOptions, InputsOptions, RequestsOpti
 
 /** The traffic of this call, and what the catalog holds after it. */
 export interface CommonsResult extends Traffic {
+  step: "commons";
   categories: number;
   descriptions: FactCounts;
   mediainfo: FactCounts;
@@ -74,7 +75,7 @@ export async function fetchCommons(options: CommonsOptions): Promise<CommonsResu
     const ledger = new Ledger(context);
     await withdrawLostPhotos(context, ledger);
     try {
-      return { ...(await answerRequests(context, endpoint, ledger)), ...holdings(catalog) };
+      return { step: "commons", ...(await answerRequests(context, endpoint, ledger)), ...holdings(catalog) };
     } catch (error) {
       if (error instanceof BusyStop) writeFileSync(busyFile, "");
       throw error;
@@ -96,7 +97,7 @@ function nothingRequested(options: CommonsOptions): InputError {
   return new InputError(`Nothing is requested: ${requestsPath(options)} does not exist. Write it, or add --main-photos.`);
 }
 
-function holdings(catalog: Catalog): Omit<CommonsResult, keyof Traffic> {
+function holdings(catalog: Catalog): Omit<CommonsResult, keyof Traffic | "step"> {
   return {
     categories: countFacts(catalog, "category").present,
     descriptions: countFacts(catalog, "commons"),

@@ -1,5 +1,5 @@
 import { mkdirSync, rmSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { Boxes } from "../../catalog/boxes.js";
 import { checkNamed, fingerprintOf } from "../../catalog/file-identity.js";
 import { type InputFile, readInputs, requiredInput } from "../../catalog/inputs-file.js";
@@ -43,7 +43,7 @@ export async function checkExtract(file: InputFile): Promise<string> {
   return checkNamed(file, osmFormat);
 }
 
-/** What a finished call was made from, for `run` to tell whether it would write the same again. */
+/** What a call writes and makes it from, for `run` to tell whether it would write the same again. */
 export function subjectsOrigin(file: InputFile, bbox?: Box): string {
   return JSON.stringify([file.sha256 ?? fingerprintOf(file.path), bbox]);
 }
@@ -64,6 +64,7 @@ export function extractSubjects(options: SubjectsOptions): Promise<SubjectsResul
     const format = await checkExtract(file);
     if (options.restart) restartFrom(catalog, "subjects");
     context.begin();
+    setNote(catalog, "subjects", "out", relative(options.work, out));
     setNote(catalog, "subjects", "origin", subjectsOrigin(file, options.bbox));
 
     const folder = join(options.work, "osmium.tmp");

@@ -16,7 +16,7 @@ export function findOsmium(): string {
 const FORMATS: [RegExp, string][] = [
   [/^.{4,8}OSMHeader/s, "pbf"],
   [/^BZh/, "osm.bz2"],
-  [/^\u001f\u008b/, "osm.gz"],
+  [/^\p{Cc}\u008b/u, "osm.gz"],
   [/^\u00ff\u00e0.o5m2/s, "o5m"],
   [/^(\u00ef\u00bb\u00bf)?\s*<(\?xml|osm)/, "osm"],
   [/^\s*(#|[nwr]-?\d+\s)/, "opl"],

@@ -1,0 +1,136 @@
+import type { Language } from "../model/languages.js";
+import type { Catalog } from "./database.js";
+
+/** A page's record in a snapshot. It has either `article`, as JSON, or `reason` and `detail`. */
+export interface PageRow {
+  pageid: number;
+  revision: number;
+  title: string;
+  qid: string | null;
+  reason: string | null;
+  detail: string | null;
+  article: string | null;
+}
+
+export function wantTitle(catalog: Catalog, language: Language, title: string): void {
+  catalog.run("INSERT OR IGNORE INTO wanted_titles (language, title, is_article) VALUES (?, ?, 0)", language, title);
+}
+
+/** Wants the articles that the sitelinks of selected places name. `steps` are those that found the places. */
+export function wantArticles(catalog: Catalog, steps: string[], isSelectionListed: boolean): void {
+  catalog.run(
+    `INSERT INTO wanted_titles (language, title, is_article)
+     SELECT substr(value, 1, instr(value, ':') - 1), substr(value, instr(value, ':') + 1), 1
+     FROM places CROSS JOIN items USING (id), json_each(items.articles)
+     WHERE places.step IN (SELECT value FROM json_each(?)) AND (NOT ? OR 'Q' || places.id IN selected) ORDER BY value
+     ON CONFLICT DO UPDATE SET is_article = 1 WHERE NOT is_article`,
+    ...[JSON.stringify(steps), Number(isSelectionListed)],
+  );
+}
+
+export function* openArticles(catalog: Catalog, language: Language): Generator<string> {
+  const sql = `SELECT title FROM wanted_titles WHERE language = :language AND title > :after AND is_article
+    AND NOT EXISTS (SELECT 1 FROM facts WHERE kind = 'article' AND key = language || ':' || title) ORDER BY title LIMIT 2000`;
+  for (const { title } of catalog.pages<{ title: string }>(sql, "title", "", { language })) yield title;
+}
+
+/** Drops the facts of a language that was declared not to be prepared. */
+export function deleteArticlesOf(catalog: Catalog, language: Language): void {
+  catalog.run("DELETE FROM facts WHERE kind = 'article' AND key > ? AND key < ?", `${language}:`, `${language};`);
+}
+
+/** The two tables of things that are looked for in rounds, and the column that names a thing. */
+const WANTED = { wanted_titles: "title", langlinks: "pageid" } as const;
+
+export type WantedTable = keyof typeof WANTED;
+
+/** The round in which something was or is looked for; null before that; undefined if it is not wanted. */
+export function roundOf(catalog: Catalog, table: WantedTable, language: Language, thing: string | number): number | null | undefined {
+  return catalog.value(`SELECT round FROM ${table} WHERE language = ? AND ${WANTED[table]} = ?`, language, thing);
+}
+
+export function hasWantedAfter(catalog: Catalog, table: WantedTable, language: Language, roundsDone: number): boolean {
+  return catalog.value(`SELECT 1 FROM ${table} WHERE language = ? AND (round IS NULL OR round > ?)`, language, roundsDone) !== undefined;
+}
+
+/** What a round looks for. That is fixed when it opens, so that a resumed scan looks for the same. */
+export function* openRound<Thing>(
+  catalog: Catalog,
+  table: WantedTable,
+  language: Language,
+  round: number,
+  isNew: boolean,
+): Generator<Thing> {
+  if (isNew) catalog.run(`UPDATE ${table} SET round = ? WHERE language = ? AND round IS NULL`, round, language);
+  const sql = `SELECT ${WANTED[table]} AS thing FROM ${table} WHERE language = ? AND round = ?`;
+  for (const { thing } of catalog.iterate<{ thing: Thing }>(sql, language, round)) yield thing;
+}
+
+/** A page that was found through a redirect need not be looked for again under its own title. */
+export function markFoundTitles(catalog: Catalog, language: Language, round: number): void {
+  catalog.run(
+    `INSERT INTO wanted_titles (language, title, round, is_article) SELECT language, title, ?, 0 FROM pages WHERE language = ? AND reason IS NULL
+     ON CONFLICT DO UPDATE SET round = excluded.round WHERE round IS NULL`,
+    ...[round, language],
+  );
+}
+
+/** A usable record beats a faulty one, then the highest revision wins. */
+export function putPage(catalog: Catalog, language: Language, page: PageRow, names: string[]): void {
+  catalog.run(
+    `INSERT INTO pages (language, pageid, revision, title, qid, reason, detail, article)
+     VALUES (:language, :pageid, :revision, :title, :qid, :reason, :detail, :article)
+     ON CONFLICT DO UPDATE SET revision = :revision, title = :title, qid = :qid, reason = :reason, detail = :detail, article = :article
+     WHERE (:reason IS NULL, :revision) > (reason IS NULL, revision)`,
+    { language, ...page },
+  );
+  for (const name of names) catalog.run("INSERT OR IGNORE INTO page_names VALUES (?, ?, ?)", language, name, page.pageid);
+}
+
+/** The page of that title or, failing that, the one that it redirects to. */
+export function pageNamed(catalog: Catalog, language: Language, name: string): PageRow | undefined {
+  return catalog.get(
+    `SELECT pageid, revision, title, qid, reason, detail, coalesce(article, (SELECT body FROM facts WHERE kind = 'article' AND key = fact)) AS article
+     FROM page_names JOIN pages USING (language, pageid)
+     WHERE language = ? AND name = ? ORDER BY reason IS 'redirect_stub', title <> name, reason IS NOT NULL, revision DESC, pageid LIMIT 1`,
+    ...[language, name],
+  );
+}
+
+/** Leads are most of a catalog, so one that has become a fact is not kept twice. */
+export function replaceByFact(catalog: Catalog, language: Language, pageid: number, key: string): void {
+  catalog.run("UPDATE pages SET article = NULL, fact = ? WHERE language = ? AND pageid = ?", key, language, pageid);
+}
+
+export function deletePages(catalog: Catalog, language: Language): void {
+  for (const table of ["pages", "page_names"]) catalog.run(`DELETE FROM ${table} WHERE language = ?`, language);
+  catalog.run("UPDATE wanted_titles SET round = NULL WHERE language = ?", language);
+}
+
+export type Langlinks = Partial<Record<Language, string>>;
+
+export function wantLanglinks(catalog: Catalog, language: Language, pageid: number): void {
+  catalog.run("INSERT OR IGNORE INTO langlinks (language, pageid, titles) VALUES (?, ?, '{}')", language, pageid);
+}
+
+export function putLanglink(catalog: Catalog, language: Language, pageid: number, other: Language, title: string): void {
+  catalog.run(
+    "UPDATE langlinks SET titles = json_set(titles, ?, ?) WHERE language = ? AND pageid = ?",
+    `$.${other}`,
+    title,
+    language,
+    pageid,
+  );
+}
+
+export function langlinksOf(catalog: Catalog, language: Language, pageid: number): Langlinks {
+  return JSON.parse(catalog.value<string>("SELECT titles FROM langlinks WHERE language = ? AND pageid = ?", language, pageid) ?? "{}");
+}
+
+export function deleteLanglinks(catalog: Catalog, language: Language): void {
+  catalog.run("DELETE FROM langlinks WHERE language = ?", language);
+}
+
+export function putSelected(catalog: Catalog, identity: string): void {
+  catalog.run("INSERT OR IGNORE INTO selected (identity) VALUES (?)", identity);
+}

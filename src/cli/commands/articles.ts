@@ -1,0 +1,27 @@
+import type { Command } from "commander";
+import type { ArticlesOptions, ArticlesResult } from "../../steps/articles/index.js";
+import { action } from "../call.js";
+import { addCacheFlag, notEmpty, stepCommand } from "../flags.js";
+import { describeFacts, describeFailures } from "../wording.js";
+
+export function addArticlesFlags(command: Command): Command {
+  return command.option("--selected <file>", "whose articles to keep (default: WORK/selected.json, else everyone's)", notEmpty);
+}
+
+export function describeArticles({ articles, languages, failures }: ArticlesResult): string {
+  return `Articles: ${describeFacts(articles, "lead")} from ${languages.join(", ") || "no snapshot"}.${describeFailures(failures)}`;
+}
+
+export function addArticles(program: Command): void {
+  const command = stepCommand(program, "articles", {
+    summary: "Keep the leads of the subjects' Wikipedia articles",
+    example: "wiki articles --work work --selected landmarks.json",
+  });
+  addCacheFlag(addArticlesFlags(command)).action(
+    action<ArticlesOptions>(async (call) => {
+      const { importArticles } = await import("../../steps/articles/index.js");
+      const result = await importArticles(call.options);
+      call.result(result, describeArticles(result));
+    }),
+  );
+}

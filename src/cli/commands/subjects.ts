@@ -1,0 +1,41 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { Box } from "../../model/grid.js";
+import { counted, formatCount } from "../../model/units.js";
+import type { SubjectsOptions, SubjectsResult } from "../../steps/subjects/index.js";
+import { action } from "../call.js";
+import { notEmpty, stepCommand } from "../flags.js";
+
+function box(text: string): Box {
+  const numbers = text.split(",").map((part) => (part.trim() === "" ? Number.NaN : Number(part)));
+  const [west, south, east, north] = numbers;
+  const isOnEarth = Math.max(Math.abs(west), Math.abs(east)) <= 180 && -90 <= south && south <= north && north <= 90;
+  if (numbers.length !== 4 || !isOnEarth)
+    throw new InvalidArgumentError("Give west,south,east,north in degrees, such as 14.1,35.7,14.7,36.1.");
+  return [west, south, east, north];
+}
+
+export function addSubjectsFlags(command: Command): Command {
+  return command
+    .option("--osm <file>", "the OpenStreetMap extract (default: the one in inputs.json)", notEmpty)
+    .option("--bbox <w,s,e,n>", "keep only subjects whose box meets this one", box);
+}
+
+export function describeSubjects({ subjects, without_box: withoutBox, out }: SubjectsResult): string {
+  return `Subjects: ${counted(subjects, "OSM object")}${withoutBox > 0 ? ` (${formatCount(withoutBox)} without geometry)` : ""} in ${out}.`;
+}
+
+export function addSubjects(program: Command): void {
+  const command = stepCommand(program, "subjects", {
+    summary: "List the OSM objects that have a wikidata or wikipedia tag",
+    example: "wiki subjects --work work --osm malta-latest.osm.pbf",
+  });
+  addSubjectsFlags(command)
+    .option("--out <file>", "where to write them (default: WORK/subjects.ndjson)", notEmpty)
+    .action(
+      action<SubjectsOptions>(async (call) => {
+        const { extractSubjects } = await import("../../steps/subjects/index.js");
+        const result = await extractSubjects(call.options);
+        call.result(result, describeSubjects(result));
+      }),
+    );
+}

@@ -1,0 +1,18 @@
+export const INDEX_NAME = "index.json";
+export const SHARD_FORMAT = 1;
+
+export interface ShardEntry {
+  path: string;
+  sha256: string;
+  bytes: number;
+  facts: number;
+}
+
+/** An output folder's index.json. */
+export interface ShardIndex {
+  /** Absent in folders that other tools wrote, which are format 1. */
+  format?: number;
+  /** The common shard first, then by path. */
+  shards: ShardEntry[];
+  counts: Record<string, number>;
+}

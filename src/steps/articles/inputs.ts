@@ -1,0 +1,80 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { checkNamed, probeOf } from "../../catalog/file-identity.js";
+import type { InputFile, Inputs } from "../../catalog/inputs-file.js";
+import type { Pin } from "../../catalog/pinned-inputs.js";
+import { checkJsonDump } from "../../dumps/json-lines.js";
+import { openWholeDump } from "../../dumps/open.js";
+import { readSqlTable } from "../../dumps/sql-table.js";
+import { LANGUAGES, type Language } from "../../model/languages.js";
+import { counted } from "../../model/units.js";
+import { InputError } from "../../system/errors.js";
+import { readJsonFile } from "../../system/typed-files.js";
+import { LANGLINKS_TABLE } from "./langlinks-reader.js";
+
+export function snapshotRole(language: Language, chunk: number): string {
+  return chunk === 0 ? `wikipedia.${language}` : `wikipedia.${language}.${chunk + 1}`;
+}
+
+export function langlinksRole(language: Language): string {
+  return `langlinks.${language}`;
+}
+
+export function snapshotPins(pins: Pin[], language: Language): Pin[] {
+  return pins.filter(({ role }) => role.split(".", 2).join(".") === snapshotRole(language, 0));
+}
+
+/** The dumps of inputs.json by role, in the order in which they are read. A chunk keeps its role wherever it stands in its list. */
+export async function articleDumps(inputs: Inputs, pins: Pin[]): Promise<Record<string, InputFile>> {
+  const dumps: Record<string, InputFile> = {};
+  for (const language of LANGUAGES.toReversed()) {
+    const chunks = inputs.wikipedia[language] ?? [];
+    const earlier = snapshotPins(pins, language);
+    if (chunks.length > 0 && earlier.length > 0 && chunks.length !== earlier.length) {
+      throw new InputError(
+        `${chunks[0].namedAt}: the input "${snapshotRole(language, 0)}" has changed: articles began with ${counted(earlier.length, "file")}, ` +
+          `and now it has ${chunks.length}. Give the same ones, or add --restart to start again with these.`,
+      );
+    }
+    const strangers: InputFile[] = [];
+    for (const chunk of chunks) {
+      const probe = earlier.length > 1 && existsSync(chunk.path) ? await probeOf(chunk.path) : undefined;
+      const known = earlier.find((pin) => !dumps[pin.role] && (probe ? pin.probe === probe : pin.path === chunk.path));
+      if (known) dumps[known.role] = chunk;
+      else strangers.push(chunk);
+    }
+    for (const index of chunks.keys()) dumps[snapshotRole(language, index)] ??= strangers.shift() as InputFile;
+    const langlinks = inputs.langlinks[language];
+    if (langlinks) dumps[langlinksRole(language)] = langlinks;
+  }
+  return dumps;
+}
+
+/** Looks at the start of each dump, so that a wrong file shows now and not after hours. Those that are pinned may be gone. */
+export async function checkArticleDumps(dumps: Record<string, InputFile>, pins: Pin[]): Promise<void> {
+  for (const [role, file] of Object.entries(dumps)) {
+    if (!existsSync(file.path) && pins.some((pin) => pin.role === role)) continue;
+    await checkNamed(file, async (path) => {
+      const dump = await openWholeDump(path);
+      await (role.startsWith("langlinks") ? readSqlTable(dump, LANGLINKS_TABLE) : checkJsonDump(dump, "an Enterprise HTML snapshot"));
+    });
+  }
+}
+
+const identity = z
+  .string()
+  .transform((text) => text.trim().replace(/^q/, "Q"))
+  .pipe(z.string().regex(/^(Q[1-9]\d*|wiki-[a-z-]+-\d+)$/, "expected an identity such as Q42 or wiki-de-549"));
+
+export interface Selection {
+  path: string;
+  /** Sorted and distinct. Absent without a file, when every subject is selected. */
+  identities?: string[];
+}
+
+export function readSelection(options: { work: string; selected?: string }): Selection {
+  const path = options.selected ?? join(options.work, "selected.json");
+  if (options.selected === undefined && !existsSync(path)) return { path };
+  return { path, identities: [...new Set(readJsonFile(path, z.array(identity), '["Q42", "wiki-de-549"]'))].sort() };
+}

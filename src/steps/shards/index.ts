@@ -1,0 +1,140 @@
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { countSubjectsWithoutLink, listShards } from "../../catalog/contents.js";
+import type { Catalog } from "../../catalog/database.js";
+import { countFailuresByKind } from "../../catalog/failures.js";
+import { countRows } from "../../catalog/items.js";
+import { runStep, type StepContext, type StepOptions } from "../../catalog/run-step.js";
+import { forgetStep, getNote, getStep, requireImport, requireWork, setNote } from "../../catalog/steps.js";
+import { canonicalJson, FACT_KINDS } from "../../model/facts.js";
+import { shardAt } from "../../model/grid.js";
+import { INDEX_NAME, SHARD_FORMAT, type ShardEntry, type ShardIndex } from "../../model/shard-index.js";
+import { PARTIAL_SUFFIX, syncPath, writeAtomically } from "../../system/files.js";
+import { inOrder } from "../../system/in-order.js";
+import { readJsonFile } from "../../system/typed-files.js";
+import { type DoneShards, ShardWriter } from "./shard-writer.js";
+
+/** Small shards wait for the disk more than they compute, so several are written at once. */
+const SHARDS_AT_ONCE = 8;
+const COMMIT_EVERY_MS = 1000;
+
+export interface ShardsOptions extends StepOptions {
+  /** Default: out in the work directory. */
+  out?: string;
+  /** A JSON file of counts to merge into those of index.json. */
+  counts?: string;
+  /** A JSON file `{PATH: {sha256, bytes}}` of shards to list without writing them. */
+  done?: string;
+  /** False ships each article as a `missing` fact without its text. */
+  text?: boolean;
+}
+
+export interface ShardsResult {
+  step: "shards";
+  out: string;
+  shards: number;
+  /** Summed over the shards, so a fact counts once for each that holds it. */
+  facts: number;
+  bytes: number;
+  counts: Record<string, number>;
+}
+
+/** Reads the files that the options name, so that `run` can show a mistake in them before its long work. */
+export function readShardsFiles(options: ShardsOptions): { counts: Record<string, number>; done: DoneShards } {
+  const doneSchema = z.record(z.string(), z.object({ sha256: z.string().regex(/^[0-9a-f]{64}$/), bytes: z.int().nonnegative() }));
+  const doneShape = '{"cells/0300-0262.tar.zst": {"sha256": "…", "bytes": 1234}}';
+  return {
+    counts: options.counts === undefined ? {} : readJsonFile(options.counts, z.record(z.string(), z.number()), '{"landmarks": 120}'),
+    done: options.done === undefined ? {} : readJsonFile(options.done, doneSchema, doneShape),
+  };
+}
+
+function outOf(options: ShardsOptions): string {
+  return options.out ?? join(options.work, "out");
+}
+
+/** All that the shards depend on. While it stays the same, those that a call has written need not be written again. */
+function originOf(catalog: Catalog, options: ShardsOptions): string {
+  const changes = ["import", "articles", "commons"].map((step) => getStep(catalog, step)?.updated_at);
+  return JSON.stringify([changes, resolve(outOf(options)), options.text ?? true]);
+}
+
+/** Writes the shards and their index from what the catalog holds now. */
+export function writeShards(options: ShardsOptions): Promise<ShardsResult> {
+  return updateShards(options, false);
+}
+
+/** With `keepsFinished`, also the intact shards of a finished call stay, not only those of a stopped one. */
+export async function updateShards(options: ShardsOptions, keepsFinished: boolean): Promise<ShardsResult> {
+  requireWork(options.work);
+  return runStep("shards", options, async (context) => {
+    const { catalog, step, report } = context;
+    requireImport(catalog);
+    const { counts: extraCounts, done } = readShardsFiles(options);
+    for (const name of ["articles", "commons"].filter((name) => getStep(catalog, name)?.done === false)) {
+      report.warn(
+        `The ${name} step is not finished, so the shards lack what it has yet to find. To finish it: wiki ${name} --work ${options.work}`,
+      );
+    }
+    const out = outOf(options);
+    mkdirSync(join(out, "cells"), { recursive: true });
+    const origin = originOf(catalog, options);
+    if (options.restart || getNote(catalog, step, "origin") !== origin || (context.finished() && !keepsFinished)) forgetStep(catalog, step);
+    context.begin();
+    setNote(catalog, step, "origin", origin);
+
+    const plan = listShards(catalog);
+    const shards = await writeAll(context, plan, new ShardWriter(context, out, { withText: options.text ?? true, done }));
+    for (const folder of [join(out, "cells"), out]) await syncPath(folder);
+    const counts = { ...countsOf(catalog, plan[0].subjects), ...extraCounts };
+    await writeAtomically(join(out, INDEX_NAME), `${canonicalJson({ format: SHARD_FORMAT, shards, counts } satisfies ShardIndex)}\n`);
+    const paths = new Set(shards.map((shard) => shard.path));
+    removeStaleShards(out, paths);
+    for (const path of Object.keys(done).filter((path) => !paths.has(path))) {
+      report.warn(`${options.done} names ${path}, which is no shard of this work directory, so it is not listed.`);
+    }
+    const sum = (field: "facts" | "bytes"): number => shards.reduce((total, shard) => total + shard[field], 0);
+    return { step: "shards", out, shards: shards.length, facts: sum("facts"), bytes: sum("bytes"), counts };
+  });
+}
+
+async function writeAll(context: StepContext, plan: ReturnType<typeof listShards>, writer: ShardWriter): Promise<ShardEntry[]> {
+  const { catalog } = context;
+  const stage = context.report.stage("writing shards", { total: plan.reduce((sum, { subjects }) => sum + subjects, 0), unit: "subjects" });
+  const entries: ShardEntry[] = [];
+  let committedAt = performance.now();
+  catalog.begin();
+  try {
+    for await (const entry of inOrder(plan, SHARDS_AT_ONCE, ({ shard }) => writer.entryOf(shard))) {
+      stage.advance(plan[entries.length].subjects);
+      entries.push(entry);
+      await context.breathe();
+      if (performance.now() - committedAt < COMMIT_EVERY_MS) continue;
+      catalog.commit();
+      catalog.begin();
+      committedAt = performance.now();
+    }
+  } finally {
+    catalog.commit();
+  }
+  return entries;
+}
+
+function countsOf(catalog: Catalog, subjectsInCommon: number): Record<string, number> {
+  const unresolved = countFailuresByKind(catalog).filter(({ kind }) => (FACT_KINDS as readonly string[]).includes(kind));
+  return {
+    subjects: countRows(catalog, "objects"),
+    subjects_in_common: subjectsInCommon,
+    subjects_without_link: countSubjectsWithoutLink(catalog),
+    ...Object.fromEntries(unresolved.map(({ kind, count }) => [`unresolved_${kind}`, count])),
+  };
+}
+
+/** Removes the cells that the new index does not list, and what a kill left half written. Nothing else in the folder is ours. */
+function removeStaleShards(out: string, listed: Set<string>): void {
+  for (const path of readdirSync(join(out, "cells")).map((name) => `cells/${name}`)) {
+    const shard = path.endsWith(PARTIAL_SUFFIX) ? path.slice(0, -PARTIAL_SUFFIX.length) : path;
+    if (shardAt(shard) !== undefined && !listed.has(path)) rmSync(join(out, path));
+  }
+}
