@@ -18,7 +18,7 @@ export function addGraph(program: Command): void {
     .requiredOption("--page <file>", "the dump of the page table", notEmpty)
     .requiredOption("--redirect <file>", "the dump of the redirect table", notEmpty)
     .requiredOption("--pagelinks <file>", "the dump of the pagelinks table", notEmpty)
-    .option("--linktarget <file>", "the dump of the linktarget table, needed since mid-2024", notEmpty)
+    .option("--linktarget <file>", "the dump of the linktarget table, which current dumps need", notEmpty)
     .option("--sdow <file>", "also write the SQLite database of Six Degrees of Wikipedia", notEmpty)
     .action(
       action<MakeGraphOptions>(async (call) => {
