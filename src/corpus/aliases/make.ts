@@ -1,10 +1,11 @@
-import { mkdirSync } from "node:fs";
+import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type Database from "better-sqlite3";
 import { runStep, type StepContext } from "../../catalog/run-step.js";
 import { getNote, setNote } from "../../catalog/steps.js";
+import { InputError } from "../../system/errors.js";
 import { inLargeChunks, writeAtomically } from "../../system/files.js";
-import { isWritten, noteWritten } from "../pages/outputs.js";
+import { isWritten, noteWritten, prepareFolder } from "../pages/outputs.js";
 import { type PageScanOptions, scanPages } from "../pages/scan-pages.js";
 import { buildStore } from "./build.js";
 import { openStore, STAGING_FILE, STORE_VERSION, storePath } from "./store.js";
@@ -38,7 +39,8 @@ export function makeAliases(options: MakeAliasesOptions): Promise<MakeAliasesRes
   return runStep("aliases", options, async (context) => {
     const { catalog, step, work } = context;
     const folder = join(work, "aliases-staging");
-    mkdirSync(dirname(out), { recursive: true });
+    if (statSync(out, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${out} is a folder. Give --out the name of a file.`);
+    prepareFolder(dirname(out));
     const reader = new URL("./reader.js", import.meta.url);
     const { read, failures, counts } = await scanPages(context, options, { reader, folder, files: [STAGING_FILE], version: STORE_VERSION });
     if (!isWritten(context, storePath(work))) {

@@ -1,8 +1,14 @@
-import { existsSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { fingerprintOf } from "../../catalog/file-identity.js";
 import type { StepContext } from "../../catalog/run-step.js";
 import { getNote, setNote } from "../../catalog/steps.js";
+
+/** Makes an output folder, so that a wrong one shows before the hours of reading. */
+export function prepareFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  accessSync(folder, constants.W_OK);
+}
 
 /** Whether this step has written the file from what is staged now, and nothing has touched it since. */
 export function isWritten({ catalog, step }: StepContext, path: string): boolean {

@@ -56,7 +56,9 @@ function explainedDuckDbError(cause: unknown): unknown {
   if (/No space left|max_temp_directory_size|quota exceeded/i.test(messageOf(cause))) {
     return new TryLaterError(`The disk is full (${message}). Free some space and run the same command again.`, { cause });
   }
-  if (!/^(IO|Invalid Input|Conversion|Out of Memory) Error/.test(message)) return cause;
-  const remedy = "If the work directory was changed, run the command again with --restart";
-  return new WikiError("failed", `DuckDB could not write the tables (${message}). ${remedy}.`, { cause });
+  if (/^(Invalid Input|Conversion) Error|tables-staging/.test(message)) {
+    return new InputError(`The staged rows are gone or damaged (${message}). Run the command again with --restart.`, { cause });
+  }
+  if (!/^(IO|Out of Memory) Error/.test(message)) return cause;
+  return new WikiError("failed", `DuckDB could not write the tables (${message}). Run the same command again to continue.`, { cause });
 }

@@ -1,6 +1,6 @@
-import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { runStep } from "../../catalog/run-step.js";
+import { prepareFolder } from "../pages/outputs.js";
 import { type PageScanOptions, scanPages } from "../pages/scan-pages.js";
 import { loadDuckDb } from "./duckdb.js";
 import { exportTables, type TableFormat } from "./export.js";
@@ -31,8 +31,7 @@ export async function tables(options: TablesOptions): Promise<TablesResult> {
   const out = resolve(options.out ?? join(options.work, "tables"));
   const duckDb = await loadDuckDb();
   return runStep("tables", options, async (context) => {
-    // A wrong folder should show before the hours of reading, not after.
-    mkdirSync(out, { recursive: true });
+    prepareFolder(out);
     const { read, failures, counts } = await scanPages(context, options, {
       reader: new URL("./reader.js", import.meta.url),
       folder: stagingFolder(context.work),

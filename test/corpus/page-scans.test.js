@@ -1,0 +1,58 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { before, describe, test } from "node:test";
+import { bzip2, gzip, xmlDump } from "../../fixtures/formats.js";
+import { filesIn, fileWith, hasBytes, hasCheckpoint, killWhen, manyPages, queryCatalog } from "../support/corpus.js";
+import { scratch, wikiResult } from "../support/wiki.js";
+
+const pages = manyPages(12_000);
+const xml = xmlDump(pages);
+const half = pages.length / 2;
+const plain = fileWith(xml);
+const parts = [
+  fileWith(bzip2(xmlDump(pages.slice(0, half)), { level: 1 })),
+  fileWith(gzip(xmlDump(pages.slice(half), { firstId: half + 1 }))),
+];
+const smallSegments = { env: { WIKI_SEGMENT_BYTES: "4096" } };
+
+const COMMANDS = {
+  tables: {
+    words: ["tables"],
+    staged: "tables-staging/wkp_page.zst",
+    late: "tables/wkp_page.parquet",
+    output: (work) => filesIn(join(work, "tables")),
+  },
+  aliases: {
+    words: ["aliases", "make"],
+    staged: "aliases-staging/pages.ndjson",
+    late: "aliases.sqlite",
+    output: (work) => readFileSync(join(work, "aliases.json")),
+  },
+};
+
+for (const [name, { words, staged, late, output }] of Object.entries(COMMANDS)) {
+  describe(name, () => {
+    const finish = async (work, args, options) => {
+      const result = await wikiResult([...words, "--work", work, ...args], options);
+      return { ...result, out: undefined, output: output(work) };
+    };
+    let expected;
+    before(async () => {
+      expected = await finish(scratch(), [plain, "--threads", 1]);
+    });
+
+    test("read = written + failure rows", () => {
+      assert.deepEqual([expected.read, expected.written, expected.failures], [pages.length, pages.length - 120, 120]);
+    });
+
+    test("gives the same bytes from compressed parts on three threads, killed while reading and while writing", async () => {
+      const work = scratch();
+      const args = [...parts, "--threads", 3];
+      await killWhen([...words, "--work", work, ...args], hasCheckpoint(work, join(work, staged)), smallSegments);
+      assert.ok(queryCatalog(work, "SELECT 1 FROM scans WHERE done").length < 2, "the first kill fell in the scan");
+      await killWhen([...words, "--work", work, ...args], hasBytes(join(work, late)), smallSegments);
+      assert.deepEqual(await finish(work, args), expected);
+    });
+  });
+}
