@@ -4,6 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { xmlString } from "../../dist/dumps/xml-text.js";
 import { rowsOf } from "../support/corpus.js";
 import { needsSamples, SAMPLES, scratch, wikiResult } from "../support/wiki.js";
 
@@ -43,14 +44,35 @@ describe("the tables of the public samples", needsSamples, () => {
     }
   });
 
-  test("hold markup in at most 0.5% of their texts", (t) => {
-    const texts = samples.flatMap(({ rows }) => {
+  test("have leftover markup in at most 0.5% of their texts", (t) => {
+    const texts = samples.flatMap(({ path, rows }) => {
       const namespaces = new Map(rows("wkp_page").map((page) => [page.id, page.name_space_num]));
-      return rows("wkp_text").map((row) => ({ hasMarkup: MARKUP.test(row.text), isArticle: namespaces.get(row.parent_page_id) === 0 }));
+      const quoted = quotedMarkup(path);
+      return rows("wkp_text").map(({ parent_page_id: id, text }) => ({
+        isArticle: namespaces.get(id) === 0,
+        hasMarkup: MARKUP.test(text),
+        hasLeftover: MARKUP.test((quoted.get(id) ?? []).reduce((rest, quote) => rest.replaceAll(quote, "…"), text)),
+      }));
     });
-    const marked = (some) => some.filter(({ hasMarkup }) => hasMarkup).length;
+    const check = (label, some, flag) => {
+      const count = some.filter((text) => text[flag]).length;
+      t.diagnostic(`${label}: ${percent(count, some.length)}`);
+      return count / some.length;
+    };
+    check("all pages, quoted markup included", texts, "hasMarkup");
+    assert.ok(check("all pages", texts, "hasLeftover") <= 0.005);
     const articles = texts.filter(({ isArticle }) => isArticle);
-    t.diagnostic(`all pages: ${percent(marked(texts), texts.length)}; articles: ${percent(marked(articles), articles.length)}`);
-    assert.ok(marked(texts) / texts.length <= 0.005, percent(marked(texts), texts.length));
+    assert.ok(check("articles, quoted markup included", articles, "hasMarkup") <= 0.005);
   });
 });
+
+/** By page id, the markup that a page shows on purpose inside `<nowiki>`, the longest first. */
+function quotedMarkup(path) {
+  const pages = execFileSync("bzip2", ["-dcf", path], { encoding: "utf8", maxBuffer: 2 ** 28 }).split("<page>");
+  const quotesOf = (page) => [...page.matchAll(/&lt;nowiki&gt;(.*?)&lt;\/nowiki&gt;/gs)].map(([, body]) => xmlString(body));
+  const markupOf = (page) =>
+    quotesOf(page)
+      .filter((quote) => MARKUP.test(quote))
+      .sort((a, b) => b.length - a.length);
+  return new Map(pages.slice(1).map((page) => [Number(/<id>(\d+)/.exec(page)[1]), markupOf(page)]));
+}

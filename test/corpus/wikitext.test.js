@@ -33,6 +33,7 @@ function cases(name, actual, table) {
 
 cases("prose", (source) => read(source).text, [
   ["[[film]]s", "films"],
+  ["A town in [[<!-- region -->]].", "A town in."],
   ["([[:en:Hi|Hi]])", "(Hi)"],
   ["''Britannica'''s", "Britannica's"],
   ["{{formatnum:3}}", "3"],
@@ -49,6 +50,7 @@ cases("prose", (source) => read(source).text, [
   ["one\ntwo\n\nthree\r\n\r\n----\nfour\n* item\n{|\n|cell\n|}\n!Kung", "one two\nthree\nfour\n!Kung"],
   ["[https://a.org site][https://b.org] at https://c.org/x.", "site at https://c.org/x."],
   ["Let <math>x^{10} \\le \\alpha</math> be<math>\\frac{1}{2}</math>.", "Let x^(10) ≤ α be."],
+  ["a\n GOTO [[b]]\n {{box}}c\n<blockquote>\n d\n</blockquote>\n{|\n|} e", "a\nc\nd\ne"],
   ["<nowiki>''[[a]]''</nowiki> 1 < 2 <foo>", "''[[a]]'' 1 < 2 <foo>"],
 ]);
 

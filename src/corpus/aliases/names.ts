@@ -36,7 +36,7 @@ export class NameFinder {
 
   private boldNames(lead: Section): FoundName[] {
     for (const block of lead.blocks) {
-      if (block.kind !== "paragraph") continue;
+      if (block.kind === "list" || block.kind === "table") continue;
       const text = this.proseWithBold.of(block.children);
       if (text !== "") return boldInFirstSentence(text).map((name) => ({ name: cleaned(name), source: "bold" }));
     }

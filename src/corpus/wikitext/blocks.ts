@@ -1,5 +1,6 @@
 import { type Block, type HtmlBlock, type List, type ListItem, type ListName, MAX_DEPTH, type Node, type Table } from "./nodes.js";
 import { cellsOf, type TableLine, tableLineOf } from "./table-lines.js";
+import { BREAKING_TAGS } from "./tags.js";
 
 const LIST_NAMES: Record<string, ListName> = { "*": "ul", "#": "ol", ";": "dl", ":": "dl" };
 const LIST_MARKERS = new RegExp(`^[*#;:]{1,${MAX_DEPTH}}`);
@@ -46,6 +47,7 @@ class BlockBuilder {
   private headless = false;
   /** Whether the next line may continue the last paragraph or list. */
   private continues = false;
+  private inQuotation = false;
 
   addLine(line: Node[]): void {
     const tableLine = tableLineOf(line);
@@ -73,15 +75,30 @@ class BlockBuilder {
 
   private addText(line: Node[]): void {
     if (typeof line[0] === "string" && line[0].startsWith("----")) {
-      line[0] = line[0].replace(/^-+/, "");
+      line[0] = line[0].replace(/^-+ */, "");
       this.continues = false;
     }
     const container = this.container();
     const last = container.at(-1);
-    if (this.continues && last?.kind === "paragraph") {
+    const kind = this.isPreformatted(line) ? "preformatted" : "paragraph";
+    if (this.continues && last?.kind === kind) {
       last.children.push("\n");
       for (const node of line) last.children.push(node);
-    } else container.push({ kind: "paragraph", children: line });
+    } else container.push({ kind, children: line });
+  }
+
+  /** A leading space means nothing in a cell or a quotation, or on a line with something that may be a box of its own. */
+  private isPreformatted(line: Node[]): boolean {
+    let mayHoldBox = false;
+    for (const node of line) {
+      if (typeof node === "string") continue;
+      if (node.kind === "html" && node.name === "blockquote") this.inQuotation = !node.closing;
+      mayHoldBox ||=
+        node.kind === "template" ||
+        (node.kind === "html" && BREAKING_TAGS.has(node.name)) ||
+        (node.kind === "link" && node.target.includes(":"));
+    }
+    return typeof line[0] === "string" && line[0][0] === " " && !mayHoldBox && !this.inQuotation && this.tables.length === 0;
   }
 
   private addListItem(markers: string, line: Node[]): void {
@@ -106,6 +123,7 @@ class BlockBuilder {
       this.openTable(rest);
     } else if (mark === "|}") {
       this.closeTable();
+      rest[0] = (rest[0] as string).trimStart();
       if (rest.length > 1 || rest[0] !== "") this.addText(rest);
     } else {
       if (this.tables.length === 0) {

@@ -43,8 +43,8 @@ class HtmlWriter {
   constructor(private readonly prose: Prose) {}
 
   block(block: Block): string {
-    if (block.kind === "paragraph") return this.paragraph(block.children);
     if (block.kind === "table") return this.table(block);
+    if (block.kind !== "list") return this.paragraph(block.children);
     let html = `<${block.name}>`;
     for (const item of block.items) html += `<${item.name}>${this.blocks(item.blocks)}</${item.name}>`;
     return `${html}</${block.name}>`;

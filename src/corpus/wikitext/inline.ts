@@ -157,6 +157,9 @@ class InlineParser {
     let node: Node;
     if (opener.token === "open-external") {
       node = buildExternalLink(span);
+    } else if (span.first === this.nodes.length) {
+      node = { kind: "placeholder", children: NO_NODES };
+      tokens.end++;
     } else {
       if (!hasLinkTarget(span)) return undefined;
       LINK_TRAIL.lastIndex = tokens.end + 1;

@@ -21,7 +21,7 @@ export interface Parameter {
   source: string;
 }
 
-/** `{{{name|default}}}` on a template's own page. */
+/** `{{{name|default}}}` on a template's own page, or the `[[]]` of a form that nobody filled in. */
 export interface Placeholder {
   kind: "placeholder";
   children: Node[];
@@ -76,8 +76,9 @@ export interface Quotes {
 
 export type Block = Paragraph | List | Table;
 
+/** Lines that begin with a space are preformatted, like `<pre>`: code and drawings, not prose. */
 export interface Paragraph {
-  kind: "paragraph";
+  kind: "paragraph" | "preformatted";
   children: Node[];
 }
 

@@ -13,7 +13,7 @@ export function walkSection(section: Section, visit: Visitor): void {
 
 function walkBlocks(blocks: Block[], visit: Visitor, enclosed: boolean): void {
   for (const block of blocks) {
-    if (block.kind === "paragraph") {
+    if (block.kind !== "list" && block.kind !== "table") {
       walkNodes(block.children, visit, enclosed);
       continue;
     }
