@@ -1,6 +1,6 @@
 import { RecordError } from "./records.js";
 import type { SiteInfo } from "./xml-site.js";
-import { attributeOf, unescapeXml } from "./xml-text.js";
+import { attributeOf, unescapeXml, withNewlines } from "./xml-text.js";
 
 export const PAGE_DELIMITER = "</page>";
 
@@ -27,7 +27,7 @@ export interface XmlPage {
 
 /** Reads the pages in runs of records that end with `</page>`. */
 export class XmlPages {
-  /** True after `</mediawiki>`, false after a page, undefined while neither has come. */
+  /** True after `</mediawiki>`, false after a page or the start of another export, undefined while none of them has come. */
   hasEnded: boolean | undefined;
   private readonly namespaceIds: Map<string, number>;
   private xml: Buffer = Buffer.alloc(0);
@@ -43,7 +43,7 @@ export class XmlPages {
     this.xml = records;
     this.at = 0;
     for (let name = this.nextTag(); name !== undefined; name = this.nextTag()) {
-      if (name === "/mediawiki") this.hasEnded = true;
+      if (name === "mediawiki" || name === "/mediawiki") this.hasEnded = name !== "mediawiki" || this.isEmpty();
       if (name === "/page") throw new RecordError("a </page> has no <page>");
       if (name !== "page") continue;
       this.hasEnded = false;
@@ -112,10 +112,10 @@ export class XmlPages {
         this.nextTag();
         break;
       }
-      if (xml[next + 1] !== BANG)
+      if (xml[next + 1] !== BANG && xml[next + 1] !== QUESTION)
         throw new RecordError(`text holds the bare markup ${JSON.stringify(xml.toString("utf8", next, next + 30))}`);
       this.at = this.endOfDeclaration(next);
-      if (xml[next + 2] === "[".charCodeAt(0)) parts.push(xml.subarray(next + "<![CDATA[".length, this.at - "]]>".length));
+      if (xml[next + 2] === "[".charCodeAt(0)) parts.push(withNewlines(xml.subarray(next + "<![CDATA[".length, this.at - "]]>".length)));
     }
     return parts.length === 1 ? parts[0] : Buffer.concat(parts);
   }
@@ -132,7 +132,10 @@ export class XmlPages {
     for (; at < xml.length && xml[at] !== GREATER; at++) {
       if (xml[at] === DOUBLE_QUOTE || xml[at] === QUOTE) at = xml.indexOf(xml[at], at + 1) >>> 0;
     }
-    if (at >= xml.length) return undefined;
+    if (at >= xml.length) {
+      this.hasEnded = false;
+      return undefined;
+    }
     [this.tagStart, this.at] = [start, at + 1];
     return name;
   }
@@ -140,9 +143,14 @@ export class XmlPages {
   /** The end of a comment, a CDATA section or a processing instruction. */
   private endOfDeclaration(start: number): number {
     const opening = this.xml.toString("latin1", start, start + 3);
-    const closing = opening === "<!-" ? "-->" : opening === "<![" ? "]]>" : ">";
-    const end = this.xml.indexOf(closing, start);
-    return end < 0 ? this.xml.length : end + closing.length;
+    const closing = opening === "<!-" ? "-->" : opening === "<![" ? "]]>" : opening[1] === "?" ? "?>" : ">";
+    const found = this.xml.indexOf(closing, start + (closing === "-->" ? 4 : 2));
+    const end = found < 0 ? this.xml.length : found + closing.length;
+    // A dump is cut into records there, so what this one meant would depend on where the cuts fall.
+    if (this.xml.subarray(start, end).includes(PAGE_DELIMITER)) {
+      throw new RecordError("a comment or a CDATA section holds </page>, which must be removed or written as &lt;/page>");
+    }
+    return end;
   }
 
   private tag(): string {

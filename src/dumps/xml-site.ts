@@ -1,5 +1,6 @@
 import { InputError } from "../system/errors.js";
-import { cutShort, type Dump } from "./dump.js";
+import { cutShort, type Dump, FETCH_AGAIN } from "./dump.js";
+import { RecordError } from "./records.js";
 import { readHead } from "./stream.js";
 import { attributeOf, xmlString } from "./xml-text.js";
 
@@ -27,12 +28,20 @@ export async function readSiteInfo(dump: Dump): Promise<SiteInfo> {
   const [head] = (await readHead(dump, HEADER_BYTES)).toString().split("<page>", 1);
   const root = /<mediawiki\b[^>]*>/.exec(head)?.[0];
   if (!root) throw new InputError(`${dump.path} is not a MediaWiki XML export. Give a dump such as enwiki-latest-pages-articles.xml.bz2.`);
+  try {
+    return siteInfoIn(head, root);
+  } catch (error) {
+    throw error instanceof RecordError ? new InputError(`${dump.path}, in its header: ${error.message}. ${FETCH_AGAIN}`) : error;
+  }
+}
+
+function siteInfoIn(head: string, root: string): SiteInfo {
   const element = (name: string): string | undefined => {
     const content = new RegExp(`<${name}>([^<]*)<`).exec(head)?.[1];
     return content && xmlString(content);
   };
   const rule = element("case");
-  const namespaces = [...head.matchAll(/(<namespace\s[^>]*>)([^<]*)/g)].map(([, tag, name]) => ({
+  const namespaces = [...head.matchAll(/(<namespace\s[^>]*>)([^<]*)(?=<)/g)].map(([, tag, name]) => ({
     id: Number(attributeOf(tag, "key")),
     name: xmlString(name).trim(),
     isCaseSensitive: (attributeOf(tag, "case") ?? rule) === "case-sensitive",

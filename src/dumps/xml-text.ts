@@ -36,16 +36,22 @@ export function unescapeXml(xml: Buffer, start: number, end: number): Buffer {
   return plain.subarray(0, length);
 }
 
+/** The bytes of a CDATA section, where only the line ends change. */
+export function withNewlines(bytes: Buffer): Buffer {
+  return bytes.includes(RETURN) ? Buffer.from(bytes.toString("latin1").replace(/\r\n?/g, "\n"), "latin1") : bytes;
+}
+
 function characterOf(name: string, isClosed: boolean): string {
   const code = /^#(\d+|x[\da-fA-F]+)$/.test(name) ? Number(`0${name.slice(1)}`) : Number.NaN;
-  const character = code <= 0x10ffff ? String.fromCodePoint(code) : NAMED.get(name);
+  const isSurrogate = code >= 0xd800 && code <= 0xdfff;
+  const character = code > 0 && code <= 0x10ffff && !isSurrogate ? String.fromCodePoint(code) : NAMED.get(name);
   if (character === undefined || !isClosed) throw new RecordError(`${JSON.stringify(`&${name}`)} is not an XML reference`);
   return character;
 }
 
 export function attributeOf(tag: string, name: string): string | undefined {
   const match = new RegExp(`\\s${name}\\s*=\\s*(?:"([^"]*)"|'([^']*)')`).exec(tag);
-  return match ? xmlString(match[1] ?? match[2]) : undefined;
+  return match ? xmlString((match[1] ?? match[2]).replace(/\r\n|[\t\n\r]/g, " ")) : undefined;
 }
 
 export function xmlString(escaped: string): string {
