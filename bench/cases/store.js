@@ -110,11 +110,13 @@ export const cases = [
         return {};
       });
       const work = await storeOf(bench, dump);
-      for (const term of ["Zanzibar", "government", "the United States"]) {
+      for (const term of ["Luanda", "government", "the United States"]) {
         const expected = copies.flat().filter(({ text }) => text.includes(term)).length;
         const { grep, wiki } = await bench.inTurn({
           grep: () =>
-            bench.exec('zstd -dc "$TEXTS" | grep -c -F "$WANTED"', { env: { TEXTS: join(dir, "texts.zst"), WANTED: term, LC_ALL: "C" } }),
+            bench.exec('zstd -dc "$TEXTS" | { grep -c -F "$WANTED" || test $? = 1; }', {
+              env: { TEXTS: join(dir, "texts.zst"), WANTED: term, LC_ALL: "C" },
+            }),
           wiki: async () => {
             const run = await bench.wiki(["store", "query", "--work", work, term, "--count"]);
             assert.equal(Number(run.stdout), expected);

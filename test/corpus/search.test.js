@@ -10,8 +10,9 @@ import { makeIndex } from "../../dist/corpus/search/make.js";
 import { queryIndex } from "../../dist/corpus/search/query.js";
 import { wordsOf } from "../../dist/corpus/search/words.js";
 import { makeStore } from "../../dist/corpus/store/make.js";
+import { xmlDump } from "../../fixtures/formats.js";
 import { needsSamples, SAMPLES, scratch, startWiki, wiki, wikiFails, wikiResult } from "../support/wiki.js";
-import { fileOf, wordyPages, xmlExport } from "../support/xml-export.js";
+import { fileOf, WIKTIONARY, wordyPages } from "../support/xml-export.js";
 
 const index = (command, work, ...args) => ["index", command, "--work", work, ...args];
 const pagesOf = (texts) => Object.entries(texts).map(([title, text]) => ({ title, text }));
@@ -25,7 +26,7 @@ async function storeOf(dump) {
 }
 
 async function indexOf(pages, options) {
-  const work = await storeOf(fileOf(xmlExport(pages, options)));
+  const work = await storeOf(fileOf(xmlDump(pages, options)));
   await makeIndex({ work, reserve: 0 });
   return work;
 }
@@ -74,7 +75,7 @@ From steorra.
 `;
 const dictionary = await indexOf(
   [...pagesOf({ star: STAR, Star: "==German==\n===Noun===\n# star, star, star" }), { title: "Talk:star", ns: 1, text: "==Hello==\nchat" }],
-  { wiktionary: true },
+  WIKTIONARY,
 );
 
 test("words, phrases, signs, prefixes and fields", async () => {
@@ -234,7 +235,7 @@ test("a very common word still finds its title, and does not crowd out a rare on
 test("--limited, a kill and a full make give the answers of one run", async () => {
   const filler = `${" ".repeat(2 ** 15)}\n`;
   const pages = wordyPages(1600, 500).map(({ title, text }) => ({ title, text: filler + text }));
-  const work = await storeOf(fileOf(xmlExport(pages)));
+  const work = await storeOf(fileOf(xmlDump(pages)));
   const whole = scratch();
   cpSync(work, whole, { recursive: true });
   const expected = await makeIndex({ work: whole, reserve: 0, threads: 1 });
@@ -260,7 +261,7 @@ test("an index that is absent, damaged, newer or another store's is refused", as
   const mistyped = join(scratch(), "none");
   await wikiFails(index("make", mistyped), 2, /has no store/);
   assert.ok(!existsSync(mistyped));
-  const work = await storeOf(fileOf(xmlExport(pagesOf({ A: "word" }))));
+  const work = await storeOf(fileOf(xmlDump(pagesOf({ A: "word" }))));
   const path = join(work, "search", "index.sqlite");
   await assert.rejects(hitsOf(work, "word"), /has no search index.*wiki index make/);
   cpSync(join(encyclopedia, "search"), join(work, "search"), { recursive: true });

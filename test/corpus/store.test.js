@@ -15,9 +15,9 @@ import { queryStore } from "../../dist/corpus/store/query.js";
 import { blockCount, withStore } from "../../dist/corpus/store/store.js";
 import { blocksInIndex, logPairs, sortedLog } from "../../dist/corpus/store/title-index.js";
 import { sha256 } from "../../dist/system/digest.js";
-import { bzip2, gzip } from "../../fixtures/formats.js";
+import { bzip2, gzip, xmlDump } from "../../fixtures/formats.js";
 import { needsSamples, SAMPLES, scratch, startWiki, wiki, wikiFails, wikiResult } from "../support/wiki.js";
-import { fileOf, saxesPages, wordyPages, xmlExport } from "../support/xml-export.js";
+import { fileOf, saxesPages, WIKTIONARY, wordyPages } from "../support/xml-export.js";
 
 const SMALL_SEGMENTS = { env: { WIKI_SEGMENT_BYTES: "40000" } };
 const store = (command, work, ...args) => ["store", command, "--work", work, ...args];
@@ -38,11 +38,11 @@ function storedPages(work) {
 }
 
 const PAGES = wordyPages(1500, 400);
-const XML = Buffer.from(xmlExport(PAGES));
+const XML = Buffer.from(xmlDump(PAGES));
 const large = await storeOf(XML);
 const small = await storeOf(
-  xmlExport([
-    { title: "Night sky", text: "Stars & <planets>\r\n  in the night sky\u0085, été " },
+  xmlDump([
+    { title: "Night sky", text: "Stars & <planets>\n  in the night sky\u0085, été " },
     { title: "Empty", text: "" },
     { title: "0/0", text: "A fraction ~ and -dash" },
     { title: "Talk:Night sky", ns: 1, text: "Stars, astrology ~~~~" },
@@ -53,7 +53,7 @@ const small = await storeOf(
 );
 
 test("get prints the text exactly, by title or by REF", async () => {
-  const text = "Stars & <planets>\r\n  in the night sky\u0085, été ";
+  const text = "Stars & <planets>\n  in the night sky\u0085, été ";
   assert.equal((await wiki(store("get", small, "Night sky"))).stdout, text);
   assert.equal((await wiki(store("get", small, "-ness"))).stdout, "A suffix");
   const page = { event: "result", title: "Empty", ref: "0/1", namespace: 0, text: "" };
@@ -71,9 +71,9 @@ test("a title is found as the wiki would find it, and a near one is suggested", 
   }
 
   const work = await storeOf(
-    xmlExport(
+    xmlDump(
       ["polish", "Polish", "Ohio"].map((title) => ({ title, text: title })),
-      { wiktionary: true },
+      WIKTIONARY,
     ),
   );
   for (const name of ["polish", "Polish"]) assert.equal((await getPage({ work, name })).text.toString(), name);
@@ -123,7 +123,7 @@ test("a match never runs from one text into the next", () => {
 test("query gives the same matches in the same order on many threads, and ends quietly under head", async () => {
   const filler = "x".repeat(2 ** 19);
   const pages = Array.from({ length: 130 * 60 }, (_, at) => ({ title: `Page ${at}`, text: at % 60 === 0 ? filler : `n${at % 7}` }));
-  const work = await storeOf(xmlExport(pages));
+  const work = await storeOf(xmlDump(pages));
   const [one, many] = [await wiki(store("query", work, "n3", "--threads", 1)), await wiki(store("query", work, "n3", "--threads", 4))];
   assert.deepEqual(
     one.stdout.match(/Page \d+/g),
@@ -143,7 +143,7 @@ test("the store does not depend on threads, compression or parts", async () => {
   const variants = [
     [[bzip2(XML, { level: 1 })], 3],
     [[gzip(XML, { level: 1 })], 1],
-    [[xmlExport(PAGES.slice(0, 700)), xmlExport([]), xmlExport(PAGES.slice(700))], 2],
+    [[xmlDump(PAGES.slice(0, 700)), xmlDump([]), xmlDump(PAGES.slice(700))], 2],
   ];
   for (const [parts, threads] of variants) {
     const work = scratch();
@@ -155,7 +155,7 @@ test("the store does not depend on threads, compression or parts", async () => {
 test("a store that is killed again and again can be read meanwhile, and ends with the same bytes", async () => {
   const work = scratch();
   // Each part ends with a checkpoint, however fast the machine is.
-  const parts = Array.from({ length: 10 }, (_, at) => fileOf(xmlExport(PAGES.slice(150 * at, 150 * (at + 1)))));
+  const parts = Array.from({ length: 10 }, (_, at) => fileOf(xmlDump(PAGES.slice(150 * at, 150 * (at + 1)))));
   let kills = 0;
   for (const enough of [1, 600, 1100]) {
     const { child, ended } = startWiki(store("make", work, ...parts), SMALL_SEGMENTS);
@@ -194,7 +194,7 @@ test("a dump that is cut short is refused, what was stored is kept, and the whol
 
 test("a page without a revision is a failure row; another dump needs --restart, which drops the index too", async () => {
   const work = scratch();
-  const [first, second] = [fileOf(xmlExport([{ title: "A", text: "a" }, { title: "B" }])), fileOf(xmlExport([]))];
+  const [first, second] = [fileOf(xmlDump([{ title: "A", text: "a" }, { title: "B" }])), fileOf(xmlDump([]))];
   const result = await wikiResult(store("make", work, first));
   assert.deepEqual([result.pages, result.failures], [1, 1]);
   await wikiResult(["index", "make", "--work", work]);

@@ -6,7 +6,8 @@ import { RecordError } from "../../dist/dumps/records.js";
 import { XmlPages } from "../../dist/dumps/xml-pages.js";
 import { readSiteInfo } from "../../dist/dumps/xml-site.js";
 import { InputError } from "../../dist/system/errors.js";
-import { escapeXml, fileOf, saxesPages, xmlExport } from "../support/xml-export.js";
+import { escapeXml, xmlDump } from "../../fixtures/formats.js";
+import { fileOf, saxesPages, WIKTIONARY } from "../support/xml-export.js";
 
 // test/corpus/store.test.js compares the public samples with saxes, through the whole command.
 const RUNS = Number(process.env.WIKI_FUZZ_RUNS) || 600;
@@ -106,7 +107,7 @@ test("a changed byte gives pages or a RecordError, and saxes's pages if saxes ta
 });
 
 test("a second export that is cut short has not ended", () => {
-  const xml = xmlExport([{ title: "A", text: "a" }]);
+  const xml = xmlDump([{ title: "A", text: "a" }]);
   for (const length of [1, 20, 100]) assert.equal(read(xml + xml.slice(0, length)).hasEnded, false);
   assert.deepEqual([read(xml + xml).pages.length, read(xml + xml).hasEnded], [2, true]);
 });
@@ -143,7 +144,7 @@ test("broken markup is named", () => {
 });
 
 test("a header is read, and one that is cut or broken is at worst an error that names the file", async () => {
-  const xml = xmlExport([], { wiktionary: true }).replace("Talk", "Q&amp;A");
+  const xml = xmlDump([], { ...WIKTIONARY, namespaces: { 0: "", 1: "Q&amp;A" } });
   const siteOf = async (content) => readSiteInfo(await openDump(fileOf(content), { plain: true }));
   const { language, database, isCaseSensitive, namespaces } = await siteOf(xml);
   assert.deepEqual([language, database, isCaseSensitive, namespaces.map(({ name }) => name)], ["en", "enwiktionary", true, ["", "Q&A"]]);

@@ -4,19 +4,8 @@ import { SaxesParser } from "saxes";
 import { seededRandom } from "../../fixtures/random.js";
 import { scratch } from "./wiki.js";
 
-export const escapeXml = (text) =>
-  text.replace(/[&<>"\r]/g, (found) => `&${{ "&": "amp", "<": "lt", ">": "gt", '"': "quot", "\r": "#13" }[found]};`);
-
-/** An export of `{title, text, ns}` pages. A page without a text has no revision. */
-export function xmlExport(pages, { wiktionary = false } = {}) {
-  const [name, database, rule] = wiktionary ? ["Wiktionary", "enwiktionary", "case-sensitive"] : ["Wikipedia", "enwiki", "first-letter"];
-  const revision = (text, id) => `<revision><id>${id}</id><model>wikitext</model><text>${escapeXml(text)}</text></revision>`;
-  const page = ({ title, text, ns = 0 }, at) =>
-    `<page><title>${escapeXml(title)}</title><ns>${ns}</ns><id>${at + 1}</id>${text === undefined ? "" : revision(text, at + 1)}</page>\n`;
-  return `<mediawiki version="0.11" xml:lang="en"><siteinfo><sitename>${name}</sitename><dbname>${database}</dbname><case>${rule}</case>
-<namespaces><namespace key="0" /><namespace key="1" case="${rule}">Talk</namespace></namespaces></siteinfo>
-${pages.map(page).join("")}</mediawiki>\n`;
-}
+/** The options of `xmlDump` for one. */
+export const WIKTIONARY = { project: "Wiktionary", rule: "case-sensitive" };
 
 export function fileOf(content, name = "dump.xml") {
   const path = join(scratch(), name);
