@@ -43,6 +43,8 @@ function expectedFacts(world, subjects, articles) {
     if (wikidata) expected.set(`link wikidata:${wikidata}`, item.id);
     if (wikipedia) expected.set(`link wikipedia:${wikipedia}`, item.id);
     if (articles) expected.set(`article en:${titleOf(item.id)}`, item.id);
+    // An article's key is the title that was asked for, so a tag that names a redirect brings the page under that name too.
+    if (articles && wikipedia) expected.set(`article ${wikipedia}`, item.id);
   }
   for (const id of closureOf(world, subjects())) expected.set(`entity Q${id}`, world.targetOf(id) ?? id);
   return { expected, subjectCount };
