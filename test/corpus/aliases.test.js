@@ -31,6 +31,7 @@ for (const [language, source, expected] of [
   ["de", "{{Infobox Staat|NAME-AMTSSPRACHE=Polska}}Seit dem 3. Mai heißt es '''Polen'''.", ["Polen", "Polska"]],
   ["fr", "{{Infobox Biographie|nom de naissance=Jean|surnom=Molière}}", ["Jean", "Molière"]],
   ["sk", "{{Infobox Osobnosť|Rodné meno=A|Plné meno=B|Krátky miestny názov=C}}", ["A", "B", "C"]],
+  ["ja", "{{基礎情報 国|公式国名={{lang|de|Österreich}}（ドイツ語）}}", ["Österreich"]],
   ["ja", "'''東京'''は'''都'''である。'''他'''", ["東京", "都"]],
 ]) {
   test(`names in ${JSON.stringify(source)}`, () => {

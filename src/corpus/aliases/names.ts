@@ -82,7 +82,7 @@ function boldInFirstSentence(text: string): string[] {
 
 /** Drops what an infobox says about a name, as in `Danzig (German)`, and a line that only labels the next, as `In German:`. */
 function withoutRemarks(line: string): string {
-  return line.endsWith(":") ? "" : line.replace(/(?:^| )\([^()]*\)(?=$|[,;])/g, "");
+  return line.endsWith(":") ? "" : line.replace(/(?:(?:^| )\([^()]*\)|（[^（）]*）)(?=$|[,;、])/g, "");
 }
 
 function cleaned(text: string): string {
