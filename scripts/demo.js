@@ -15,8 +15,11 @@ const OUT = join(WORK, "out");
 async function step(name, ...flags) {
   const args = [name, "--work", WORK, ...flags];
   console.log(`\n$ wiki ${args.join(" ")}`);
-  // The demo writes less than a megabyte, so it needs no disk reserve.
-  const child = spawn(process.execPath, ["bin/wiki.js", ...args], { stdio: "inherit", env: { ...process.env, WIKI_RESERVE: "0" } });
+  // The demo writes less than a megabyte, so it needs no disk reserve. No proxy could reach its stand-in.
+  const child = spawn(process.execPath, ["bin/wiki.js", ...args], {
+    stdio: "inherit",
+    env: { ...process.env, WIKI_RESERVE: "0", no_proxy: "*" },
+  });
   const [status] = await once(child, "exit");
   if (status !== 0) process.exit(status ?? 1);
 }

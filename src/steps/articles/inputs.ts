@@ -7,6 +7,7 @@ import type { Pin } from "../../catalog/pinned-inputs.js";
 import { checkJsonDump } from "../../dumps/json-lines.js";
 import { openWholeDump } from "../../dumps/open.js";
 import { readSqlTable } from "../../dumps/sql-table.js";
+import { IDENTITY, tidyIdentity } from "../../model/identity.js";
 import { LANGUAGES, type Language } from "../../model/languages.js";
 import { counted } from "../../model/units.js";
 import { InputError } from "../../system/errors.js";
@@ -62,10 +63,7 @@ export async function checkArticleDumps(dumps: Record<string, InputFile>, pins: 
   }
 }
 
-const identity = z
-  .string()
-  .transform((text) => text.trim().replace(/^q/, "Q"))
-  .pipe(z.string().regex(/^(Q[1-9]\d*|wiki-[a-z-]+-\d+)$/, "expected an identity such as Q42 or wiki-de-549"));
+const identity = z.string().transform(tidyIdentity).pipe(z.string().regex(IDENTITY, "expected an identity such as Q42 or wiki-de-549"));
 
 export interface Selection {
   path: string;

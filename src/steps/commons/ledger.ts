@@ -17,6 +17,7 @@ export class Ledger {
 
   /** Returns false if the fact is past a limit of the format, or older than the stored one. */
   put(fact: Fact): boolean {
+    if (fact.kind === "commons" && fact.status === "missing") this.context.report.detail(`There is no ${fact.key}.`);
     return putFact(this.catalog, "commons", fact);
   }
 

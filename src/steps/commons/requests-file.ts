@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Request } from "../../catalog/requests.js";
+import { IDENTITY, tidyIdentity } from "../../model/identity.js";
 import { counted } from "../../model/units.js";
 import { readJsonFile } from "../../system/typed-files.js";
 import { categoryKey, fileKey, photoRequests } from "./names.js";
@@ -10,7 +11,6 @@ const names = z.array(z.string()).default([]);
 const schema = z.record(z.string(), z.strictObject({ categories: names, commons: names, files: names }));
 
 const SHAPE = '{"Q1": {"categories": ["Castles"], "commons": ["Described only.jpg"], "files": ["Downloaded too.jpg"]}}';
-const IDENTITY = /^(?:Q[1-9]\d*|wiki-[a-z-]+-\d+)$/;
 
 export interface RequestsOptions {
   work: string;
@@ -27,7 +27,7 @@ export function readRequestsIfAny(options: RequestsOptions, warn: (text: string)
   const path = requestsPath(options);
   if (options.requests === undefined && !existsSync(path)) return undefined;
   const entries = Object.entries(readJsonFile(path, schema, SHAPE)).map(([typed, lists]) => ({
-    identity: typed.trim().replace(/^q(?=\d+$)/, "Q"),
+    identity: tidyIdentity(typed),
     ...lists,
   }));
   const strangers = entries.filter(({ identity }) => !IDENTITY.test(identity));
