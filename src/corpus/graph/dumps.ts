@@ -77,7 +77,8 @@ export async function scanTable(context: StepContext, { dump, header, input }: T
   try {
     await resumeScan<ReaderParams, TableBatch, TableScan>(context, {
       input,
-      dump,
+      // On these dumps zlib takes a third of the CPU time of pigz and its pipe.
+      dump: dump.compression === "gzip" ? { ...dump, program: undefined } : dump,
       state,
       stage: `reading the ${header.name} table`,
       reader: new URL("./reader.js", import.meta.url),

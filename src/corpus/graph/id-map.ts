@@ -52,6 +52,13 @@ export function lookUp(map: IdMap, id: number): number {
   return place < map.farIds.length && map.farIds[place] === id ? (map.farValues[place] | 0) - 1 : NONE;
 }
 
+/** Replaces each id by its value. Nearly every look-up misses the processor's cache, and in so short a loop the misses overlap. */
+export function lookUpAll(map: IdMap, ids: Float64Array, count: number): void {
+  const { dense } = map;
+  const { length } = dense;
+  for (let at = 0; at < count; at++) ids[at] = ids[at] < length ? (dense[ids[at] | 0] | 0) - 1 : lookUp(map, ids[at]);
+}
+
 function placeOf(sorted: Float64Array, id: number): number {
   let low = 0;
   for (let high = sorted.length; low < high; ) {

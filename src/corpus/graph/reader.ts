@@ -4,6 +4,7 @@ import type { SqlTable } from "../../dumps/sql-table.js";
 import { asBuffer } from "../../system/bytes.js";
 import { looseHash } from "./hashes.js";
 import { type IdMap, lookUp, NONE } from "./id-map.js";
+import { LinkList } from "./link-list.js";
 import { LONGEST_TITLE, type PageTable, RECORD, rowOfTitle } from "./page-table.js";
 import { runOf } from "./runs.js";
 
@@ -91,14 +92,13 @@ function targets({ columns }: SqlTable, { prefix, pages }: Job & { read: "target
 /** Gives a run of the links between two articles. */
 function links({ columns }: SqlTable, { byPageId, byTargetId, pages, articleOfRow, bucketBits }: LinkEnds): Collector {
   const [from, targetId, namespace, name] = ["from", "target_id", "namespace", "title"].map((column) => columns.indexOf(`pl_${column}`));
-  let pairs = new Uint32Array(2 ** 8);
-  let count = 0;
+  const found = new LinkList(byPageId, name < 0 ? byTargetId : undefined);
 
   // While a wiki moved from titles to ids, a row had both, or either one.
   function targetOf(row: SqlRow): number {
-    const hasId = targetId >= 0 && (name < 0 || row.integer(targetId) > 0);
+    const hasId = targetId >= 0 && row.integer(targetId) > 0;
     const article = hasId && byTargetId ? lookUp(byTargetId, idIn(row, targetId)) : NONE;
-    if (article !== NONE || name < 0 || row.integer(namespace) !== 0) return article;
+    if (article !== NONE || row.integer(namespace) !== 0) return article;
     const length = row.copy(name, title);
     if (length === 0 && hasId && !byTargetId) {
       throw new RecordError("a link has only a pl_target_id, so add --linktarget with this wiki's linktarget.sql.gz, and --restart");
@@ -108,19 +108,8 @@ function links({ columns }: SqlTable, { byPageId, byTargetId, pages, articleOfRo
   }
 
   return {
-    visit(row) {
-      const source = lookUp(byPageId, idIn(row, from));
-      const target = source === NONE ? NONE : targetOf(row);
-      if (target === NONE || target === source) return;
-      if (count === pairs.length) {
-        const larger = new Uint32Array(8 * count);
-        larger.set(pairs);
-        pairs = larger;
-      }
-      pairs[count++] = source;
-      pairs[count++] = target;
-    },
-    bytes: () => runOf(pairs.subarray(0, count), bucketBits),
+    visit: name < 0 ? (row) => found.add(idIn(row, from), idIn(row, targetId)) : (row) => found.add(idIn(row, from), targetOf(row)),
+    bytes: () => runOf(found.pairs(), bucketBits),
   };
 }
 
