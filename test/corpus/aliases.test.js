@@ -95,6 +95,7 @@ test("a query says where each name came from, whatever its case and accents", as
   ]);
   assert.deepEqual(await query("lodz"), [{ title: "Łódź", sources: [{ name: "Łódź", source: "title" }] }]);
   assert.deepEqual(await query("loop"), []);
+  assert.deepEqual(await query("-ism"), []);
   assert.equal((await wiki(["aliases", "query", "--work", work, "bb"])).stdout, 'B.B. King\tredirect "BB" to section "x"\n');
 });
 

@@ -3,7 +3,7 @@ import type { MakeAliasesOptions } from "../../corpus/aliases/make.js";
 import type { NameOrigin } from "../../corpus/aliases/query.js";
 import { counted } from "../../model/units.js";
 import { action } from "../call.js";
-import { notEmpty, readingCommand, writingCommand } from "../flags.js";
+import { notEmpty, readingCommand, takeDashedWords, writingCommand } from "../flags.js";
 import { failedPages, langOption } from "./tables.js";
 
 export function addAliases(program: Command): void {
@@ -25,10 +25,11 @@ export function addAliases(program: Command): void {
       }),
     );
 
-  readingCommand(aliases, "query <name...>", {
+  const query = readingCommand(aliases, "query <name...>", {
     summary: "list the articles that have a name, whatever its case and accents",
     example: "wiki aliases query --work work Danzig",
-  }).action(
+  });
+  takeDashedWords(query).action(
     action<unknown, [string[]]>(async (call, words) => {
       const { queryAliases } = await import("../../corpus/aliases/query.js");
       const name = words.join(" ");

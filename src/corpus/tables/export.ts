@@ -6,7 +6,7 @@ import { InputError } from "../../system/errors.js";
 import { replaceFile } from "../../system/files.js";
 import { isWritten, noteWritten } from "../pages/outputs.js";
 import { type DuckDb, withDatabase } from "./duckdb.js";
-import { JOINED_TABLES, resolveTitles, tableQuery } from "./queries.js";
+import { JOINED_TABLES, prepareTable, resolveTitles } from "./queries.js";
 import { TABLE_NAMES, TABLES, type TableName } from "./schema.js";
 import { sqlString, stagingFolder } from "./staging.js";
 
@@ -20,6 +20,8 @@ const COPY_OPTIONS = {
   parquet: `FORMAT parquet, COMPRESSION snappy, ROW_GROUP_SIZE_BYTES '64MB', KV_METADATA {wiki_tables_version: '${TABLES_VERSION}'}`,
   ndjson: "FORMAT json, COMPRESSION none",
 };
+
+type TableWriter = (connection: DuckDBConnection, table: TableName, query: string) => Promise<void>;
 
 interface Export {
   out: string;
@@ -50,27 +52,27 @@ export async function exportTables(context: StepContext, duckDb: DuckDb, { out, 
   };
 
   /** Opens a database and writes tables until none is left. The first lane begins with those that need the titles. */
-  const runLane = (lane: number, write: (connection: DuckDBConnection, table: TableName) => Promise<void>): Promise<void> =>
+  const runLane = (lane: number, write: TableWriter): Promise<void> =>
     withDatabase(duckDb, resolve(work, `tables-spill-${lane}`), signal, async (connection) => {
       const own = lane === 0 ? joined : [];
       if (own.length > 0) await resolveTitles(connection, work);
       for (let table = own.shift() ?? plain.shift(); table; table = own.shift() ?? plain.shift()) {
         signal.throwIfAborted();
         context.checkDisk(out);
-        await write(connection, table);
+        const query = await prepareTable(connection, work, table);
+        await write(connection, table, format !== "parquet" && table === "wkp_page" ? withTimeAsText(query) : query);
         stage.advance();
       }
     });
 
   if (format === "sqlite") {
     await writeSqlite(pathOf(wanted[0]), (database) =>
-      runLane(0, async (connection, table) => checkCount(table, await insertRows(connection, portableQuery(work, table), database, table))),
+      runLane(0, async (connection, table, query) => checkCount(table, await insertRows(connection, query, database, table))),
     );
     noteWritten(context, pathOf(wanted[0]));
     return;
   }
-  const copy = async (connection: DuckDBConnection, table: TableName): Promise<void> => {
-    const query = format === "parquet" ? tableQuery(work, table) : portableQuery(work, table);
+  const copy: TableWriter = async (connection, table, query) => {
     await replaceFile(pathOf(table), async (partial) => {
       const { rowsChanged } = await connection.run(`COPY (${query}) TO ${sqlString(partial)} (${COPY_OPTIONS[format]})`);
       checkCount(table, rowsChanged);
@@ -96,9 +98,7 @@ function writeSqlite(path: string, fill: (database: Database.Database) => Promis
 }
 
 /** For the formats that have no type for a time. */
-function portableQuery(work: string, table: TableName): string {
-  const query = tableQuery(work, table);
-  if (table !== "wkp_page") return query;
+function withTimeAsText(query: string): string {
   return `SELECT * REPLACE (strftime(revision_date, '%Y-%m-%dT%H:%M:%SZ') AS revision_date) FROM (${query})`;
 }
 

@@ -28,16 +28,20 @@ export async function resolveTitles(connection: DuckDBConnection, work: string):
     DROP TABLE pages; DROP TABLE hops`);
 }
 
-/** The query that gives a table's rows, in the order of the dump. */
-export function tableQuery(work: string, table: TableName): string {
+const JOINED_COLUMNS: Partial<Record<TableName, string>> = {
+  wkp_redirect: "titles.id AS target_page_id, staged.id AS redirect_page_id, staged.title AS redirect_title",
+  wkp_wiki_link: `parent_page_id, parent_revision_id, parent_header_id, element_id, coalesce(destination, target) AS destination,
+    id AS destination_page_id, wiki_name_space, link_text, page_bookmark, id IS NOT NULL AS page_exists`,
+};
+
+/** Does a table's join, if it has one, and returns the query that gives its rows in the order of the dump. */
+export async function prepareTable(connection: DuckDBConnection, work: string, table: TableName): Promise<string> {
   const staged = stagedRows(work, table);
   if (!JOINED_TABLES.includes(table)) return staged;
-  const numbered = `(SELECT *, row_number() OVER () AS position FROM (${staged})) staged`;
-  if (table === "wkp_redirect") {
-    return `SELECT titles.id AS target_page_id, staged.id AS redirect_page_id, staged.title AS redirect_title
-      FROM ${numbered} LEFT JOIN titles ON titles.title = staged.target ORDER BY position`;
-  }
-  return `SELECT parent_page_id, parent_revision_id, parent_header_id, element_id, coalesce(destination, target) AS destination,
-      id AS destination_page_id, wiki_name_space, link_text, page_bookmark, id IS NOT NULL AS page_exists
-    FROM ${numbered} LEFT JOIN titles ON titles.title = staged.target ORDER BY position`;
+  // DuckDB cannot tell the size of a compressed file, and might hash the links in place of the titles. This way it hashes the right side.
+  await connection.run("SET disabled_optimizers = 'join_order,build_side_probe_side'");
+  // A join and a sort that both spill in one query run out of memory, so the join is stored first.
+  await connection.run(`DROP TABLE IF EXISTS joined; CREATE TABLE joined AS SELECT position, ${JOINED_COLUMNS[table]}
+    FROM (SELECT *, row_number() OVER () AS position FROM (${staged})) staged LEFT JOIN titles ON titles.title = staged.target`);
+  return "SELECT * EXCLUDE (position) FROM joined ORDER BY position";
 }
