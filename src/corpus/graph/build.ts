@@ -17,6 +17,8 @@ const BUCKETS_PER_CHECKPOINT = 4;
 const CHECKSUM_READ_BYTES = 4096 * BLOCK_BYTES;
 /** Less than this is sorted before a thread has started. */
 const LEAST_BYTES_FOR_THREADS = 2 ** 22;
+/** Each holds a bucket in memory, and more would only wait for the one thread that writes. */
+const MOST_SORTING_THREADS = 8;
 
 /** How far the graph file has come. It is a note in the catalog, saved only when all that it counts is durable. */
 export interface Draft extends Record<Direction, number[]> {
@@ -83,14 +85,15 @@ class Builder {
     const stage = context.report.stage(`sorting the ${direction} links`, { total, unit: "buckets", done: offsets.length });
     const placesOf = placesInRuns(runsPath, runBytes, bucketBits);
     const reversed = direction === "outgoing" ? new AppendFile(stagingPath(context.work, "reversed"), draft.reversedBytes) : undefined;
+    const threads = Math.min(context.threads, total, MOST_SORTING_THREADS);
     const pool = new WorkerPool<SortSetup, BucketPlaces, SortedBucket>(
       new URL("./sort-worker.js", import.meta.url),
       { pages, reverse: reversed !== undefined },
-      { threads: runBytes < LEAST_BYTES_FOR_THREADS ? 0 : Math.min(context.threads, total) },
+      { threads: runBytes < LEAST_BYTES_FOR_THREADS ? 0 : threads },
     );
     const buckets = Array.from({ length: total }, (_, bucket) => bucket).slice(offsets.length);
     try {
-      for await (const { bytes, links, reversedRun } of inOrder(buckets, context.threads + 1, (bucket) => pool.run(placesOf(bucket)))) {
+      for await (const { bytes, links, reversedRun } of inOrder(buckets, threads + 1, (bucket) => pool.run(placesOf(bucket)))) {
         offsets.push(file.append(bytes));
         if (reversed) {
           reversed.append(reversedRun as Uint8Array);

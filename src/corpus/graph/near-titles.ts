@@ -32,8 +32,14 @@ export async function nearTitles(graph: Graph, key: string, pace: Pace): Promise
 /** Counts the letters to add, drop, change or swap. It gives up, with a higher number, once they are more than `most`. */
 function editDistanceFrom(key: string, most: number): (other: string) => number {
   const rows = [0, 1, 2].map(() => new Int32Array(key.length + 1));
+  const isForeign = new Uint8Array(2 ** 16).fill(1);
+  for (let at = 0; at < key.length; at++) isForeign[key.charCodeAt(at)] = 0;
   return (other) => {
     if (Math.abs(other.length - key.length) > most) return most + 1;
+    // Each letter that the key lacks takes an edit, and that rules out most titles cheaply.
+    let foreign = 0;
+    for (let at = 0; at < other.length; at++) foreign += isForeign[other.charCodeAt(at)];
+    if (foreign > most) return foreign;
     for (let at = 0; at <= key.length; at++) rows[0][at] = at;
     for (let line = 1; line <= other.length; line++) {
       const row = rows[line % 3];
