@@ -2,7 +2,7 @@ import { inOrder } from "../../system/in-order.js";
 import type { Manifest } from "../store/layout.js";
 import { formatRef, requireManifest, withStore } from "../store/store.js";
 import { explainedDamage, openForReading } from "./database.js";
-import { documentsOf, isWiktionary } from "./documents.js";
+import { type Document, documentsOf, isWiktionary } from "./documents.js";
 import { excerptOf } from "./excerpt.js";
 import { parseQuery } from "./parse-query.js";
 import { type Ranked, rank } from "./rank.js";
@@ -66,7 +66,7 @@ export async function queryIndex(options: QueryIndexOptions): Promise<QueryIndex
   return { hits, ranked_all: found.rankedAll, complete: index.progress.blocks === manifest.blocks };
 }
 
-/** Fetches the documents' texts from the store, reading each block once. */
+/** Fetches the documents' texts from the store, reading each block and cutting each page once. */
 function readTexts(
   { work, signal }: QueryIndexOptions,
   manifest: Manifest,
@@ -80,8 +80,12 @@ function readTexts(
       block: await store.block(number),
     }))) {
       signal?.throwIfAborted();
+      const pages = new Map<number, Document[]>();
       for (const [at, { block: itsBlock, entry, part }] of documents.entries()) {
-        if (itsBlock === number) visit(at, Buffer.concat(documentsOf(block.entry(entry), isWiktionary(manifest.site))[part].pieces));
+        if (itsBlock !== number) continue;
+        const page = pages.get(entry) ?? documentsOf(block.entry(entry), isWiktionary(manifest.site));
+        pages.set(entry, page);
+        visit(at, Buffer.concat(page[part].pieces));
       }
     }
   });
