@@ -7,6 +7,8 @@ export const JOINED_TABLES: readonly TableName[] = ["wkp_wiki_link", "wkp_redire
 
 /** Each round doubles the length of the chains that are followed, to 64. */
 const ROUNDS = 6;
+/** The rows that are sorted at a time. */
+const SORT_SLICE = 2 ** 20;
 
 /** Makes the table `titles`: for every title of the dump, the title that it leads to and that page's id, if it exists. */
 export async function resolveTitles(connection: DuckDBConnection, work: string): Promise<void> {
@@ -40,8 +42,16 @@ export async function prepareTable(connection: DuckDBConnection, work: string, t
   if (!JOINED_TABLES.includes(table)) return staged;
   // DuckDB cannot tell the size of a compressed file, and might hash the links in place of the titles. This way it hashes the right side.
   await connection.run("SET disabled_optimizers = 'join_order,build_side_probe_side'");
-  // A join and a sort that both spill in one query run out of memory, so the join is stored first.
-  await connection.run(`DROP TABLE IF EXISTS joined; CREATE TABLE joined AS SELECT position, ${JOINED_COLUMNS[table]}
+  await connection.run(`DROP TABLE IF EXISTS ordered; CREATE TABLE joined AS SELECT position, ${JOINED_COLUMNS[table]}
     FROM (SELECT *, row_number() OVER () AS position FROM (${staged})) staged LEFT JOIN titles ON titles.title = staged.target`);
-  return "SELECT * EXCLUDE (position) FROM joined ORDER BY position";
+  // A join that spills gives several rising runs, so a slice is found without reading the rest. One sort of everything would need
+  // memory in proportion to the dump.
+  const rows = "SELECT * EXCLUDE (position) FROM joined";
+  await connection.run(`CREATE TABLE ordered AS ${rows} LIMIT 0`);
+  for (let done = 0, added = SORT_SLICE; added === SORT_SLICE; done += added) {
+    const slice = `position BETWEEN ${done + 1} AND ${done + SORT_SLICE}`;
+    added = (await connection.run(`INSERT INTO ordered ${rows} WHERE ${slice} ORDER BY position`)).rowsChanged;
+  }
+  await connection.run("DROP TABLE joined");
+  return "SELECT * FROM ordered";
 }
