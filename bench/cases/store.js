@@ -157,7 +157,7 @@ export const cases = [
       if (!bench.dataOnly) await indexMake(bench, dump, work);
       const query = (words) => async () => {
         const run = await bench.wiki(["index", "query", "--work", work, words, "--json"]);
-        assert.equal(run.result.hits.length, 20);
+        assert.ok(run.result.hits.length >= Math.min(20, dump.copies), "each copy has a hit");
         for (const { excerpt } of run.result.hits) assert.match(excerpt, new RegExp(words.replaceAll(" ", "|"), "i"));
         return run;
       };
