@@ -91,11 +91,14 @@ export const cases = [
     description: "150 MB of wikitext as bz2, to Parquet",
     async run(bench) {
       const dump = await wikitextDump(bench, { bytes: bench.scaled(TABLES_BYTES) });
-      const { wtf, wiki } = await bench.inTurn({
+      const gzipped = await wikitextDump(bench, { bytes: bench.scaled(TABLES_BYTES), format: "gz" });
+      const { wtf, wiki, gzip } = await bench.inTurn({
         wtf: () => parseAlone(bench, "wtf", dump.copies, availableParallelism()),
         wiki: () => tables(bench, dump),
+        gzip: () => tables(bench, gzipped),
       });
       bench.ratio("tables, speed-up over wtf_wikipedia's parse alone", wtf, wiki, { atLeast: 1.5 });
+      bench.ratio("the same from gzip, which is cheap to decompress", wtf, gzip);
       bench.memory("tables, memory", wiki, { atMost: 2 * GiB });
     },
   },
