@@ -3,9 +3,7 @@ import { type Checkpoint, type ScanSpec, START, scanDump } from "../dumps/scan.j
 import { InputError } from "../system/errors.js";
 import type { Catalog } from "./database.js";
 import type { PinnedInput } from "./pinned-inputs.js";
-import type { StepContext } from "./run-step.js";
-
-const CHECKPOINT_EVERY_MS = 250;
+import { COMMIT_EVERY_MS, type StepContext } from "./run-step.js";
 
 export interface ResumableScan<Params, Result, State> extends ScanSpec<Params> {
   input: PinnedInput;
@@ -82,7 +80,7 @@ export async function resumeScan<Params, Result, State>(context: StepContext, sc
       for (const result of next.results) await scan.accept(result);
       if (!next.checkpoint) break;
       checkpoint = next.checkpoint;
-      if (performance.now() - savedAt >= CHECKPOINT_EVERY_MS) {
+      if (performance.now() - savedAt >= COMMIT_EVERY_MS) {
         await save(false);
         context.checkDisk();
       }

@@ -12,7 +12,8 @@ export const DEFAULT_RESERVE = 4 * 2 ** 30;
 export const MAX_THREADS = 256;
 
 const SAVE_PROGRESS_EVERY_MS = 1000;
-const COMMIT_EVERY_MS = 500;
+/** How much work a kill can lose. Tests set it to 0, so that a small job has many checkpoints. */
+export const COMMIT_EVERY_MS = Number(process.env.WIKI_COMMIT_MS ?? 500);
 
 /** What every step takes. */
 export interface StepOptions {

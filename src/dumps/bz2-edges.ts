@@ -1,5 +1,5 @@
 import { readRange } from "../system/files.js";
-import { type CompressedFile, cutShort, damaged, END_OF_FILE, type Piece, type Position, SEGMENT_BYTES, type Segment } from "./dump.js";
+import { type CompressedFile, cutShort, damaged, END_OF_FILE, type Piece, type Position, type Segment } from "./dump.js";
 
 export const BLOCK_MAGIC = 0x314159265359;
 export const END_MAGIC = 0x177245385090;
@@ -118,7 +118,7 @@ export async function* bz2Segments(file: CompressedFile, from: Position, to = EN
     for await (const [piece, next] of blocksFrom(file, from, to)) {
       segment.pieces.push(piece);
       segment.next = next;
-      if (piece.end - segment.pieces[0].start < SEGMENT_BYTES * 8 && segment.pieces.length < MAX_BLOCKS_IN_SEGMENT) continue;
+      if (piece.end - segment.pieces[0].start < file.segmentBytes * 8 && segment.pieces.length < MAX_BLOCKS_IN_SEGMENT) continue;
       yield segment;
       segment = { pieces: [], next };
     }

@@ -10,6 +10,8 @@ export interface CompressedFile {
   compression: Compression;
   /** lbzip2 or pigz, when the one that fits is installed. */
   program?: string;
+  /** About how many compressed bytes make a segment. */
+  segmentBytes: number;
   /** Offsets at which a magic number turned out to be chance. */
   falseEdges: Set<number>;
 }
@@ -47,9 +49,6 @@ export interface Span {
 
 export const END_OF_FILE = Number.MAX_SAFE_INTEGER;
 export const WHOLE_FILE: Span = { from: 0, to: END_OF_FILE };
-
-/** Compressed bytes in a segment. Tests set it low, to get many segments from a small dump. */
-export const SEGMENT_BYTES = Number(process.env.WIKI_SEGMENT_BYTES) || 2 * 2 ** 20;
 
 export function byteAt(file: CompressedFile, offset: number): number {
   return Math.min(file.size, file.compression === "bz2" ? Math.floor(offset / 8) : offset);

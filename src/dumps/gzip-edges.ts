@@ -1,6 +1,6 @@
 import { constants, gunzipSync } from "node:zlib";
 import { readRange } from "../system/files.js";
-import { type CompressedFile, type Piece, SEGMENT_BYTES, type Segment } from "./dump.js";
+import type { CompressedFile, Piece, Segment } from "./dump.js";
 
 const HEADER = Buffer.from([0x1f, 0x8b, 0x08]);
 const WINDOW_BYTES = 2 ** 20;
@@ -41,11 +41,11 @@ export async function* gzipSegments(file: CompressedFile, from: number, to: numb
   let start = from;
   while (hasManyMembers && start < last) {
     // Tiny members are not worth a decoder each, so they stay with the next.
-    const end = (await nextMember(file, start + Math.ceil(SEGMENT_BYTES / 16), Math.min(last, start + longestPiece))) ?? last;
+    const end = (await nextMember(file, start + Math.ceil(file.segmentBytes / 16), Math.min(last, start + longestPiece))) ?? last;
     if (end - start > longestPiece) break;
     pieces.push({ start, end });
     start = end;
-    if (end - pieces[0].start < SEGMENT_BYTES) continue;
+    if (end - pieces[0].start < file.segmentBytes) continue;
     yield { pieces, next: { offset: end } };
     pieces = [];
   }

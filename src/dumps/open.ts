@@ -8,6 +8,8 @@ import { readHead } from "./stream.js";
 import { isTar } from "./tar.js";
 
 const SNIFF_BYTES = 512;
+/** Tests set it low, to get many segments from a small dump. */
+const SEGMENT_BYTES = Number(process.env.WIKI_SEGMENT_BYTES) || 2 * 2 ** 20;
 
 /** Formats that turn up in place of a dump, by their first bytes in hex. */
 const STRANGERS: [string, string][] = [
@@ -36,7 +38,7 @@ export async function openDump(path: string, { plain = false } = {}): Promise<Du
   const first = await readRange(path, 0, SNIFF_BYTES);
   const compression: Compression = isStreamHeader(first, 0) ? "bz2" : first[0] === 0x1f && first[1] === 0x8b ? "gzip" : "none";
   const program = compression === "none" ? undefined : findProgram(compression === "bz2" ? "lbzip2" : "pigz");
-  const dump: Dump = { path, size: status.size, compression, program, falseEdges: new Set(), isTar: false };
+  const dump: Dump = { path, size: status.size, compression, program, segmentBytes: SEGMENT_BYTES, falseEdges: new Set(), isTar: false };
   const head = await readHead(dump, SNIFF_BYTES);
   // A download that has only reserved its space is all zeros, like a tar without members.
   if (isTar(head) && (head[0] !== 0 || compression !== "none" || dump.size <= 10240)) return { ...dump, isTar: true };

@@ -1,12 +1,9 @@
 import { bz2Segments } from "./bz2-edges.js";
-import { byteAt, type Dump, type Position, SEGMENT_BYTES, type Segment, type Span, WHOLE_FILE } from "./dump.js";
+import { byteAt, type Dump, type Position, type Segment, type Span, WHOLE_FILE } from "./dump.js";
 import { gzipSegments } from "./gzip-edges.js";
 import { joined, RecordCutter } from "./records.js";
 import type { ScanTask } from "./scan-worker.js";
 import { contentFrom } from "./stream.js";
-
-/** Decoded bytes in a batch that is cut from a stream. */
-const BATCH_BYTES = 2 * SEGMENT_BYTES;
 
 export interface PlannedTask {
   task: ScanTask;
@@ -87,7 +84,7 @@ async function* streamBatches(dump: Dump, from: Position, options: PlanOptions):
         runs.push(run);
         size += run.length;
       }
-      if (size >= BATCH_BYTES) yield batch();
+      if (size >= 2 * dump.segmentBytes) yield batch();
     }
   } catch (error) {
     // The whole records before a break are worth keeping.
@@ -96,5 +93,5 @@ async function* streamBatches(dump: Dump, from: Position, options: PlanOptions):
   }
   runs.push(cutter.takeRest());
   size += runs[runs.length - 1].length;
-  yield batch();
+  if (size > 0) yield batch();
 }

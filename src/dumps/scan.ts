@@ -2,7 +2,7 @@ import { asBuffer } from "../system/bytes.js";
 import { InputError } from "../system/errors.js";
 import { inOrder } from "../system/in-order.js";
 import { WorkerPool } from "../system/worker-pool.js";
-import { byteAt, type Dump, END_OF_FILE, type Position, SEGMENT_BYTES, type Span, UndecodableError, WHOLE_FILE } from "./dump.js";
+import { byteAt, type Dump, END_OF_FILE, type Position, type Span, UndecodableError, WHOLE_FILE } from "./dump.js";
 import { type PlannedTask, planTasks } from "./plan.js";
 import { checkRecordLength, RecordError } from "./records.js";
 import { repairEdges } from "./repair.js";
@@ -83,11 +83,11 @@ class Scan<Params, Result> {
   async *fromCheckpoint(): AsyncGenerator<ScanStep<Result>> {
     const { dump, spec, delimiter } = this;
     const { threads, signal, onOffset = () => {} } = this.options;
-    const { spans = [WHOLE_FILE], longestPiece = 4 * Math.max(SEGMENT_BYTES, 2 ** 20) } = spec;
+    const { spans = [WHOLE_FILE], longestPiece = 4 * Math.max(dump.segmentBytes, 2 ** 20) } = spec;
     const pool = new WorkerPool<ScanSetup, ScanTask, ScanOutcome<Result>>(
       new URL("./scan-worker.js", import.meta.url),
       { dump, reader: spec.reader.href, params: spec.params, delimiter: spec.delimiter },
-      { threads: dump.size < SEGMENT_BYTES / 8 ? 0 : threads, tasksPerThread: TASKS_PER_THREAD },
+      { threads: dump.size < dump.segmentBytes / 8 ? 0 : threads, tasksPerThread: TASKS_PER_THREAD },
     );
     const readHere = async (records: Buffer, span: Span): Promise<Result> => this.unwrap(await pool.runHere({ records, span })).result;
     const run = async (planned: PlannedTask): Promise<[PlannedTask, ScanOutcome<Result>?]> => {

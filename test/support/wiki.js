@@ -21,10 +21,11 @@ export function scratch() {
 
 /**
  * Starts the real command. `ended` gives `{ status, signal, stdout, stderr }` and, with --json, `events` and the last one as `result`.
- * The disk reserve is off, so that tests pass on a nearly full disk.
+ * `via` is a command that runs it. The disk reserve is off, so that tests pass on a nearly full disk.
  */
-export function startWiki(args, { env, ...options } = {}) {
-  const child = spawn(process.execPath, [WIKI, ...args.map(String)], { env: { ...process.env, WIKI_RESERVE: "0", ...env }, ...options });
+export function startWiki(args, { env, via = [], ...options } = {}) {
+  const [program, ...rest] = [...via, process.execPath, WIKI, ...args.map(String)];
+  const child = spawn(program, rest, { env: { ...process.env, WIKI_RESERVE: "0", ...env }, ...options });
   const output = { stdout: "", stderr: "" };
   for (const name of Object.keys(output)) {
     child[name].setEncoding("utf8").on("data", (text) => {

@@ -5,7 +5,7 @@ import { countSubjectsWithoutLink, listShards } from "../../catalog/contents.js"
 import type { Catalog } from "../../catalog/database.js";
 import { countFailuresByKind } from "../../catalog/failures.js";
 import { countRows } from "../../catalog/items.js";
-import { runStep, type StepContext, type StepOptions } from "../../catalog/run-step.js";
+import { COMMIT_EVERY_MS, runStep, type StepContext, type StepOptions } from "../../catalog/run-step.js";
 import { forgetStep, getNote, getStep, requireImport, requireWork, setNote } from "../../catalog/steps.js";
 import { canonicalJson, FACT_KINDS } from "../../model/facts.js";
 import { shardAt } from "../../model/grid.js";
@@ -17,7 +17,6 @@ import { type DoneShards, ShardWriter } from "./shard-writer.js";
 
 /** Small shards wait for the disk more than they compute, so several are written at once. */
 const SHARDS_AT_ONCE = 8;
-const COMMIT_EVERY_MS = 1000;
 
 export interface ShardsOptions extends StepOptions {
   /** Default: out in the work directory. */
