@@ -5,10 +5,15 @@ import { codeOf, messageOf } from "../system/errors.js";
 import { ProgramError, programOutput } from "../system/programs.js";
 import { type CompressedFile, type Piece, UndecodableError } from "./dump.js";
 
+/** A quarter of a mebibyte, and less with small segments. */
+function readSize(file: CompressedFile): number {
+  return Math.max(64, Math.ceil(file.segmentBytes / 8));
+}
+
 export async function* fileBytes(file: CompressedFile, { start, end }: Piece, onOffset?: (offset: number) => void): AsyncGenerator<Buffer> {
   if (start >= end) return;
   let offset = start;
-  for await (const chunk of createReadStream(file.path, { start, end: end - 1, highWaterMark: 2 ** 18 })) {
+  for await (const chunk of createReadStream(file.path, { start, end: end - 1, highWaterMark: readSize(file) })) {
     offset += chunk.length;
     onOffset?.(offset);
     yield chunk;
@@ -17,8 +22,8 @@ export async function* fileBytes(file: CompressedFile, { start, end }: Piece, on
 
 /** Inflates whole members with zlib. */
 export async function* inflate(file: CompressedFile, piece: Piece, onOffset?: (offset: number) => void): AsyncGenerator<Buffer> {
-  const gunzip = createGunzip({ chunkSize: 2 ** 20 });
-  const reached = (): Piece => ({ start: piece.start, end: Math.min(piece.end, piece.start + gunzip.bytesWritten + 2 ** 18) });
+  const gunzip = createGunzip({ chunkSize: 4 * readSize(file) });
+  const reached = (): Piece => ({ start: piece.start, end: Math.min(piece.end, piece.start + gunzip.bytesWritten + readSize(file)) });
   try {
     yield* pipeline(fileBytes(file, piece, onOffset), gunzip, () => {});
   } catch (error) {

@@ -2,7 +2,8 @@ import { InputError } from "../system/errors.js";
 import { cutShort, type Dump } from "./dump.js";
 import { readHead } from "./stream.js";
 
-const [NEWLINE, SPACE, QUOTE, COMMA, OPEN_ARRAY, BACKSLASH, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('\n ",[\\]{}');
+const [TAB, RETURN, NEWLINE, SPACE, QUOTE, COMMA, OPEN_ARRAY, BACKSLASH, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
+  Buffer.from('\t\r\n ",[\\]{}');
 const BOM = Buffer.from("\ufeff");
 
 /** What a reader has seen of a JSON dump's frame. The tallies of a scan's results add up. */
@@ -34,36 +35,35 @@ export function eachRecord(lines: Buffer, tally: LineTally, visit: (start: numbe
     let start = lines[next] === BOM[0] && BOM.equals(lines.subarray(next, next + BOM.length)) ? next + BOM.length : next;
     let end = newline < 0 ? lines.length : newline;
     next = end + 1;
-    while (start < end && (lines[start] <= SPACE || lines[start] === COMMA)) start++;
-    while (start < end && (lines[end - 1] <= SPACE || lines[end - 1] === COMMA)) end--;
-    if (start < end && lines[start] === OPEN_ARRAY && isOneOf(lines, start + 1, 1, start, end, OPEN_OBJECT, CLOSE_ARRAY)) {
+    const trim = (): void => {
+      while (start < end && isFiller(lines[start])) start++;
+      while (start < end && isFiller(lines[end - 1])) end--;
+    };
+    trim();
+    if (start < end && lines[start] === OPEN_ARRAY && /^\[\s*([{\]]|$)/.test(lines.toString("latin1", start, Math.min(end, start + 100)))) {
       tally.openArrays++;
       start++;
     }
-    if (
-      start < end &&
-      lines[end - 1] === CLOSE_ARRAY &&
-      isOneOf(lines, end - 2, -1, start, end, CLOSE_OBJECT) &&
-      isBalanced(lines, start, end - 1)
-    ) {
+    if (start < end && lines[end - 1] === CLOSE_ARRAY && isBalanced(lines, start, end - 1)) {
       tally.openArrays--;
       end--;
     }
+    trim();
     if (start === end) continue;
     if (newline < 0 && !isBalanced(lines, start, end)) tally.breaksOff = true;
     visit(start, end);
   }
 }
 
-/** Whether the first byte that is not white space, from `at` in one direction, is one of these, or the line has no more. */
-function isOneOf(line: Buffer, at: number, direction: number, start: number, end: number, ...bytes: number[]): boolean {
-  while (at >= start && at < end && line[at] <= SPACE) at += direction;
-  return at < start || at >= end || bytes.includes(line[at]);
+/** What may stand around records. Other control bytes may not: a stretch of zeros is lost data. */
+function isFiller(byte: number): boolean {
+  return byte === SPACE || byte === COMMA || byte === RETURN || byte === TAB;
 }
 
+/** Whether a stretch holds nothing but whole objects. */
 function isBalanced(line: Buffer, start: number, end: number): boolean {
   for (let at = start; at < end; ) {
-    at = line[at] === OPEN_OBJECT ? endOfContainer(line, at, end) : line[at] <= SPACE || line[at] === COMMA ? at + 1 : -1;
+    at = line[at] === OPEN_OBJECT ? endOfContainer(line, at, end) : isFiller(line[at]) ? at + 1 : -1;
     if (at < 0) return false;
   }
   return true;
@@ -118,10 +118,10 @@ const MOST_LINES_BEFORE_A_RECORD = 1000;
 
 /** Call it as results come, and with `isWhole` at the end. */
 export function checkTally(dump: Dump, tally: LineTally, expected: JsonDumpKind, isWhole: boolean): void {
-  if (isWhole && tally.openArrays > 0) throw cutShort(dump, "the array is not closed by ]");
-  if (isWhole && tally.breaksOff) throw cutShort(dump, "its last record breaks off");
-  if (isWhole && tally.openArrays < 0) throw new InputError(`${dump.path} closes an array that it never opened. Give the whole dump.`);
   if (tally.records === 0 && tally.anonymous > (isWhole ? 0 : MOST_LINES_BEFORE_A_RECORD)) {
     throw new InputError(`${dump.path}: no line of it is a record of ${expected}. Give one with a record on each line.`);
   }
+  if (isWhole && tally.openArrays > 0) throw cutShort(dump, "the array is not closed by ]");
+  if (isWhole && tally.breaksOff) throw cutShort(dump, "its last record breaks off");
+  if (isWhole && tally.openArrays < 0) throw new InputError(`${dump.path} closes an array that it never opened. Give the whole dump.`);
 }

@@ -29,8 +29,8 @@ export async function* contentFrom(dump: Dump, from: Position, threads: number, 
 
 /** The first `length` bytes of a dump's content, or all of a shorter one. */
 export async function readHead(dump: Dump, length: number): Promise<Buffer> {
-  // zlib starts sooner than pigz.
-  const reader = dump.compression === "gzip" ? { ...dump, program: undefined } : dump;
+  // Small segments keep the decoder from running far ahead, and zlib starts sooner than pigz.
+  const reader = { ...dump, segmentBytes: 2 ** 15, program: dump.compression === "gzip" ? undefined : dump.program };
   for (;;) {
     const chunks: Buffer[] = [];
     let size = 0;
