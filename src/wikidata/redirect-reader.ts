@@ -22,7 +22,7 @@ export interface PageItems {
 
 export const createReader: ReaderFactory<PageItemScan, PageItems> = ({ columns, table, pages }) => {
   const [id, namespace, title, interwiki] = [...table.columns, "rd_interwiki"].map((name) => columns.indexOf(name));
-  const rows = new SqlRows(columns.length);
+  const rows = new SqlRows(columns.length, { name: table.name, columns });
   const pairs = new Uint32List();
   return {
     read: (lines) =>

@@ -128,7 +128,7 @@ test("blocks of bzip2 and of lbzip2 are read on threads, with and without lbzip2
     assert.ok(findEdges(bytes).length > 4);
     for (const inProcess of [false, true]) assertEachRecordOnce(await scan(await dumpOf(bytes, 1, inProcess), { threads: 2 }), text);
   }
-  assertEachRecordOnce(await scan(await dumpOf(bzip2(tar({ a: text }), { level: 1 }), 30_000), { stopEvery: 2 }), `${text}\n`);
+  assertEachRecordOnce(await scan(await dumpOf(bzip2(tar({ a: text }), { level: 1 }), 30_000), { threads: 1, stopEvery: 2 }), `${text}\n`);
 });
 
 /** A block lists the bytes that it holds in 16-bit maps, so the choice of letters can spell a magic in every block's header. */
@@ -140,8 +140,7 @@ test("a false bz2 magic merges with its neighbour", async () => {
   for (const magic of [BLOCK_MAGIC, END_MAGIC]) {
     const text = randomLines(2, 250_000, alphabetSpelling(magic));
     const bytes = bzip2(text, { level: 1 });
-    const blocks = findEdges(bzip2(text.replace(/[^\n]/, "N").replaceAll("\n", "O\n"), { level: 1 })).length - 1;
-    assert.equal(findEdges(bytes).length, 2 * blocks + 1, "each block should hold a false magic");
+    assert.equal(findEdges(bytes).length, 7, "three blocks, a false magic in each, and the end");
     for (const [segmentBytes, inProcess, stopEvery] of [
       [1, false, 1],
       [1e6, false, 0],

@@ -77,7 +77,7 @@ test("nothing is missing from a snapshot with a nameless line, of another langua
   const { facts, failures } = await new Job({ tags, wikipedia }).finish();
   assert.deepEqual([facts, Object.values(failures)], [{}, ["absence_unproven", "absence_unproven"]]);
 
-  const archive = tar({ a: articleLine(page("en", "A", 1)), b: articleLine(page("en", "Absent", 2)) });
+  const archive = tar({ a: articleLine(page("en", "A", 1, { wikitext: "long ".repeat(9999) })), b: articleLine(page("en", "Absent", 2)) });
   const job = new Job({ tags, wikipedia: { en: gzip(archive.subarray(0, archive.indexOf("b\0\0\0\0"))) } });
   await job.fails("run", 2, /en.dump is cut short/);
   assert.deepEqual(job.rows("SELECT key FROM facts"), []);

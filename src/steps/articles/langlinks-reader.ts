@@ -18,7 +18,7 @@ export interface LanglinksResult {
 
 export const createReader: ReaderFactory<LanglinksScan, LanglinksResult> = ({ columns, pages }) => {
   const [from, languageColumn, titleColumn] = LANGLINKS_TABLE.columns.map((name) => columns.indexOf(name));
-  const rows = new SqlRows(columns.length);
+  const rows = new SqlRows(columns.length, { name: LANGLINKS_TABLE.name, columns });
   const links: LanglinksResult["links"] = [];
   return {
     read: (lines) =>

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { compress } from "@mongodb-js/zstd";
 import { type FactId, factsOfShard } from "../../catalog/contents.js";
 import { shardMembers } from "../../catalog/members.js";
 import type { StepContext } from "../../catalog/run-step.js";
@@ -11,6 +10,7 @@ import type { ShardEntry } from "../../model/shard-index.js";
 import { sha256OfFile } from "../../system/digest.js";
 import { writeAtomically } from "../../system/files.js";
 import { inOrder, limited } from "../../system/in-order.js";
+import { compress } from "../../system/zstd.js";
 import { tarFrames } from "./tar-frames.js";
 
 const ZSTD_LEVEL = 10;
