@@ -3,7 +3,7 @@ import { messageOf } from "../system/errors.js";
 import { readRange } from "../system/files.js";
 import { ProgramError, programOutput } from "../system/programs.js";
 import { bitsAt, CRC_BITS, END_MAGIC, MAGIC_BITS } from "./bz2-edges.js";
-import { type CompressedFile, type Piece, UndecodableError } from "./dump.js";
+import { type CompressedFile, type DecodeOptions, type Piece, UndecodableError } from "./dump.js";
 
 export interface Decoded {
   bytes: Buffer;
@@ -36,20 +36,25 @@ export function streamOfBlock(bytes: Buffer, startBit: number, endBit: number): 
   return stream;
 }
 
-export async function* decodeBz2(file: CompressedFile, pieces: Piece[], threads = 1): AsyncGenerator<Decoded> {
+export async function* decodeBz2(file: CompressedFile, pieces: Piece[], options: DecodeOptions = {}): AsyncGenerator<Decoded> {
   const firstByte = Math.floor(pieces[0].start / 8);
   const bytes = await readRange(file.path, firstByte, Math.ceil(pieces[pieces.length - 1].end / 8) - firstByte);
   const streams = pieces.map(({ start, end }) => streamOfBlock(bytes, start - firstByte * 8, end - firstByte * 8));
-  if (file.program) yield* throughLbzip2(file.program, streams, pieces, threads);
+  if (file.program) yield* throughLbzip2(file.program, streams, pieces, options);
   else for (const [index, piece] of pieces.entries()) yield { bytes: await inProcess(streams[index], piece), piece };
 }
 
-async function* throughLbzip2(program: string, streams: Buffer[], pieces: Piece[], threads: number): AsyncGenerator<Decoded> {
+async function* throughLbzip2(
+  program: string,
+  streams: Buffer[],
+  pieces: Piece[],
+  { threads = 1, signal }: DecodeOptions,
+): AsyncGenerator<Decoded> {
   const input = [Buffer.concat(streams.flatMap((stream) => [stream, MARK_STREAM]))];
   let index = 0;
   let undecided: Buffer | undefined;
   try {
-    for await (const chunk of programOutput(program, ["-dc", "-n", String(threads)], { input })) {
+    for await (const chunk of programOutput(program, ["-dc", "-n", String(threads)], { input, signal })) {
       let rest = undecided ? Buffer.concat([undecided, chunk]) : chunk;
       for (let mark = rest.indexOf(MARK); mark >= 0 && index < pieces.length; mark = rest.indexOf(MARK)) {
         yield { bytes: rest.subarray(0, mark), piece: pieces[index++] };

@@ -47,6 +47,14 @@ export interface Span {
   to: number;
 }
 
+export interface DecodeOptions {
+  threads?: number;
+  /** Ends a child process that is under way. */
+  signal?: AbortSignal;
+  /** How far into the file the decoder has come, in bytes. */
+  onOffset?(byte: number): void;
+}
+
 export const END_OF_FILE = Number.MAX_SAFE_INTEGER;
 export const WHOLE_FILE: Span = { from: 0, to: END_OF_FILE };
 

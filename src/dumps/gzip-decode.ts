@@ -3,7 +3,7 @@ import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { codeOf, messageOf } from "../system/errors.js";
 import { ProgramError, programOutput } from "../system/programs.js";
-import { type CompressedFile, type Piece, UndecodableError } from "./dump.js";
+import { type CompressedFile, type DecodeOptions, type Piece, UndecodableError } from "./dump.js";
 
 /** A quarter of a mebibyte, and less with small segments. */
 function readSize(file: CompressedFile): number {
@@ -37,16 +37,16 @@ export async function* inflate(file: CompressedFile, piece: Piece, onOffset?: (o
 }
 
 /** Inflates from a member's start to the end of the file, through pigz when it is installed. */
-export async function* inflateRest(file: CompressedFile, start: number, onOffset: (offset: number) => void): AsyncGenerator<Buffer> {
+export async function* inflateRest(file: CompressedFile, start: number, { onOffset, signal }: DecodeOptions): AsyncGenerator<Buffer> {
   const piece = { start, end: file.size };
   if (!file.program) return yield* inflate(file, piece, onOffset);
   let fed = start;
   const input = fileBytes(file, piece, (offset) => {
     fed = offset;
-    onOffset(offset);
+    onOffset?.(offset);
   });
   try {
-    yield* programOutput(file.program, ["-dc"], { input, failOnWarning: true });
+    yield* programOutput(file.program, ["-dc"], { input, signal, failOnWarning: true });
   } catch (error) {
     if (!(error instanceof ProgramError) || error.signal || !/corrupt|junk|invalid|unexpected end/.test(error.complaint)) throw error;
     const why = error.complaint.replace(/^pigz: (skipping: )?<stdin>:? /, "").split("\n")[0];

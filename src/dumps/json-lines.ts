@@ -1,9 +1,9 @@
 import { InputError } from "../system/errors.js";
 import { cutShort, type Dump } from "./dump.js";
+import { afterValue } from "./json-scan.js";
 import { readHead } from "./stream.js";
 
-const [TAB, RETURN, NEWLINE, SPACE, QUOTE, COMMA, OPEN_ARRAY, BACKSLASH, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
-  Buffer.from('\t\r\n ",[\\]{}');
+const [TAB, RETURN, NEWLINE, SPACE, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT] = Buffer.from("\t\r\n ,[]{");
 const BOM = Buffer.from("\ufeff");
 
 /** What a reader has seen of a JSON dump's frame. The tallies of a scan's results add up. */
@@ -44,13 +44,13 @@ export function eachRecord(lines: Buffer, tally: LineTally, visit: (start: numbe
       tally.openArrays++;
       start++;
     }
-    if (start < end && lines[end - 1] === CLOSE_ARRAY && isBalanced(lines, start, end - 1)) {
+    if (start < end && lines[end - 1] === CLOSE_ARRAY && holdsWholeObjects(lines.subarray(start, end - 1))) {
       tally.openArrays--;
       end--;
     }
     trim();
     if (start === end) continue;
-    if (newline < 0 && !isBalanced(lines, start, end)) tally.breaksOff = true;
+    if (newline < 0 && !holdsWholeObjects(lines.subarray(start, end))) tally.breaksOff = true;
     visit(start, end);
   }
 }
@@ -60,44 +60,12 @@ function isFiller(byte: number): boolean {
   return byte === SPACE || byte === COMMA || byte === RETURN || byte === TAB;
 }
 
-/** Whether a stretch holds nothing but whole objects. */
-function isBalanced(line: Buffer, start: number, end: number): boolean {
-  for (let at = start; at < end; ) {
-    at = line[at] === OPEN_OBJECT ? endOfContainer(line, at, end) : isFiller(line[at]) ? at + 1 : -1;
+function holdsWholeObjects(stretch: Buffer): boolean {
+  for (let at = 0; at < stretch.length; ) {
+    at = stretch[at] === OPEN_OBJECT ? afterValue(stretch, at) : isFiller(stretch[at]) ? at + 1 : -1;
     if (at < 0) return false;
   }
   return true;
-}
-
-/** The offset after the object or array that opens at `start`, or -1 if it does not close before `end`. */
-export function endOfContainer(json: Buffer, start: number, end: number): number {
-  let depth = 0;
-  for (let at = start; at < end; at++) {
-    const byte = json[at];
-    if (byte === QUOTE) {
-      for (at++; at < end && json[at] !== QUOTE; at++) if (json[at] === BACKSLASH) at++;
-    } else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) depth++;
-    else if ((byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) && --depth === 0) return at + 1;
-  }
-  return -1;
-}
-
-/** Parses the object or array that is the value of the key ending at `keyEnd`. Undefined if there is none, or it is broken. */
-export function containerAfterKey(json: Buffer, keyEnd: number, end: number): unknown {
-  let start = keyEnd;
-  while (start < end && json[start] <= SPACE) start++;
-  if (json[start++] !== ":".charCodeAt(0)) return undefined;
-  while (start < end && json[start] <= SPACE) start++;
-  const stop = json[start] === OPEN_OBJECT || json[start] === OPEN_ARRAY ? endOfContainer(json, start, end) : -1;
-  return stop < 0 ? undefined : parsedOrUndefined(json.toString("utf8", start, stop));
-}
-
-export function parsedOrUndefined(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 export type JsonDumpKind = "a Wikidata JSON dump" | "an Enterprise HTML snapshot";

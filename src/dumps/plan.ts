@@ -72,13 +72,13 @@ async function* streamBatches(dump: Dump, from: Position, options: PlanOptions):
     return { task, next: { offset: from.offset, skip }, reached, startsStream };
   };
   let isSkipping = true;
-  const content = contentFrom(dump, from, options.threads, (byte) => {
+  const onOffset = (byte: number): void => {
     options.signal.throwIfAborted();
     reached = byte;
     if (isSkipping) options.onSkipped(byte);
-  });
+  };
   try {
-    for await (const chunk of content) {
+    for await (const chunk of contentFrom(dump, from, { ...options, onOffset })) {
       isSkipping = false;
       for (const run of cutter.cut(chunk) ?? []) {
         runs.push(run);

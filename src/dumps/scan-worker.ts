@@ -28,20 +28,20 @@ export interface LooseEnds {
 export type ScanOutcome<Result> =
   { result: Result; ends?: LooseEnds } | { undecodable: Piece[]; message: string; isIncomplete: boolean } | { badRecord: string };
 
-async function* decode(dump: Dump, pieces: Piece[]): AsyncGenerator<Decoded> {
-  if (dump.compression === "bz2") return yield* decodeBz2(dump, pieces);
+async function* decode(dump: Dump, pieces: Piece[], signal: AbortSignal): AsyncGenerator<Decoded> {
+  if (dump.compression === "bz2") return yield* decodeBz2(dump, pieces, { signal });
   for (const piece of pieces) for await (const bytes of inflate(dump, piece)) yield { bytes, piece };
 }
 
-export const createWorker: WorkerFactory<ScanSetup, ScanTask, ScanOutcome<unknown>> = async (setup, stopped) => {
+export const createWorker: WorkerFactory<ScanSetup, ScanTask, ScanOutcome<unknown>> = async (setup, signal) => {
   const { createReader } = (await import(setup.reader)) as { createReader: ReaderFactory<unknown, unknown> };
 
   async function readPieces(pieces: Piece[], reader: Reader<unknown>): Promise<LooseEnds> {
     const cutter = new RecordCutter(Buffer.from(setup.delimiter));
     const ends: Omit<LooseEnds, "tail"> = { headTo: 0, tailFrom: 0 };
     let readerError: unknown;
-    for await (const { bytes, piece } of decode(setup.dump, pieces)) {
-      if (stopped()) throw new Error("The scan was stopped.");
+    for await (const { bytes, piece } of decode(setup.dump, pieces, signal)) {
+      signal.throwIfAborted();
       const runs = cutter.cut(bytes);
       // After a reader's error, decoding goes on: gzip finds damage only at a member's end, and damage is the better explanation.
       if (!runs || readerError) continue;

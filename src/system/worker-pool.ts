@@ -1,14 +1,15 @@
+import { setMaxListeners } from "node:events";
 import type { TransferListItem } from "node:worker_threads";
 import type { Tinypool } from "tinypool";
 import { type ErrorCode, WikiError } from "./errors.js";
 
 /**
  * The export `createWorker` of a module that a pool runs. It is called once in each thread, and returns what does a task there.
- * `stopped` turns true when nobody waits for the results any more.
+ * The signal is aborted when nobody waits for the results any more.
  */
 export type WorkerFactory<Setup, Task, Result> = (
   setup: Setup,
-  stopped: () => boolean,
+  signal: AbortSignal,
 ) => Promise<(task: Task) => Result | Promise<Result>> | ((task: Task) => Result | Promise<Result>);
 
 export interface PoolData {
@@ -29,7 +30,10 @@ export interface PoolOptions {
 
 export async function startWorker(data: PoolData): Promise<(task: unknown) => unknown> {
   const { createWorker } = (await import(data.module)) as { createWorker: WorkerFactory<unknown, unknown, unknown> };
-  return createWorker(data.setup, () => Atomics.load(data.stopFlag, 0) !== 0);
+  const stop = new AbortController();
+  setMaxListeners(0, stop.signal);
+  void Promise.resolve(Atomics.waitAsync(data.stopFlag, 0, 0).value).then(() => stop.abort());
+  return createWorker(data.setup, stop.signal);
 }
 
 /** Threads that run one module's tasks. Setup, tasks and results are copied between threads, except for shared memory. */
@@ -63,6 +67,7 @@ export class WorkerPool<Setup, Task, Result> {
   /** Asks running tasks to give up. */
   stop(): void {
     Atomics.store(this.data.stopFlag, 0, 1);
+    Atomics.notify(this.data.stopFlag, 0);
   }
 
   async close(): Promise<void> {

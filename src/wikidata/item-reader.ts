@@ -1,12 +1,13 @@
 import type { Span } from "../dumps/dump.js";
-import { containerAfterKey, eachRecord, emptyTally, type LineTally, parsedOrUndefined } from "../dumps/json-lines.js";
+import { eachRecord, emptyTally, type LineTally } from "../dumps/json-lines.js";
+import { parseChosen, parsedOrUndefined, valueAfterKey } from "../dumps/json-scan.js";
 import type { Reader, ReaderFactory } from "../dumps/records.js";
 import { isObject } from "../model/facts.js";
 import { itemNumber } from "../model/qid.js";
 import { titleHash } from "../model/titles.js";
 import { hasNumber, type NumberSet } from "../system/number-set.js";
 import { FrameWriter } from "./index-frame.js";
-import { cutItem, type FoundItem, foundItem, type Item, type Sitelink, sitelinksOf, targetsOf } from "./item.js";
+import { cutItem, type FoundItem, foundItem, type Item, KEPT_MEMBERS, type Sitelink, sitelinksOf, targetsOf } from "./item.js";
 
 export interface ItemScan {
   items: NumberSet;
@@ -25,9 +26,14 @@ export interface ItemResult {
   tally: LineTally;
 }
 
-const COMPACT_START = /\{"type":"item","id":"(Q\d+)",/y;
-/** Nearly every place, locale and class has one of these. A qualifier matches too, which only costs a parse. */
-const SPILL_PROPERTY = /"P(?:131|279|625)":\[/g;
+const COMPACT_START = /^\{"type":"item","id":"(Q\d+)",/;
+const COMPACT_START_BYTES = 35;
+const CLOSE_OBJECT = "}".charCodeAt(0);
+/**
+ * Nearly every place, locale and class has one of these. A qualifier matches too, which only costs a parse.
+ * Node finds a pattern this short by its first byte, and "P" is rare.
+ */
+const SPILL_PROPERTIES = ['P131":', 'P279":', 'P625":'].map((key) => Buffer.from(key));
 const SITELINKS_KEY = Buffer.from('"sitelinks"');
 /** In a line that is not JSON: an id among an entity's first plain members, or an entity's usual start further on. */
 const BROKEN_ID = /^\{(?:\s*"\w+"\s*:\s*(?:"[^"]*"|\d+)\s*,){0,8}?\s*"id"\s*:\s*"([A-Z]\d+)"|\{"type":"item","id":"(Q\d+)"/g;
@@ -46,19 +52,12 @@ class ItemReader implements Reader<ItemResult> {
   }
 
   read(lines: Buffer, span: Span): void {
-    const text = lines.toString("latin1");
-    let nextSpillProperty = -1;
     eachRecord(lines, this.tally, (start, end) => {
-      COMPACT_START.lastIndex = start;
+      const line = lines.subarray(start, end);
       // The first line is always parsed, so that a dump with many records on a line is not taken for its first.
-      const id = this.tally.records > 0 && text[end - 1] === "}" ? itemNumber(COMPACT_START.exec(text)?.[1]) : undefined;
-      if (this.frame && id !== undefined && nextSpillProperty < start) {
-        SPILL_PROPERTY.lastIndex = start;
-        nextSpillProperty = SPILL_PROPERTY.test(text) ? SPILL_PROPERTY.lastIndex - 1 : lines.length;
-      }
-      const needsParse =
-        id === undefined || hasNumber(this.scan.items, id) || (this.frame && nextSpillProperty < end) || this.isReferred(id);
-      if (needsParse || !this.passOver(id, lines.subarray(start, end), span)) this.parse(lines.subarray(start, end), span);
+      const mayPass = this.tally.records > 0 && lines[end - 1] === CLOSE_OBJECT;
+      const id = mayPass ? itemNumber(COMPACT_START.exec(line.toString("latin1", 0, COMPACT_START_BYTES))?.[1]) : undefined;
+      if (id === undefined || !this.passOver(id, line, span)) this.parse(line, span);
     });
   }
 
@@ -66,9 +65,11 @@ class ItemReader implements Reader<ItemResult> {
     return { found: this.found, frame: this.frame?.finish() ?? new Uint8Array(), tally: this.tally };
   }
 
-  /** Indexes an item without parsing it. Returns false if its sitelinks say that it must be parsed after all. */
+  /** Indexes an item without parsing it. Returns false if it may be wanted, or may belong in the spill. */
   private passOver(id: number, line: Buffer, span: Span): boolean {
+    if (hasNumber(this.scan.items, id)) return false;
     if (this.frame) {
+      if (this.isReferred(id) || SPILL_PROPERTIES.some((key) => line.includes(key))) return false;
       const sitelinks = sitelinksIn(line);
       if (!sitelinks || wantedSitelinks(sitelinks, this.scan.titles).length > 0) return false;
       this.frame.locate(id, span);
@@ -79,9 +80,8 @@ class ItemReader implements Reader<ItemResult> {
   }
 
   private parse(line: Buffer, span: Span): void {
-    const text = line.toString();
-    const entities = [parsedOrUndefined(text) ?? parsedOrUndefined(`[${text}]`)].flat();
-    if (entities[0] === undefined) return void this.readBroken(line, text, span);
+    const entities = [parseChosen(line, KEPT_MEMBERS) ?? parsedOrUndefined(`[${line}]`)].flat();
+    if (entities[0] === undefined) return void this.readBroken(line, span);
     for (const entity of entities) {
       const hasId = isObject(entity) && typeof entity.id === "string" && /^[A-Z]\d/.test(entity.id);
       this.tally[hasId ? "records" : "anonymous"]++;
@@ -107,8 +107,8 @@ class ItemReader implements Reader<ItemResult> {
     }
   }
 
-  private readBroken(line: Buffer, text: string, span: Span): void {
-    const ids = [...text.matchAll(BROKEN_ID)].map((match) => match[1] ?? match[2]);
+  private readBroken(line: Buffer, span: Span): void {
+    const ids = [...line.toString().matchAll(BROKEN_ID)].map((match) => match[1] ?? match[2]);
     this.tally[ids.length > 0 ? "records" : "anonymous"]++;
     const sitelinks = (ids.length === 1 && sitelinksIn(line)) || [];
     const named = wantedSitelinks(sitelinks, this.scan.titles);
@@ -136,7 +136,7 @@ class ItemReader implements Reader<ItemResult> {
 function sitelinksIn(line: Buffer): Sitelink[] | undefined {
   const key = line.lastIndexOf(SITELINKS_KEY);
   if (key < 0) return [];
-  const value = containerAfterKey(line, key + SITELINKS_KEY.length, line.length);
+  const value = valueAfterKey(line, key + SITELINKS_KEY.length);
   return value === undefined ? undefined : sitelinksOf(value);
 }
 

@@ -1,5 +1,6 @@
 import { type FactRow, factRow } from "../catalog/facts.js";
 import type { ItemRow } from "../catalog/items.js";
+import type { Choice } from "../dumps/json-scan.js";
 import { FactLimitError, isObject } from "../model/facts.js";
 import { LANGUAGES, siteOf } from "../model/languages.js";
 import { itemNumber, qidOf } from "../model/qid.js";
@@ -8,6 +9,15 @@ import { articleKey } from "../model/titles.js";
 
 const KEPT_PROPERTIES = ["P17", "P18", "P31", "P37", "P131", "P279", "P373", "P625", "P4291", "P5252", "P8592"] as const;
 const LABEL_LANGUAGES = [...LANGUAGES, "mul"];
+
+const choiceOf = (keys: readonly string[]): Choice => new Map(keys.map((key) => [key, true]));
+
+/** What `cutItem` looks at. */
+export const KEPT_MEMBERS: Choice = new Map([
+  ...choiceOf(["id", "lastrevid", "sitelinks"]),
+  ["labels", choiceOf(LABEL_LANGUAGES)],
+  ["claims", choiceOf(KEPT_PROPERTIES)],
+]);
 
 export type Sitelink = [site: string, title: string];
 

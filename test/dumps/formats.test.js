@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { containerAfterKey, eachRecord, emptyTally } from "../../dist/dumps/json-lines.js";
+import { eachRecord, emptyTally } from "../../dist/dumps/json-lines.js";
+import { afterValue, parseChosen, parsedOrUndefined, valueAfterKey } from "../../dist/dumps/json-scan.js";
 import { tarContents } from "../../dist/dumps/tar.js";
 import { bzip2, gzip, tarHeader, tarPadding, wikidataDump, wikidataGzip } from "../../fixtures/formats.js";
 import { fuzzing } from "../support/fuzz.js";
@@ -122,9 +123,38 @@ test("the records of JSON lines are those that JSON.parse finds, and a cut is no
       if (part.isWhole && part.found.length > 0) assert.deepEqual(part.found, opening ? expected : expected.slice(0, part.found.length));
       for (const value of values) {
         const line = Buffer.from(`"key" : ${JSON.stringify(value)},"more":{}`);
-        assert.equal(JSON.stringify(containerAfterKey(line, 5, line.length)), JSON.stringify(value));
+        assert.equal(JSON.stringify(valueAfterKey(line, 5)), JSON.stringify(value));
       }
     }),
     fuzzing(500),
+  );
+});
+
+test("the JSON scanner accepts just what JSON.parse accepts, and picks the same members", () => {
+  const keys = fc.constantFrom("a", "b", "c");
+  const objects = fc.dictionary(keys, fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.dictionary(keys, fc.jsonValue({ maxDepth: 1 }))));
+  const edits = fc.array(fc.tuple(fc.nat(), fc.nat(2), fc.constantFrom("", ...'{}[],:"\\ \t\0u0-+.eEé', "null", "\\u0061")), {
+    maxLength: 2,
+  });
+  const choice = new Map([
+    ["a", true],
+    ["b", new Map([["c", true]])],
+  ]);
+  const pick = (value, names) => Object.fromEntries(Object.entries(value).filter(([name]) => names.includes(name)));
+  fc.assert(
+    fc.property(objects, fc.constantFrom(0, 1), edits, (object, indent, changes) => {
+      let text = JSON.stringify(object, null, indent);
+      for (const [place, removed, added] of changes) {
+        const at = 1 + (place % text.length);
+        text = text.slice(0, at) + added + text.slice(at + removed);
+      }
+      const json = Buffer.from(text.trim());
+      const parsed = parsedOrUndefined(json.toString());
+      assert.equal(afterValue(json, 0) === json.length, parsed !== undefined);
+      const expected = parsed && pick(parsed, ["a", "b"]);
+      if (expected?.b?.constructor === Object) expected.b = pick(expected.b, ["c"]);
+      assert.deepEqual(parseChosen(json, choice), expected);
+    }),
+    fuzzing(2000),
   );
 });

@@ -1,5 +1,6 @@
 import type { PageRow } from "../../catalog/pages.js";
-import { containerAfterKey, eachRecord, emptyTally, type LineTally, parsedOrUndefined } from "../../dumps/json-lines.js";
+import { eachRecord, emptyTally, type LineTally } from "../../dumps/json-lines.js";
+import { parsedOrUndefined, valueAfterKey } from "../../dumps/json-scan.js";
 import type { Reader, ReaderFactory } from "../../dumps/records.js";
 import { isObject } from "../../model/facts.js";
 import { tidyTitle, titleHash } from "../../model/titles.js";
@@ -40,7 +41,7 @@ function redirectsIn(line: Buffer): string[] | undefined {
   let names: string[] = [];
   for (let key = line.indexOf(REDIRECTS_KEY); key >= 0; key = line.indexOf(REDIRECTS_KEY, key + 1)) {
     if (line.toString("latin1", key - 1, key) !== '"') continue;
-    const value = containerAfterKey(line, key + REDIRECTS_KEY.length, line.length);
+    const value = valueAfterKey(line, key + REDIRECTS_KEY.length);
     if (value === undefined) return undefined;
     names = names.concat(redirectNames(value));
   }
@@ -75,7 +76,7 @@ class PageReader implements Reader<PageResult> {
     if (names.some((title) => this.isWanted(title))) return false;
     if (!this.hasLanguage) {
       const key = line.indexOf('"in_language"');
-      this.hasLanguage = identifierOf(containerAfterKey(line, key + '"in_language"'.length, line.length)) === this.scan.language;
+      this.hasLanguage = identifierOf(valueAfterKey(line, key + '"in_language"'.length)) === this.scan.language;
     }
     this.note(names);
     return true;
