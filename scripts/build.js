@@ -1,13 +1,15 @@
 // Compiles src/ into an empty dist/, unless neither has changed since the last time.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const STAMP = join("dist", ".built");
+// The page of `wiki view` runs in a browser, so it is a project of its own.
+const PAGE = join("inspect", "view", "page");
 
 function filesIn(folder) {
   const paths = readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
@@ -31,7 +33,10 @@ if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== stamp()) {
   console.error("Building…");
   rmSync("dist", { recursive: true, force: true });
   const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
-  const { status } = spawnSync(process.execPath, [tsc], { stdio: ["ignore", process.stderr, process.stderr] });
-  if (status !== 0) process.exit(1);
+  for (const project of [join("src", PAGE), "."]) {
+    const { status } = spawnSync(process.execPath, [tsc, "-p", project], { stdio: ["ignore", process.stderr, process.stderr] });
+    if (status !== 0) process.exit(1);
+  }
+  cpSync(join("src", PAGE, "static"), join("dist", PAGE, "static"), { recursive: true });
   writeFileSync(STAMP, stamp());
 }

@@ -49,9 +49,7 @@ export function storedFact(catalog: Catalog, id: FactId): StoredFact {
 
 /** Every shard with its number of subjects, the common one first. That one exists even when it is empty. */
 export function listShards(catalog: Catalog): { shard: ShardId; subjects: number }[] {
-  const shards = catalog.all<{ shard: ShardId; subjects: number }>(
-    "SELECT shard, count(*) AS subjects FROM placements GROUP BY shard ORDER BY shard",
-  );
+  const shards = catalog.all<{ shard: ShardId; subjects: number }>("SELECT shard, subjects FROM shard_sizes ORDER BY shard");
   return shards[0]?.shard === COMMON_SHARD ? shards : [{ shard: COMMON_SHARD, subjects: 0 }, ...shards];
 }
 

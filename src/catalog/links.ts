@@ -12,7 +12,7 @@ const INDEXES = { objects_by_osm: "objects (osm)", objects_by_wikidata: "objects
 
 export function clearObjects(catalog: Catalog): void {
   for (const name of [...Object.keys(INDEXES), "links_by_identity"]) catalog.exec(`DROP INDEX IF EXISTS ${name}`);
-  catalog.exec("DELETE FROM objects; DELETE FROM placements; DELETE FROM links");
+  catalog.exec("DELETE FROM objects; DELETE FROM placements; DELETE FROM shard_sizes; DELETE FROM links");
   catalog.exec("DROP TABLE IF EXISTS temp.new_placements; CREATE TEMP TABLE new_placements (shard INTEGER, object INTEGER)");
 }
 
@@ -34,6 +34,7 @@ export function putObject(catalog: Catalog, id: number, { osm, wikidata, wikiped
 export const AFTER_OBJECTS: readonly string[] = [
   ...Object.entries(INDEXES).map(([name, columns]) => `CREATE INDEX ${name} ON ${columns}`),
   "INSERT INTO placements SELECT shard, object FROM new_placements ORDER BY shard, object; DROP TABLE new_placements",
+  "INSERT INTO shard_sizes SELECT shard, count(*) FROM placements GROUP BY shard",
   "INSERT INTO links (key) SELECT DISTINCT wikidata FROM objects WHERE wikidata IS NOT NULL ORDER BY 1",
   "INSERT INTO links (key) SELECT DISTINCT wikipedia FROM objects WHERE wikipedia IS NOT NULL ORDER BY 1",
 ];

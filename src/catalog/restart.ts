@@ -5,7 +5,7 @@ const DERIVED: Record<StepName, string> = {
   subjects: "",
   import: `
     DELETE FROM facts WHERE kind IN ('entity', 'link');
-    DELETE FROM objects; DELETE FROM placements; DELETE FROM links;
+    DELETE FROM objects; DELETE FROM placements; DELETE FROM shard_sizes; DELETE FROM links;
     DELETE FROM items; DELETE FROM unreadable_items; DELETE FROM sitelinks; DELETE FROM places; DELETE FROM classes;`,
   articles: `
     DELETE FROM facts WHERE step = 'articles';

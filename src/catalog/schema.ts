@@ -48,6 +48,9 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TABLE placements (shard INTEGER, object INTEGER, PRIMARY KEY (shard, object)) WITHOUT ROWID;
 
+  -- The placements of each shard, counted.
+  CREATE TABLE shard_sizes (shard INTEGER PRIMARY KEY, subjects INTEGER NOT NULL);
+
   -- One row for each distinct tag. step is the one that gave it a link fact, or null. item is the number of an identity that is an item.
   -- entities and articles are JSON lists of the keys that the link brings, besides its item's locales and articles.
   CREATE TABLE links (key TEXT PRIMARY KEY, step TEXT, identity TEXT, item INTEGER, entities TEXT, articles TEXT) WITHOUT ROWID;

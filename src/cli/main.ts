@@ -12,6 +12,7 @@ import { addShards } from "./commands/shards.js";
 import { addStore } from "./commands/store.js";
 import { addSubjects } from "./commands/subjects.js";
 import { addTables } from "./commands/tables.js";
+import { addView } from "./commands/view.js";
 
 // The files in commands/ hold flags and wording only, and import their work when it is called, so that every command starts fast.
 function buildProgram(): Command {
@@ -33,6 +34,7 @@ function buildProgram(): Command {
   addRun(program);
 
   program.commandsGroup("Look at a run:");
+  addView(program);
 
   program.commandsGroup("For a producer:");
 

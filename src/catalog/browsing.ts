@@ -1,0 +1,80 @@
+// Queries for a person who is waiting: each one seeks, and none scans a table that grows with the subjects.
+import type { Fact, FactKind } from "../model/facts.js";
+import type { Box, ShardId } from "../model/grid.js";
+import type { Catalog } from "./database.js";
+import { getNote } from "./steps.js";
+
+export interface StoredObject {
+  id: number;
+  osm: string;
+  /** The keys of its links, that of the wikidata tag first. */
+  links: string[];
+  box?: Box;
+}
+
+type ObjectRow = Pick<StoredObject, "id" | "osm"> & { wikidata: string | null; wikipedia: string | null; box: string };
+
+const OBJECT = "id, osm, wikidata, wikipedia, json_array(west, south, east, north) AS box";
+
+function toObject({ id, osm, wikidata, wikipedia, box }: ObjectRow): StoredObject {
+  const sides = JSON.parse(box);
+  return { id, osm, links: [wikidata, wikipedia].filter((key) => key !== null), box: sides[0] === null ? undefined : sides };
+}
+
+/** Until import has read all subjects, the objects lack their indexes. */
+function hasObjects(catalog: Catalog): boolean {
+  return getNote(catalog, "import", "subjects") !== undefined;
+}
+
+/** Objects are numbered from 1, in the order of the subjects file. */
+export function lastObjectId(catalog: Catalog): number {
+  return hasObjects(catalog) ? (catalog.value<number | null>("SELECT max(id) FROM objects") ?? 0) : 0;
+}
+
+export function objectsAfter(catalog: Catalog, after: number, limit: number): StoredObject[] {
+  return catalog.all<ObjectRow>(`SELECT ${OBJECT} FROM objects WHERE id > ? ORDER BY id LIMIT ?`, after, limit).map(toObject);
+}
+
+export function objectsOfShard(catalog: Catalog, shard: ShardId, after: number, limit: number): StoredObject[] {
+  const sql = `SELECT ${OBJECT} FROM placements CROSS JOIN objects ON id = object WHERE shard = ? AND object > ? ORDER BY object LIMIT ?`;
+  return catalog.all<ObjectRow>(sql, shard, after, limit).map(toObject);
+}
+
+export function objectNamed(catalog: Catalog, osm: string): StoredObject | undefined {
+  const row = hasObjects(catalog) ? catalog.get<ObjectRow>(`SELECT ${OBJECT} FROM objects WHERE osm = ?`, osm) : undefined;
+  return row && toObject(row);
+}
+
+/** Where a link leads, and the keys of what it brings. */
+export interface LinkTarget {
+  identity: string;
+  entities: string[];
+  articles: string[];
+  locales: string[];
+}
+
+export function targetOf(catalog: Catalog, link: string): LinkTarget | undefined {
+  const row = catalog.get<Record<"identity" | "entities" | "ofLink" | "ofItem" | "locales", string | null>>(
+    `SELECT identity, entities, links.articles AS ofLink, items.articles AS ofItem, locales
+     FROM links LEFT JOIN items ON items.id = item LEFT JOIN places ON places.id = item WHERE key = ?`,
+    link,
+  );
+  if (!row?.identity) return undefined;
+  const [entities, ofLink, ofItem, locales] = [row.entities, row.ofLink, row.ofItem, row.locales].map((list) => JSON.parse(list ?? "[]"));
+  return { identity: row.identity, entities, articles: [...ofItem, ...ofLink], locales };
+}
+
+export function statusOfFact(catalog: Catalog, kind: FactKind, key: string): Fact["status"] | undefined {
+  return catalog.value("SELECT status FROM facts WHERE kind = ? AND key = ?", kind, key);
+}
+
+/** The keys of the photos that were requested for an identity. */
+export function photosRequestedFor(catalog: Catalog, identity: string): string[] {
+  return catalog.values("SELECT key FROM requests WHERE identity = ? AND kind = 'file' ORDER BY key", identity);
+}
+
+/** The size of each shard that the last call of shards wrote, by its path. */
+export function writtenBytes(catalog: Catalog): Map<string, number> {
+  const sql = "SELECT name, value ->> '$.bytes' AS bytes FROM notes WHERE step = 'shards' AND bytes IS NOT NULL";
+  return new Map(catalog.all<{ name: string; bytes: number }>(sql).map(({ name, bytes }) => [name, bytes]));
+}
