@@ -29,7 +29,7 @@ export class CellLayer extends L.GridLayer {
     const inTile = (position: number, tile: number): number => Math.round(position * 2 ** z) - tile * TILE_PIXELS;
     const gap = z >= 4 ? 1 : 0;
     // Close up, what matters is the places and the map behind the cells.
-    context.globalAlpha = z <= 5 ? 0.95 : Math.max(0.2, 0.95 - (z - 5) * 0.2);
+    context.globalAlpha = z <= 5 ? 0.8 : Math.max(0.2, 0.8 - (z - 5) * 0.15);
     for (const { from, to, colour } of this.cells) {
       const [left, top, right, bottom] = [inTile(from.x, x), inTile(from.y, y), inTile(to.x, x), inTile(to.y, y)];
       if (right < -3 || bottom < -3 || left > TILE_PIXELS || top > TILE_PIXELS) continue;
