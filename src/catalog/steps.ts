@@ -7,6 +7,9 @@ export const STEPS = ["subjects", "import", "articles", "commons", "shards"] as 
 
 export type StepName = (typeof STEPS)[number];
 
+/** An empty file in the work directory that tells a producer why commons stopped. */
+export const BUSY_FILE = "busy";
+
 export interface StepRecord<Result = unknown> {
   name: string;
   done: boolean;

@@ -21,6 +21,8 @@ export class Call<Flags> {
   /** The flags with a signal and a progress sink: what a step takes. */
   readonly options: Flags & CommonFlags & { signal: AbortSignal; onProgress: (event: ProgressEvent) => void };
   readonly display: Display;
+  /** Further fields for the error event, should the call end with one. */
+  findings: object = {};
 
   constructor(flags: Flags & CommonFlags, signal: AbortSignal) {
     this.display = new Display(flags);
@@ -70,7 +72,7 @@ export function action<Flags = unknown, Args extends unknown[] = []>(
     const fail = (error: unknown): void => {
       const { code, message, exit } = stoppedBy ? stopped(stoppedBy, this) : describe(explained(error, call.options.work));
       call.display.say(stoppedBy ? message : `error: ${message}`);
-      call.event({ event: "error", ...{ code, message, exit } });
+      call.event({ event: "error", ...call.findings, ...{ code, message, exit } });
       process.exitCode = exit;
     };
     for (const signal of ["SIGINT", "SIGTERM"] as const) {

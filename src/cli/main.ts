@@ -3,16 +3,22 @@ import { codeOf } from "../system/errors.js";
 import { VERSION } from "../system/version.js";
 import { addAliases } from "./commands/aliases.js";
 import { addArticles } from "./commands/articles.js";
+import { addCandidates } from "./commands/candidates.js";
 import { addCommons } from "./commands/commons.js";
+import { addFacts } from "./commands/facts.js";
+import { addFailures } from "./commands/failures.js";
 import { addGraph } from "./commands/graph.js";
 import { addImport } from "./commands/import.js";
 import { addRun } from "./commands/run.js";
 import { addSearch } from "./commands/search.js";
 import { addShards } from "./commands/shards.js";
+import { addStatus } from "./commands/status.js";
 import { addStore } from "./commands/store.js";
 import { addSubjects } from "./commands/subjects.js";
 import { addTables } from "./commands/tables.js";
+import { addVerify } from "./commands/verify.js";
 import { addView } from "./commands/view.js";
+import { addWhy } from "./commands/why.js";
 
 // The files in commands/ hold flags and wording only, and import their work when it is called, so that every command starts fast.
 function buildProgram(): Command {
@@ -34,9 +40,15 @@ function buildProgram(): Command {
   addRun(program);
 
   program.commandsGroup("Look at a run:");
+  addStatus(program);
+  addFailures(program);
+  addWhy(program);
+  addVerify(program);
   addView(program);
 
   program.commandsGroup("For a producer:");
+  addCandidates(program);
+  addFacts(program);
 
   program.commandsGroup("A wiki's text and links:");
   addStore(program);

@@ -1,12 +1,11 @@
 import { countOpenPlaces, itemEdges, type OpenPlace, openPlaces, putClass, setLocales } from "../catalog/items.js";
 import type { StepContext } from "../catalog/run-step.js";
+import { localeAncestors, MAX_LOCALE_DEPTH } from "../model/locales.js";
 import { qidOf } from "../model/qid.js";
 import { Uint32List } from "../system/bytes.js";
 import { Entities } from "./entities.js";
 import type { ItemSource } from "./item-source.js";
 
-const MAX_LOCALE_DEPTH = 8;
-const MAX_LOCALES = 64;
 const MAX_REMEMBERED_LOCALES = 200_000;
 
 type Edges = "subclass_of" | "located_in";
@@ -88,19 +87,9 @@ class Closure {
     return names;
   }
 
-  /** A place's P17 values and P131 ancestors, breadth first and each level cut in string order, as a JSON list of entity keys. */
+  /** A place's P17 values and P131 ancestors, as a JSON list of entity keys. */
   private settleLocales(place: OpenPlace): string {
-    const names = new Set<number>();
-    let level: number[] = JSON.parse(place.located_in);
-    for (let depth = 1; depth <= MAX_LOCALE_DEPTH && level.length > 0; depth++) {
-      // Without a comparator, numbers sort as strings.
-      const kept = [...new Set(level)]
-        .filter((name) => !names.has(name))
-        .sort()
-        .slice(0, MAX_LOCALES - names.size);
-      for (const name of kept) names.add(name);
-      level = kept.flatMap((name) => this.edgesOf(name, "located_in"));
-    }
+    const names = localeAncestors(JSON.parse(place.located_in), (name) => this.edgesOf(name, "located_in"));
     const locales = [...JSON.parse(place.country), ...names].flatMap((name) => this.settleWithTarget(name));
     return JSON.stringify([...new Set(locales)].map(qidOf));
   }

@@ -1,17 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
 import { checkNamed, probeOf } from "../../catalog/file-identity.js";
+import { readIdentities } from "../../catalog/identities-file.js";
 import type { InputFile, Inputs } from "../../catalog/inputs-file.js";
 import type { Pin } from "../../catalog/pinned-inputs.js";
 import { checkJsonDump } from "../../dumps/json-lines.js";
 import { openWholeDump } from "../../dumps/open.js";
 import { readSqlTable } from "../../dumps/sql-table.js";
-import { IDENTITY, tidyIdentity } from "../../model/identity.js";
 import { LANGUAGES, type Language } from "../../model/languages.js";
 import { counted } from "../../model/units.js";
 import { InputError } from "../../system/errors.js";
-import { readJsonFile } from "../../system/typed-files.js";
 import { LANGLINKS_TABLE } from "./langlinks-reader.js";
 
 export function snapshotRole(language: Language, chunk: number): string {
@@ -63,8 +61,6 @@ export async function checkArticleDumps(dumps: Record<string, InputFile>, pins: 
   }
 }
 
-const identity = z.string().transform(tidyIdentity).pipe(z.string().regex(IDENTITY, "expected an identity such as Q42 or wiki-de-549"));
-
 export interface Selection {
   path: string;
   /** Sorted and distinct. Absent without a file, when every subject is selected. */
@@ -74,5 +70,5 @@ export interface Selection {
 export function readSelection(options: { work: string; selected?: string }): Selection {
   const path = options.selected ?? join(options.work, "selected.json");
   if (options.selected === undefined && !existsSync(path)) return { path };
-  return { path, identities: [...new Set(readJsonFile(path, z.array(identity), '["Q42", "wiki-de-549"]'))].sort() };
+  return { path, identities: readIdentities(path) };
 }

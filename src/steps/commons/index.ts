@@ -7,7 +7,7 @@ import { type InputsOptions, readInputsIfAny } from "../../catalog/inputs-file.j
 import { hasRequests, putRequest, type Request, type RequestKind } from "../../catalog/requests.js";
 import { restartFrom } from "../../catalog/restart.js";
 import { runStep, type StepOptions } from "../../catalog/run-step.js";
-import { importNeeded, requireImport } from "../../catalog/steps.js";
+import { BUSY_FILE, importNeeded, requireImport } from "../../catalog/steps.js";
 import { InputError } from "../../system/errors.js";
 import { Reporter } from "../../system/progress.js";
 import { answerRequests, type Traffic } from "./answer-requests.js";
@@ -21,9 +21,6 @@ import { proxiesOf } from "./proxy.js";
 import { type RequestsOptions, readRequestsIfAny, requestsPath } from "./requests-file.js";
 
 export { type CommonsAmounts, type CommonsEstimate, estimateCommons } from "./estimate.js";
-
-/** An empty file that tells a producer why the step stopped. */
-const BUSY_FILE = "busy";
 
 export interface CommonsOptions extends StepOptions, InputsOptions, RequestsOptions, EndpointOptions {
   /** Also request each selected subject's image in Wikidata, else the lead image of its first article. */

@@ -1,0 +1,22 @@
+import type { Command } from "commander";
+import type { CandidatesOptions } from "../../inspect/candidates.js";
+import { counted } from "../../model/units.js";
+import { action } from "../call.js";
+import { notEmpty, readingCommand } from "../flags.js";
+
+export function addCandidates(program: Command): void {
+  readingCommand(program, "candidates", {
+    summary: "List the classes, items and peaks to select from",
+    example: "wiki candidates --work work --out candidates.ndjson",
+  })
+    .requiredOption("--out <file>", "where to write them, as JSON Lines", notEmpty)
+    .action(
+      action<CandidatesOptions>(async (call) => {
+        const { writeCandidates } = await import("../../inspect/candidates.js");
+        const result = await writeCandidates(call.options);
+        const { classes, subjects, peaks, out } = result;
+        const found = `${counted(classes, "class", "classes")}, ${counted(subjects, "subject")} and ${counted(peaks, "peak")}`;
+        call.result(result, `Candidates: ${found} in ${out}.`);
+      }),
+    );
+}

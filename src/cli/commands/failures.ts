@@ -1,0 +1,80 @@
+import { type Command, Option } from "commander";
+import type { Catalog } from "../../catalog/database.js";
+import type { FailureGroup, FailureRow } from "../../catalog/failure-report.js";
+import { counted, formatCount } from "../../model/units.js";
+import { InputError } from "../../system/errors.js";
+import { action, type Call } from "../call.js";
+import { printable } from "../display.js";
+import { notEmpty, readingCommand, wholeNumber } from "../flags.js";
+
+const ROWS_OF_A_REASON = 10;
+const OBJECTS_OF_A_ROW = { text: 5, json: 100 };
+
+interface FailuresFlags {
+  reason?: string;
+  limit?: number;
+  csv?: boolean;
+}
+
+function describeRow({ kind, key, detail, objects, object_count: count }: FailureRow, urlOf: (osm: string) => string | undefined): string {
+  const lines = [detail, ...objects.map(({ osm }) => `${osm}  ${urlOf(osm) ?? ""}`)];
+  if (count > objects.length) lines.push(`and ${counted(count - objects.length, "more object")}`);
+  return [`  ${kind} ${key}`, ...lines.map((line) => `    ${line}`)].map((line) => `${printable(line).replaceAll("\n", " ")}\n`).join("");
+}
+
+/** Prints the rows, and returns the groups that they belong to. */
+async function printFailures(call: Call<FailuresFlags>, catalog: Catalog): Promise<FailureGroup[]> {
+  const { failureGroups, failureRows } = await import("../../catalog/failure-report.js");
+  const { CSV_HEAD, failureCsvLines, osmUrl } = await import("../../inspect/failures.js");
+  const { reason, json, csv, limit = json || csv ? undefined : ROWS_OF_A_REASON } = call.options;
+  const all = failureGroups(catalog);
+  const groups = all.filter((group) => reason === undefined || group.reason === reason);
+  if (groups.length === 0 && all.length > 0) {
+    throw new InputError(`No failure has the reason "${reason}". The reasons are ${all.map((group) => group.reason).join(", ")}.`);
+  }
+  if (csv) {
+    call.write(CSV_HEAD);
+    for (const line of failureCsvLines(catalog, { reason, limit })) {
+      call.write(process.stdout.isTTY ? `${printable(line.trimEnd())}\n` : line);
+      await call.drained();
+    }
+    return groups;
+  }
+  let heading: string | undefined;
+  for (const row of failureRows(catalog, { reason, limit }, OBJECTS_OF_A_ROW[json ? "json" : "text"])) {
+    if (json) call.event({ event: "failure", ...{ ...row, objects: row.objects.map((each) => ({ ...each, url: osmUrl(each.osm) })) } });
+    else {
+      const count = groups.find((group) => group.reason === row.reason)?.count ?? 0;
+      const part = limit !== undefined && count > limit ? `the first ${formatCount(limit)} of ` : "";
+      if (heading !== row.reason) call.write(`${heading ? "\n" : ""}${row.reason}: ${part}${counted(count, "failure")}\n`);
+      heading = row.reason;
+      call.write(describeRow(row, osmUrl));
+    }
+    await call.drained();
+  }
+  return groups;
+}
+
+export function addFailures(program: Command): void {
+  readingCommand(program, "failures", {
+    summary: "List what could not be settled, with the OSM objects behind it",
+    example: "wiki failures --work work --reason malformed_tag --csv > tags-to-fix.csv",
+  })
+    .option("--reason <word>", "only the failures with this reason", notEmpty)
+    .option("--limit <n>", `failures of each reason (default: ${ROWS_OF_A_REASON}; all with --csv or --json)`, wholeNumber(1))
+    .addOption(new Option("--csv", "print a table for a spreadsheet, a row for each OSM object").conflicts("json"))
+    .action(
+      action<FailuresFlags>(async (call) => {
+        const { readIfBegun } = await import("../../inspect/work.js");
+        const { CSV_HEAD } = await import("../../inspect/failures.js");
+        const reasons = await readIfBegun(call.options.work, (catalog) => printFailures(call, catalog));
+        if (call.options.csv) return reasons ? undefined : call.write(CSV_HEAD);
+        const failures = (reasons ?? []).reduce((sum, { count }) => sum + count, 0);
+        const none = reasons ? "No failures." : "No failures: no step has run yet.";
+        call.result(
+          { failures, reasons: reasons ?? [] },
+          failures ? `\n${counted(failures, "failure")} in all. --csv lists every one.` : none,
+        );
+      }),
+    );
+}

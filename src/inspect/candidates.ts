@@ -1,0 +1,43 @@
+import { existsSync, statSync } from "node:fs";
+import { readCatalog } from "../catalog/database.js";
+import { classFacts, peakIdentities, taggedItemFacts } from "../catalog/handover.js";
+import { requireImport, requireWork } from "../catalog/steps.js";
+import { InputError } from "../system/errors.js";
+import { inLargeChunks, writeAtomically } from "../system/files.js";
+
+export interface CandidatesOptions {
+  work: string;
+  out: string;
+  signal?: AbortSignal;
+}
+
+export interface CandidatesResult {
+  out: string;
+  classes: number;
+  subjects: number;
+  peaks: number;
+}
+
+/** Writes what a producer selects from, as JSON Lines. */
+export async function writeCandidates({ work, out, signal }: CandidatesOptions): Promise<CandidatesResult> {
+  requireWork(work);
+  if (existsSync(out) && statSync(out).isDirectory()) throw new InputError(`${out} is a folder. Give --out the path of a file.`);
+  return readCatalog(work, async (catalog) => {
+    requireImport(catalog);
+    const result = { out, classes: 0, subjects: 0, peaks: 0 };
+    function* lines(): Generator<string> {
+      for (const { body } of classFacts(catalog)) yield line("classes", `"class":${body.trimEnd()}`);
+      for (const { body } of taggedItemFacts(catalog)) yield line("subjects", `"subject":${body.trimEnd()}`);
+      for (const { identity, links, body } of peakIdentities(catalog)) {
+        yield line("peaks", `"peak":${JSON.stringify(identity)},"links":${links},"entity":${body?.trimEnd() ?? null}`);
+      }
+    }
+    function line(sort: "classes" | "subjects" | "peaks", members: string): string {
+      signal?.throwIfAborted();
+      result[sort]++;
+      return `{${members}}\n`;
+    }
+    await writeAtomically(out, inLargeChunks(lines()));
+    return result;
+  });
+}

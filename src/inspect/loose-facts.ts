@@ -1,0 +1,69 @@
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { z } from "zod";
+import { storedFact } from "../catalog/contents.js";
+import { readCatalog } from "../catalog/database.js";
+import { factsOfSubjects, unknownIdentities } from "../catalog/handover.js";
+import { readIdentities } from "../catalog/identities-file.js";
+import { factMember } from "../catalog/members.js";
+import { requireImport, requireWork } from "../catalog/steps.js";
+import { linkKey } from "../model/tags.js";
+import { PARTIAL_SUFFIX } from "../system/files.js";
+import { readJsonFile } from "../system/typed-files.js";
+
+const FACTS_BETWEEN_BREATHS = 1000;
+
+export interface FactsOptions {
+  work: string;
+  /** A JSON list of identities. */
+  selected?: string;
+  /** A JSON list of `[wikidata or null, wikipedia or null]`, the tags as typed. */
+  requests?: string;
+  out: string;
+  /** False writes each article as a `missing` fact without its text. */
+  text?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface FactsResult {
+  out: string;
+  facts: number;
+  /** The identities that no tag leads to. */
+  unknown: string[];
+}
+
+/** Writes the facts of some subjects and their classes as loose files, under the names that they have in a shard. */
+export async function writeLooseFacts({ work, selected, requests, out, text = true, signal }: FactsOptions): Promise<FactsResult> {
+  requireWork(work);
+  const identities = selected === undefined ? [] : readIdentities(selected);
+  const links = requests === undefined ? [] : readLinks(requests);
+  return readCatalog(work, async (catalog) => {
+    requireImport(catalog);
+    mkdirSync(join(out, "content"), { recursive: true });
+    const folders = new Set<string>();
+    let facts = 0;
+    for (const id of factsOfSubjects(catalog, identities, links)) {
+      const { name, bytes } = factMember(catalog, storedFact(catalog, id), text);
+      const path = join(out, name);
+      if (!folders.has(dirname(name))) mkdirSync(dirname(path), { recursive: true });
+      folders.add(dirname(name));
+      // Calls may share a folder. Nothing is synced: that would take longer than to call again after a power cut.
+      const partial = `${path}.${process.pid}${PARTIAL_SUFFIX}`;
+      writeFileSync(partial, bytes);
+      renameSync(partial, path);
+      if (++facts % FACTS_BETWEEN_BREATHS === 0) await nextTurn();
+      signal?.throwIfAborted();
+    }
+    return { out, facts, unknown: unknownIdentities(catalog, identities) };
+  });
+}
+
+function readLinks(path: string): string[] {
+  const tag = z.string().nullable();
+  const pairs = readJsonFile(path, z.array(z.tuple([tag, tag])), '[["Q42", null], [null, "de:Alte Mühle"]]');
+  return pairs.flatMap(([wikidata, wikipedia]) => [
+    ...(wikidata === null ? [] : [linkKey("wikidata", wikidata)]),
+    ...(wikipedia === null ? [] : [linkKey("wikipedia", wikipedia)]),
+  ]);
+}

@@ -1,0 +1,150 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { assetPath, type Fact, factPath } from "../../model/facts.js";
+import { COMMON_SHARD, type ShardId, shardAt, shardPath } from "../../model/grid.js";
+import { INDEX_NAME, type ShardEntry, type ShardIndex } from "../../model/shard-index.js";
+import { byCodePoint } from "../../model/titles.js";
+import { sha256 } from "../../system/digest.js";
+import { type ProgressEvent, Reporter } from "../../system/progress.js";
+import { ShardDamage } from "../shards/byte-reader.js";
+import { entryMismatch, isOnDisk, readShardIndex } from "../shards/index-file.js";
+import { membersOf, type TarMember } from "../shards/members.js";
+import { type Classes, ClosureRules } from "./closure-rules.js";
+import { FactDigests } from "./digests.js";
+import { checkedFact, nameOf } from "./fact-rules.js";
+import { type Complain, type Fault, Faults } from "./faults.js";
+import { PhotoRules } from "./photo-rules.js";
+
+const REQUIRED_COUNTS = ["subjects", "subjects_in_common", "subjects_without_link"];
+
+export interface VerifyOptions {
+  out: string;
+  signal?: AbortSignal;
+  onProgress?: (event: ProgressEvent) => void;
+}
+
+export interface VerifyResult {
+  out: string;
+  shards: number;
+  /** Summed over the shards, as are the assets. */
+  facts: number;
+  assets: number;
+  fault_count: number;
+  /** The first of each rule. */
+  faults: Fault[];
+}
+
+/** Checks an output folder against every rule of its readers. */
+export async function verifyShards({ out, signal, onProgress }: VerifyOptions): Promise<VerifyResult> {
+  const index = readShardIndex(out);
+  const report = new Reporter("verify", onProgress);
+  const faults = new Faults();
+  const shards = checkedEntries(out, index, faults);
+  const stage = report.stage("reading shards", { total: shards.reduce((sum, [, { bytes }]) => sum + bytes, 0), unit: "bytes" });
+  const checker = new ShardChecker(out, signal);
+  try {
+    for (const [shard, entry] of shards) {
+      await checker.check(shard, entry, faults.about(entry.path));
+      stage.advance(entry.bytes);
+    }
+    for (const { name, first, other } of checker.digests.conflicts()) {
+      faults.about(shardPath(other))("same_bytes", `${name} has other bytes than in ${shardPath(first)}`);
+    }
+  } finally {
+    checker.digests.close();
+  }
+  if (faults.counts.closure && index.counts.unresolved_entity) {
+    report.info(`${INDEX_NAME} counts unresolved entities. If those are the absent ones, wiki failures says why.`);
+  }
+  const faultCount = Object.values(faults.counts).reduce((sum, count) => sum + count, 0);
+  return { out, shards: shards.length, ...checker.totals, fault_count: faultCount, faults: faults.listed };
+}
+
+/** The entries that name a shard, each once, the common one first. */
+function checkedEntries(out: string, { shards, counts }: ShardIndex, faults: Faults): [ShardId, ShardEntry][] {
+  const fault = (text: string): void => faults.about(INDEX_NAME)("index", text);
+  const entries = new Map<ShardId, ShardEntry>();
+  let previous = Number.NEGATIVE_INFINITY;
+  for (const entry of shards) {
+    const shard = shardAt(entry.path);
+    if (shard === undefined) fault(`lists ${entry.path}, which is not the name of a shard`);
+    else if (entries.has(shard)) fault(`lists ${entry.path} twice`);
+    else {
+      if (shard < previous) fault(`lists ${entry.path} out of order`);
+      entries.set(shard, entry);
+      previous = shard;
+    }
+  }
+  if (!entries.has(COMMON_SHARD)) fault(`does not list ${shardPath(COMMON_SHARD)}`);
+  for (const name of REQUIRED_COUNTS.filter((name) => !(name in counts))) fault(`lacks the count ${name}`);
+  const listed = new Set(shards.map(({ path }) => path));
+  const cells = existsSync(join(out, "cells")) ? readdirSync(join(out, "cells")).map((name) => `cells/${name}`) : [];
+  for (const path of [...readdirSync(out), ...cells]) {
+    if (path.endsWith(".tar.zst") && !listed.has(path)) faults.about(path)("index", `is not listed in ${INDEX_NAME}`);
+  }
+  return [...entries].sort(([a], [b]) => a - b);
+}
+
+class ShardChecker {
+  readonly digests = new FactDigests();
+  readonly totals = { facts: 0, assets: 0 };
+  private classes?: Classes;
+
+  constructor(
+    private readonly out: string,
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  async check(shard: ShardId, entry: ShardEntry, complain: Complain): Promise<void> {
+    const mismatch = await entryMismatch(this.out, entry, this.signal);
+    if (mismatch) complain("digest", mismatch);
+    if (!isOnDisk(this.out, entry)) return;
+    try {
+      await this.checkMembers(shard, entry, complain);
+    } catch (error) {
+      if (!(error instanceof ShardDamage)) throw error;
+      complain("archive", error.message);
+    }
+  }
+
+  private async checkMembers(shard: ShardId, entry: ShardEntry, complain: Complain): Promise<void> {
+    const [photos, closure] = [new PhotoRules(complain), new ClosureRules(complain)];
+    let previous: Fact | undefined;
+    let facts = 0;
+    for await (const member of membersOf(join(this.out, entry.path))) {
+      this.signal?.throwIfAborted();
+      if (!checkHeader(member, complain)) continue;
+      const { name, bytes } = member;
+      const digest = sha256(bytes);
+      if (name.startsWith(assetPath(""))) {
+        if (name !== assetPath(digest)) complain("member", `${name} is not named by its bytes`);
+        photos.takeAsset(name.slice(assetPath("").length), bytes.length);
+        this.totals.assets++;
+        continue;
+      }
+      facts++;
+      this.totals.facts++;
+      const fact = checkedFact(name, bytes, complain);
+      if (!fact) continue;
+      if (name !== factPath(fact.kind, digest)) complain("member", `${name} is not named by its kind and bytes`);
+      const order = previous ? byCodePoint(previous.kind, fact.kind) || byCodePoint(previous.key, fact.key) : -1;
+      if (order >= 0) complain("order", `${nameOf(fact)} is ${order === 0 ? "repeated" : `after ${nameOf(previous as Fact)}`}`);
+      previous = fact;
+      this.digests.add(nameOf(fact), digest, shard);
+      photos.takeFact(fact);
+      closure.takeFact(fact);
+    }
+    if (facts !== entry.facts) complain("index", `has ${facts} facts, and ${INDEX_NAME} says ${entry.facts}`);
+    if (shard === COMMON_SHARD) this.classes = { entities: closure.entities, followed: new Set() };
+    photos.end();
+    closure.end(this.classes);
+  }
+}
+
+/** Returns whether the member is a file. */
+function checkHeader({ name, isFile, mode, uid, gid, mtime }: TarMember, complain: Complain): boolean {
+  if (!isFile) complain("member", `${name} is not a regular file`);
+  else if (mode !== 0o644) complain("member", `${name} has mode ${mode.toString(8)}, not 644`);
+  else if (uid !== 0 || gid !== 0 || mtime !== 0) complain("member", `${name} has an owner or a time that is not 0`);
+  return isFile;
+}

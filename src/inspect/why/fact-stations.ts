@@ -1,0 +1,96 @@
+import type { Catalog } from "../../catalog/database.js";
+import { getFact } from "../../catalog/facts.js";
+import { isSelected, requestsOf } from "../../catalog/lookups.js";
+import type { Fact } from "../../model/facts.js";
+import { LANGUAGES } from "../../model/languages.js";
+import { qidOf } from "../../model/qid.js";
+import { bestValues, type Statement } from "../../model/statements.js";
+import { parseLink } from "../../model/tags.js";
+import { counted, formatBytes } from "../../model/units.js";
+import { deadEnd, type Ending, factStation, pageEnding, type Station, waitingFor } from "./stations.js";
+
+interface EntityFact extends Fact {
+  entity?: { labels: Record<string, { value: string } | undefined>; claims: Record<string, Statement[] | undefined> };
+  redirect_proof?: { chain: string[] };
+}
+
+interface PageProof {
+  language: string;
+  title: string;
+  aliases: unknown[];
+  canonical?: PageProof;
+}
+
+export function notNeeded(catalog: Catalog): Ending {
+  return waitingFor(catalog, "import") ?? deadEnd("not_needed", "No tag leads to it, and it is no class or locale of a subject.");
+}
+
+export function entityStation(catalog: Catalog, key: string, role = "entity"): Station {
+  const present = ({ entity, redirect_proof: redirects }: EntityFact): string | undefined => {
+    const label = LANGUAGES.map((language) => entity?.labels[language]?.value).find(Boolean) ?? "It has no label";
+    return `${label}.${redirects ? ` It is a redirect: ${redirects.chain.join(" → ")}.` : ""}`;
+  };
+  const open = (): Ending => waitingFor(catalog, "import") ?? waitingFor(catalog, "articles") ?? notNeeded(catalog);
+  return { ...factStation(catalog, "entity", key, { present, open }), kind: role };
+}
+
+export function linkStation(catalog: Catalog, key: string): Station {
+  const tag = parseLink(key);
+  const present = ({ identity, proof, sitelinks }: Fact): string => {
+    if ("item" in tag) {
+      const chain = getFact<EntityFact>(catalog, "entity", qidOf(tag.item))?.redirect_proof?.chain;
+      return chain ? `It leads through redirects: ${chain.join(" → ")}.` : `It names ${identity}.`;
+    }
+    if (!sitelinks) return `It is a sitelink of ${identity}.`;
+    const { language, title, aliases, canonical } = proof as PageProof;
+    const further =
+      canonical && canonical.language !== language ? `, whose canonical page is ${canonical.language}:${canonical.title}` : "";
+    return `It ${aliases.length > 0 ? "redirects to" : "names"} the page ${language}:${title}${further}, which is ${identity}.`;
+  };
+  const open = (): Ending => {
+    const ending = waitingFor(catalog, "import") ?? ("titles" in tag ? pageEnding(catalog, tag.language) : undefined);
+    const isUnmatched = ending && "titles" in tag && !waitingFor(catalog, "import");
+    return isUnmatched ? { ...ending, note: `No sitelink matches it. ${ending.note}` } : (ending ?? notNeeded(catalog));
+  };
+  return factStation(catalog, "link", key, { present, open });
+}
+
+/** `identity` is that of the subject whose article it is. */
+export function articleStation(catalog: Catalog, key: string, identity?: string): Station {
+  const language = key.slice(0, key.indexOf(":"));
+  return factStation(catalog, "article", key, {
+    present: ({ title, revision }) => `Revision ${revision}${key === `${language}:${title}` ? "" : `, under the title ${title}`}.`,
+    open: () => {
+      if (identity && !isSelected(catalog, identity)) return deadEnd("not_selected", `${identity} is not in the selection.`);
+      return pageEnding(catalog, language) ?? deadEnd("not_needed", "No tag names it, and no sitelink of a subject.");
+    },
+  });
+}
+
+/** What was asked of Commons under any of a subject's names. */
+export function commonsStations(catalog: Catalog, identity: string, names: string[]): Station[] {
+  const requests = requestsOf(catalog, names);
+  const stations = requests.map(({ kind, key }) =>
+    factStation(catalog, kind, key, {
+      present: describeAnswer,
+      open: () =>
+        kind === "file" && getFact(catalog, "commons", key)?.status === "missing"
+          ? deadEnd("no_such_file", "Commons has no such file.")
+          : (waitingFor(catalog, "commons") ?? deadEnd("no_description", "Its description could not be settled.")),
+    }),
+  );
+  if (requests.some(({ kind }) => kind === "file")) return stations;
+  return [...stations, { kind: "photo", key: identity, ...whyNoPhoto(catalog, identity) }];
+}
+
+function describeAnswer({ kind, members, asset, filename }: Fact): string {
+  if (kind === "category") return `${counted((members as unknown[]).length, "file")}.`;
+  return kind === "file" ? `A photo of ${formatBytes((asset as { bytes: number }).bytes)}.` : `The description of ${filename}.`;
+}
+
+function whyNoPhoto(catalog: Catalog, identity: string): Ending {
+  if (!isSelected(catalog, identity)) return deadEnd("not_selected", `No photo was requested, and ${identity} is not in the selection.`);
+  const [image] = bestValues(getFact<EntityFact>(catalog, "entity", identity)?.entity?.claims.P18);
+  const hint = image ? `--main-photos would ask for its image in Wikidata, ${image}.` : "Wikidata has no image for it.";
+  return waitingFor(catalog, "commons") ?? deadEnd("not_requested", `No photo was requested for it. ${hint}`);
+}

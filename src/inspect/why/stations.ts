@@ -1,0 +1,72 @@
+import type { Catalog } from "../../catalog/database.js";
+import { getFact } from "../../catalog/facts.js";
+import { getFailure } from "../../catalog/failures.js";
+import { listPins } from "../../catalog/pinned-inputs.js";
+import { getStep, type StepName } from "../../catalog/steps.js";
+import type { Fact, FactKind } from "../../model/facts.js";
+import { isSupported, LANGUAGES } from "../../model/languages.js";
+
+/** A point on the way from a tag to the shards. */
+export interface Station {
+  /** A kind of fact, or `object`, `subject`, `class`, `locale`, `photo` or `shard`. */
+  kind: string;
+  key: string;
+  /** `waiting`: a step may still bring it. `none`: as things are set up, no step will. */
+  state: "present" | "missing" | "failed" | "waiting" | "none";
+  /** A fixed word for why the way ends here. */
+  reason?: string;
+  note?: string;
+  /** Where the way leads from here. */
+  next?: Station[];
+}
+
+export type Ending = Pick<Station, "state" | "reason" | "note">;
+
+export function deadEnd(reason: string, note: string): Ending {
+  return { state: "none", reason, note };
+}
+
+export function notRun(step: StepName): Ending {
+  return { state: "waiting", reason: "step_not_run", note: `The ${step} step has not run.` };
+}
+
+/** Undefined once the step is finished. */
+export function waitingFor(catalog: Catalog, step: StepName): Ending | undefined {
+  const record = getStep(catalog, step);
+  if (!record) return notRun(step);
+  return record.done ? undefined : { state: "waiting", reason: "step_not_finished", note: `The ${step} step is not finished.` };
+}
+
+/** Why nothing is known of a page. */
+export function pageEnding(catalog: Catalog, language: string): Ending | undefined {
+  if (!isSupported(language)) return deadEnd("unsupported_language", `Articles are read only in ${LANGUAGES.join(", ")}.`);
+  const hasSnapshot = listPins(catalog, "articles").some(({ role }) => `${role}.`.startsWith(`wikipedia.${language}.`));
+  if (hasSnapshot || !getStep(catalog, "articles")) return waitingFor(catalog, "articles");
+  return deadEnd("no_snapshot", `The articles step has had no "${language}" snapshot. Add one to inputs.json, and call it again.`);
+}
+
+const WHY_MISSING: Record<string, string> = {
+  names_a_section: "The tag names a section of a page, which does not identify the object.",
+  language_not_prepared: 'Its language is not among the "languages" of inputs.json.',
+  entity: "The complete Wikidata dump lacks it.",
+  link: "The complete dump lacks what the tag names.",
+  article: "The complete snapshot lacks it.",
+  commons: "Commons has no such file.",
+};
+
+interface Wording {
+  present(fact: Fact): string | undefined;
+  /** For what has neither a fact nor a failure row. */
+  open(): Ending;
+}
+
+export function factStation(catalog: Catalog, kind: FactKind, key: string, wording: Wording): Station {
+  const fact = getFact(catalog, kind, key);
+  if (fact?.status === "present") return { kind, key, state: "present", note: wording.present(fact) };
+  if (fact) {
+    const reason = (fact.reason as string | undefined) ?? "confirmed_absent";
+    return { kind, key, state: "missing", reason, note: WHY_MISSING[reason] ?? WHY_MISSING[kind] };
+  }
+  const failure = getFailure(catalog, kind, key);
+  return { kind, key, ...(failure ? { state: "failed", reason: failure.reason, note: failure.detail } : wording.open()) };
+}
