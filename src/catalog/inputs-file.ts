@@ -100,3 +100,8 @@ export function requiredInput(inputs: Inputs, key: SingleKey): InputFile {
   if (input) return input;
   throw new InputError(`${inputs.source} has no key "${key}". Add it with the file's path: ${inputsSchema.shape[key].description}.`);
 }
+
+/** The file that `subjects` writes and `import` reads. */
+export function subjectsPath(work: string, given?: string): string {
+  return given ?? join(work, "subjects.ndjson");
+}

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { Cache } from "../../catalog/cache.js";
 import { countFacts, type FactCounts } from "../../catalog/facts.js";
 import { countFailures } from "../../catalog/failures.js";
-import { readInputs } from "../../catalog/inputs-file.js";
+import { readInputs, subjectsPath } from "../../catalog/inputs-file.js";
 import { countRows } from "../../catalog/items.js";
 import { AFTER_OBJECTS, clearObjects, putObject } from "../../catalog/links.js";
 import { listPins, type PinnedInput, pinInputs } from "../../catalog/pinned-inputs.js";
@@ -50,7 +50,7 @@ export interface ImportResult {
 export function importWikidata(options: ImportOptions): Promise<ImportResult> {
   return runStep("import", options, async (context) => {
     const { catalog, step, report } = context;
-    const subjects = { path: resolve(options.subjects ?? join(options.work, "subjects.ndjson")) };
+    const subjects = { path: resolve(subjectsPath(options.work, options.subjects)) };
     const isPinned = (role: string): boolean => !options.restart && listPins(catalog, step).some((pin) => pin.role === role);
     const dumps = importDumps(readInputs(options, (text) => report.warn(text)));
     if (!existsSync(subjects.path) && !isPinned("subjects")) {

@@ -1,10 +1,10 @@
 import { existsSync, statfsSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { Cache } from "../../catalog/cache.js";
 import { Catalog, readCatalog } from "../../catalog/database.js";
 import { probeOf, requireFile } from "../../catalog/file-identity.js";
-import { type InputFile, type Inputs, readInputs, requiredInput } from "../../catalog/inputs-file.js";
+import { type InputFile, type Inputs, readInputs, requiredInput, subjectsPath } from "../../catalog/inputs-file.js";
 import { countRows } from "../../catalog/items.js";
 import { listPins, type Pin } from "../../catalog/pinned-inputs.js";
 import { scanState } from "../../catalog/resumable-scan.js";
@@ -61,7 +61,7 @@ export async function planRun(options: RunOptions, warn: (text: string) => void)
   const earlier = await readEarlier(options);
   const isDone = (step: StepName): boolean => earlier.steps.some(({ name, done }) => name === step && done);
   const threads = options.threads ?? availableParallelism();
-  const subjectsFile = { path: resolve(options.subjects ?? join(options.work, "subjects.ndjson")) };
+  const subjectsFile = { path: resolve(subjectsPath(options.work, options.subjects)) };
   const extract = options.osm === undefined ? inputs.osm : { path: resolve(options.osm) };
   const first = await planSubjects(options, inputs, extract, subjectsFile, earlier, threads);
   const dumps = importDumps(inputs);

@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { Boxes } from "../../catalog/boxes.js";
 import { checkNamed, fingerprintOf } from "../../catalog/file-identity.js";
-import { type InputFile, readInputs, requiredInput } from "../../catalog/inputs-file.js";
+import { type InputFile, readInputs, requiredInput, subjectsPath } from "../../catalog/inputs-file.js";
 import { restartFrom } from "../../catalog/restart.js";
 import { runStep, type StepContext, type StepOptions } from "../../catalog/run-step.js";
 import { setNote } from "../../catalog/steps.js";
@@ -59,7 +59,7 @@ export function extractSubjects(options: SubjectsOptions): Promise<SubjectsResul
             "osm",
           )
         : { path: resolve(options.osm) };
-    const out = options.out ?? join(options.work, "subjects.ndjson");
+    const out = subjectsPath(options.work, options.out);
     if (resolve(out) === file.path) throw new InputError(`${out} is the extract itself. Give --out another path.`);
     const format = await checkExtract(file);
     if (options.restart) restartFrom(catalog, "subjects");
