@@ -53,14 +53,15 @@ export class Display {
 
   /** Takes the progress line away, before anything else is printed. */
   clear(): void {
-    if (this.isLineOpen) process.stderr.write("\r\x1b[K");
+    if (this.isLineOpen) process.stderr.write("\r\x1b[J");
     this.isLineOpen = false;
   }
 
   private showProgress(progress: StageProgress): void {
     if (this.flags.quiet) return;
     if (this.isTerminal) {
-      process.stderr.write(`\r${progressLine(progress, (process.stderr.columns || 80) - 1)}\x1b[K`);
+      // The cursor waits at the line's start, so that a line which a narrowed window has wrapped is still erased whole.
+      process.stderr.write(`\r\x1b[J${progressLine(progress, (process.stderr.columns || 80) - 1)}\r`);
       this.isLineOpen = true;
     } else if (performance.now() >= this.nextLogAt) {
       this.nextLogAt = performance.now() + LOG_EVERY_MS;

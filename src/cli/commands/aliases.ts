@@ -7,10 +7,10 @@ import { notEmpty, readingCommand, takeDashedWords, writingCommand } from "../fl
 import { failedPages, langOption } from "./tables.js";
 
 export function addAliases(program: Command): void {
-  const aliases = program.command("aliases").description("index and look up the other names of every article");
+  const aliases = program.command("aliases").description("Index and look up the other names of every article");
 
   writingCommand(aliases, "make <dump...>", {
-    summary: "index the names that redirects, first sentences and infoboxes give each article",
+    summary: "Index the names that redirects, first sentences and infoboxes give each article",
     example: "wiki aliases make --work work enwiki-latest-pages-articles.xml.bz2",
   })
     .option("--out <file>", "the JSON index (default: WORK/aliases.json)", notEmpty)
@@ -26,7 +26,7 @@ export function addAliases(program: Command): void {
     );
 
   const query = readingCommand(aliases, "query <name...>", {
-    summary: "list the articles that have a name, whatever its case and accents",
+    summary: "List the articles that have a name, whatever its case and accents",
     example: "wiki aliases query --work work Danzig",
   });
   takeDashedWords(query).action(

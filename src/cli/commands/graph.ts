@@ -6,10 +6,10 @@ import { action } from "../call.js";
 import { notEmpty, readingCommand, wholeNumber, writingCommand } from "../flags.js";
 
 export function addGraph(program: Command): void {
-  const graph = program.command("graph").description("make the graph of the links between articles, and find shortest paths in it");
+  const graph = program.command("graph").description("Make the graph of the links between articles, and find shortest paths in it");
 
   writingCommand(graph, "make", {
-    summary: "make the link graph from a wiki's SQL dumps",
+    summary: "Make the link graph from a wiki's SQL dumps",
     example: [
       "wiki graph make --work work --page enwiki-latest-page.sql.gz --redirect enwiki-latest-redirect.sql.gz \\",
       "  --pagelinks enwiki-latest-pagelinks.sql.gz --linktarget enwiki-latest-linktarget.sql.gz",
@@ -31,7 +31,7 @@ export function addGraph(program: Command): void {
     );
 
   readingCommand(graph, "path <from> <to>", {
-    summary: "count and list the shortest paths of links from one article to another",
+    summary: "Count and list the shortest paths of links from one article to another",
     example: 'wiki graph path --work work "Kevin Bacon" Philosophy\nwiki graph path --work work Malta Jazz --dot | dot -Tsvg > paths.svg',
   })
     .option("--limit <n>", "list at most this many paths; all are counted (default: 100)", wholeNumber(0))
@@ -48,7 +48,7 @@ export function addGraph(program: Command): void {
     );
 
   readingCommand(graph, "links <title...>", {
-    summary: "list the articles that an article links to",
+    summary: "List the articles that an article links to",
     example: "wiki graph links --work work Malta --incoming",
   })
     .option("--incoming", "list the articles that link to it")

@@ -14,9 +14,9 @@ interface QueryFlags {
 }
 
 export function addSearch(program: Command): void {
-  const index = program.command("index").description("search the full text of a store, with ranking");
+  const index = program.command("index").description("Search the full text of a store, with ranking");
 
-  writingCommand(index, "make", { summary: "index the words of every page in the store", example: "wiki index make --work work" })
+  writingCommand(index, "make", { summary: "Index the words of every page in the store", example: "wiki index make --work work" })
     .option("--limited <blocks>", "index only the store's first blocks, for a quick trial", wholeNumber(1))
     .action(
       action<{ limited?: number }>(async (call) => {

@@ -7,10 +7,10 @@ import { readingCommand, takeDashedWords, threadsOption, writingCommand } from "
 import { failedPages } from "./tables.js";
 
 export function addStore(program: Command): void {
-  const store = program.command("store").description("keep the text of every page, to fetch by title or scan for strings");
+  const store = program.command("store").description("Keep the text of every page, to fetch by title or scan for strings");
 
   writingCommand(store, "make <dump...>", {
-    summary: "store the title and text of every page in an XML dump",
+    summary: "Store the title and text of every page in an XML dump",
     example: "wiki store make --work work enwiktionary-latest-pages-articles.xml.bz2",
   }).action(
     action<unknown, [string[]]>(async (call, dumps) => {
@@ -22,7 +22,7 @@ export function addStore(program: Command): void {
   );
 
   const get = readingCommand(store, "get <title...>", {
-    summary: "print the wikitext of a page, given its title or its REF",
+    summary: "Print the wikitext of a page, given its title or its REF",
     example: 'wiki store get --work work "free software"\nwiki store get --work work 12/7',
   });
   takeDashedWords(get).action(
@@ -36,7 +36,7 @@ export function addStore(program: Command): void {
   );
 
   const query = readingCommand(store, "query <term...>", {
-    summary: "list the pages whose text holds every term, and none that begins with ~",
+    summary: "List the pages whose text holds every term, and none that begins with ~",
     example: 'wiki store query --work work star "night sky" "~astrology"',
   });
   takeDashedWords(query)

@@ -15,7 +15,7 @@ export function failedPages(count: number, work: string): string {
 
 export function addTables(program: Command): void {
   writingCommand(program, "tables <dump...>", {
-    summary: "write a wiki's pages, text, links and templates as ten relational tables",
+    summary: "Write a wiki's pages, text, links and templates as ten relational tables",
     example: "wiki tables --work work enwiki-latest-pages-articles.xml.bz2",
   })
     .option("--out <dir>", "the output folder (default: WORK/tables)", notEmpty)
