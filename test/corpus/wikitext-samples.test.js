@@ -59,7 +59,7 @@ describe("the tables of the public samples", needsSamples, () => {
       t.diagnostic(`${label}: ${percent(count, some.length)}`);
       return count / some.length;
     };
-    check("all pages, quoted markup included", texts, "hasMarkup");
+    assert.ok(check("all pages, quoted markup included", texts, "hasMarkup") <= 0.005);
     assert.ok(check("all pages", texts, "hasLeftover") <= 0.005);
     const articles = texts.filter(({ isArticle }) => isArticle);
     assert.ok(check("articles, quoted markup included", articles, "hasMarkup") <= 0.005);

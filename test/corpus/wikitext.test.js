@@ -35,6 +35,8 @@ cases("prose", (source) => read(source).text, [
   ["[[film]]s", "films"],
   ["A town in [[<!-- region -->]].", "A town in."],
   ["([[:en:Hi|Hi]])", "(Hi)"],
+  ['<span class="{{#switch:a\n| b <!-- the default -->\n| c = d}}" <!-- e -->>f</span>', "f"],
+  ["a<ref name=b <!-- c --> /> d<ref>e</ref>", "a d"],
   ["''Britannica'''s", "Britannica's"],
   ["{{formatnum:3}}", "3"],
   ["'''''a''''' ''''b''' l'''amour'' x", "a 'b l'amour x"],

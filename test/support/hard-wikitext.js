@@ -12,6 +12,7 @@ export const HARD_INPUTS = {
       "[http://a ",
       "<ref>",
       "<b ",
+      "<b <!---->",
       "<!--",
       "''",
       "''a'''",

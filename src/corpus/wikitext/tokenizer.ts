@@ -1,4 +1,5 @@
 import { codeAt } from "./characters.js";
+import { withoutComments } from "./constructs.js";
 import { TAG_KINDS } from "./tags.js";
 
 export type Token =
@@ -19,7 +20,8 @@ export type Token =
 const URL_START = /(?:(?:https?|ftps?|sftp|ircs?|git|svn|ssh|gopher|telnet|nntp|mms):)?\/\/[^\s\]]|(?:mailto|news|tel|geo|urn|magnet):\S/iy;
 const BARE_SCHEME = /\b(?:https?|ftps?|ircs?)$/i;
 const URL_REST = /(?:[^\s<>[\]"|{}']+|'(?!')){0,999}/y;
-const TAG = /<(\/?)([a-z][a-z0-9]{0,15})((?:[\s/][^<>]*)?)>/iy;
+/** Comments may stand among the attributes. */
+const TAG = /<(\/?)([a-z][a-z0-9]{0,15})((?:[\s/][^<>]*(?:<!--[^<>]*-->[^<>]*){0,32})?)>/iy;
 const END_TAGS = new Map([...TAG_KINDS.keys()].map((name) => [name, new RegExp(`</${name}\\s*>`, "gi")]));
 
 const MAY_START_TOKEN = new Uint8Array(128);
@@ -131,7 +133,7 @@ export class Tokenizer {
     const end = TAG.lastIndex;
     this.tagName = match[2].toLowerCase();
     this.tagCloses = match[1] !== "";
-    this.tagAttributes = match[3];
+    this.tagAttributes = withoutComments(match[3]);
     this.tagBody = "";
     const kind = TAG_KINDS.get(this.tagName);
     if (!kind || endsOuterTemplate(this.tagAttributes)) return undefined;
