@@ -3,12 +3,26 @@ import { RecordError } from "./records.js";
 const [NEWLINE, RETURN, AMPERSAND, SEMICOLON] = Buffer.from("\n\r&;");
 const NAMED = new Map(Object.entries({ lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" }));
 const [LESS, GREATER, DOUBLE_QUOTE, A, G, L, M, O, P, Q, T, U] = Buffer.from('<>"aglmopqtu');
+const FOUR_AMPERSANDS = 0x26262626;
+const FOUR_RETURNS = 0x0d0d0d0d;
+
+/** Lets plain text be copied four bytes at a time. */
+function hasZeroByte(four: number): boolean {
+  return ((four - 0x01010101) & ~four & 0x80808080) !== 0;
+}
 
 /** The bytes that a stretch of XML character data stands for, in new memory: references replaced, line ends made "\n". */
 export function unescapeXml(xml: Buffer, start: number, end: number): Buffer {
   const plain = Buffer.allocUnsafe(end - start);
+  const from = new DataView(xml.buffer, xml.byteOffset, xml.length);
+  const to = new DataView(plain.buffer, plain.byteOffset, plain.length);
   let length = 0;
   for (let at = start; at < end; at++) {
+    for (; at + 4 < end; at += 4, length += 4) {
+      const four = from.getInt32(at, true);
+      if (hasZeroByte(four ^ FOUR_AMPERSANDS) || hasZeroByte(four ^ FOUR_RETURNS)) break;
+      to.setInt32(length, four, true);
+    }
     let byte = xml[at];
     if (byte === AMPERSAND) {
       // The four references that MediaWiki writes are nearly all there are, so they are matched without making a string.

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import type { TablesOptions } from "../../corpus/tables/tables.js";
 import { counted, formatCount } from "../../model/units.js";
@@ -13,6 +14,15 @@ export function failedPages(count: number, work: string): string {
   return count === 0 ? "" : `\n${counted(count, "page")} could not be read. To see why: wiki failures --work ${work}`;
 }
 
+/**
+ * Every thread compiles the parser anew, and deep inlining costs more there than it saves. The tree also has more kinds of node than
+ * the four that V8 keeps fast. The flags hold for the whole process, so the command sets them and the library does not.
+ */
+function tuneForParsing(): void {
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=200");
+  setFlagsFromString("--max-valid-polymorphic-map-count=12");
+}
+
 export function addTables(program: Command): void {
   writingCommand(program, "tables <dump...>", {
     summary: "Write a wiki's pages, text, links and templates as ten relational tables",
@@ -24,6 +34,7 @@ export function addTables(program: Command): void {
     .action(
       action<Omit<TablesOptions, "dumps">, [string[]]>(async (call, dumps) => {
         const { tables } = await import("../../corpus/tables/tables.js");
+        tuneForParsing();
         const result = await tables({ ...call.options, dumps });
         const rows = Object.entries(result.rows).map(([table, count]) => `\n  ${table.padEnd(18)} ${formatCount(count).padStart(13)}`);
         const head = `Read ${counted(result.read, "page")} and wrote these rows to ${result.out} as ${result.format}:`;

@@ -26,12 +26,21 @@ export interface Counts {
   cleanups: number;
 }
 
+interface TemplateType {
+  name: string;
+  isCleanup: boolean;
+  isDisambiguation: boolean;
+  isInfobox: boolean;
+}
+
 /** Writes the rows of one page's elements, and counts them. */
 export class ElementRows {
   isDisambiguation = false;
   private counts: Counts = noCounts();
   private headerId = 0;
   private lastId = 0;
+  /** By the name as it was typed. A page uses a few templates many times. */
+  private readonly templateTypes = new Map<string, TemplateType>();
 
   constructor(
     private readonly rows: Rows,
@@ -71,7 +80,7 @@ export class ElementRows {
 
   /** Begins a row that belongs to the current section. */
   inSection(writer: RowWriter): RowWriter {
-    return writer.integer(this.page.id).integer(this.page.revision.id).integer(this.headerId);
+    return writer.key(this.page.id, this.page.revision.id, this.headerId);
   }
 
   private nextElement(writer: RowWriter): RowWriter {
@@ -116,14 +125,26 @@ export class ElementRows {
     this.nextElement(this.rows.wkp_external_link).text(destination).text(text).text(domain).text(bookmark).end();
   }
 
-  private template(template: Template): void {
+  private addTemplateType(template: Template): TemplateType {
     const { words } = this.wiki;
     const name = this.wiki.templateName(template);
     const key = wordKey(name);
+    const type = {
+      name,
+      isCleanup: words.cleanupTemplates.has(key),
+      isDisambiguation: words.disambiguationTemplates.has(key),
+      isInfobox: words.infobox.test(key),
+    };
+    this.templateTypes.set(template.name, type);
+    return type;
+  }
+
+  private template(template: Template): void {
+    const type = this.templateTypes.get(template.name) ?? this.addTemplateType(template);
     this.counts.templates++;
-    if (words.cleanupTemplates.has(key)) this.counts.cleanups++;
-    if (words.disambiguationTemplates.has(key)) this.isDisambiguation = true;
-    this.nextElement(this.rows.wkp_template).text(name).flag(words.infobox.test(key)).end();
+    if (type.isCleanup) this.counts.cleanups++;
+    if (type.isDisambiguation) this.isDisambiguation = true;
+    this.nextElement(this.rows.wkp_template).text(type.name).flag(type.isInfobox).end();
     for (const { name, source } of template.parameters) {
       const row = this.inSection(this.rows.wkp_template_param).integer(this.lastId);
       row

@@ -8,7 +8,7 @@ import { isWritten, noteWritten } from "../pages/outputs.js";
 import { type DuckDb, withDatabase } from "./duckdb.js";
 import { JOINED_TABLES, prepareTable, resolveTitles } from "./queries.js";
 import { TABLE_NAMES, TABLES, type TableName } from "./schema.js";
-import { sqlString, stagingFolder } from "./staging.js";
+import { sqlString, stagedBytes, stagingFolder } from "./staging.js";
 
 export type TableFormat = "parquet" | "ndjson" | "sqlite";
 
@@ -38,7 +38,8 @@ export async function exportTables(context: StepContext, duckDb: DuckDb, { out, 
   if (wanted.length === 0) return;
   const stage = context.report.stage("writing", { unit: "tables", total: TABLE_NAMES.length, done: TABLE_NAMES.length - wanted.length });
   const joined = wanted.filter((table) => JOINED_TABLES.includes(table));
-  const plain = wanted.filter((table) => !JOINED_TABLES.includes(table));
+  // The largest first, so that the lanes end together.
+  const plain = wanted.filter((table) => !JOINED_TABLES.includes(table)).sort((a, b) => stagedBytes(work, b) - stagedBytes(work, a));
   const failed = new AbortController();
   const signal = AbortSignal.any([context.signal, failed.signal]);
 

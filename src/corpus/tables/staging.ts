@@ -1,6 +1,7 @@
 // Rows wait on disk between the scan and DuckDB, as zstd-compressed lines of fields. The separators are control characters that XML
 // cannot carry, so nothing is quoted or escaped, which is what makes the format fast to write and to read.
 
+import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { STAGED, TABLE_NAMES, type TableName } from "./schema.js";
 
@@ -19,6 +20,10 @@ export function stagingFolder(work: string): string {
 
 export function stagingFile(table: TableName): string {
   return `${table}.zst`;
+}
+
+export function stagedBytes(work: string, table: TableName): number {
+  return statSync(join(stagingFolder(work), stagingFile(table)), { throwIfNoEntry: false })?.size ?? 0;
 }
 
 export function sqlString(text: string): string {

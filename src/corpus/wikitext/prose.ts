@@ -9,7 +9,6 @@ import { GAP, tidy } from "./tidy.js";
 const SWITCH = /__[\p{Lu}\p{Lo}][\p{Lu}\p{Lo}_]{1,30}__/gu;
 const LIST_MARKERS = /^[*#:;]+/;
 const PLAIN_WORDS = /^[A-Za-z0-9,.()-]+(?: [A-Za-z0-9,.()-]+){0,99}$/;
-const MAY_BE_CODED = /[&_]/;
 const MAX_POSITION = 100;
 
 export function decodeEntities(text: string): string {
@@ -126,6 +125,5 @@ export class Prose {
 const LINE_BREAK: Node = { kind: "html", name: "br", closing: false, attributes: [] };
 
 function plain(text: string): string {
-  if (!MAY_BE_CODED.test(text)) return text;
   return decodeEntities(text.includes("__") ? text.replace(SWITCH, "") : text);
 }

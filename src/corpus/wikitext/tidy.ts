@@ -4,12 +4,15 @@ export const GAP = "\u0001";
 const AROUND_GAP = `${GAP} \u00a0,;:、，；：`;
 const OPENERS = "(（[";
 const CLOSERS = ")）]";
-const UNEVEN_SPACE = /[ \t\n\u00a0]{2,}|[\t\u00a0]/g;
+const UNEVEN_SPACE = /[ \t\n\u00a0][ \t\n\u00a0]+|[\t\u00a0]/g;
+const HAS_UNEVEN_SPACE = /[ \n][ \n]|[\t\u00a0]/;
 
 /** Closes the gaps, and leaves one space between words and one line break between lines. */
 export function tidy(text: string): string {
   const closed = text.includes(GAP) ? closeGaps(text) : text;
-  return closed.replace(UNEVEN_SPACE, evenSpace).trim();
+  const trimmed = closed.trim();
+  // Most texts need nothing, and a test is much cheaper than a replacement that finds nothing.
+  return HAS_UNEVEN_SPACE.test(trimmed) ? trimmed.replace(UNEVEN_SPACE, evenSpace) : trimmed;
 }
 
 function evenSpace(space: string): string {
