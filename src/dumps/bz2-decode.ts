@@ -18,6 +18,9 @@ const MARK_STREAM = Buffer.from(
   "hex",
 );
 
+/** lbzip2 frees megabytes after each block. This keeps glibc from handing them back, only to fault them in again. */
+const KEEP_MEMORY = { MALLOC_MMAP_THRESHOLD_: "32000000", MALLOC_TRIM_THRESHOLD_: "64000000" };
+
 /** A block as a stream of its own: a header, the block shifted to a byte edge, the end magic, and the block's own checksum. */
 export function streamOfBlock(bytes: Buffer, startBit: number, endBit: number): Buffer {
   const [bitCount, first, shift] = [endBit - startBit, startBit >>> 3, startBit & 7];
@@ -54,7 +57,7 @@ async function* throughLbzip2(
   let index = 0;
   let undecided: Buffer | undefined;
   try {
-    for await (const chunk of programOutput(program, ["-dc", "-n", String(threads)], { input, signal })) {
+    for await (const chunk of programOutput(program, ["-dc", "-n", String(threads)], { input, signal, env: KEEP_MEMORY })) {
       let rest = undecided ? Buffer.concat([undecided, chunk]) : chunk;
       for (let mark = rest.indexOf(MARK); mark >= 0 && index < pieces.length; mark = rest.indexOf(MARK)) {
         yield { bytes: rest.subarray(0, mark), piece: pieces[index++] };

@@ -13,7 +13,7 @@ const OVERLAP_BYTES = 16;
 /** Above what 900,000 symbols take at the longest code. */
 const MAX_BLOCK_BITS = 8 * 2_400_000;
 /** Bounds the decoded size of a segment of very compressible data. */
-const MAX_BLOCKS_IN_SEGMENT = 96;
+const MAX_BLOCKS_IN_SEGMENT = 192;
 
 /** The start of a block, or the end of a stream. */
 export interface Edge {
@@ -111,6 +111,11 @@ async function* blocksFrom(file: CompressedFile, from: Position, to: number): As
   throw cutShort(file, `the bz2 stream breaks off after byte offset ${Math.floor(expected / 8)}`);
 }
 
+/** Each segment costs a child process, so they are long; but they shrink towards the end, so that the threads finish together. */
+function segmentBits({ segmentBytes, size }: CompressedFile, bit: number): number {
+  return Math.min(16 * segmentBytes, Math.max(2 * segmentBytes, (size * 8 - bit) / 4));
+}
+
 export async function* bz2Segments(file: CompressedFile, from: Position, to = END_OF_FILE): AsyncGenerator<Segment> {
   let segment: Segment = { pieces: [], next: from };
   let fault: unknown;
@@ -118,7 +123,7 @@ export async function* bz2Segments(file: CompressedFile, from: Position, to = EN
     for await (const [piece, next] of blocksFrom(file, from, to)) {
       segment.pieces.push(piece);
       segment.next = next;
-      if (piece.end - segment.pieces[0].start < file.segmentBytes * 8 && segment.pieces.length < MAX_BLOCKS_IN_SEGMENT) continue;
+      if (piece.end - segment.pieces[0].start < segmentBits(file, piece.end) && segment.pieces.length < MAX_BLOCKS_IN_SEGMENT) continue;
       yield segment;
       segment = { pieces: [], next };
     }

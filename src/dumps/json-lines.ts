@@ -56,7 +56,7 @@ export function eachRecord(lines: Buffer, tally: LineTally, visit: (start: numbe
 }
 
 /** What may stand around records. Other control bytes may not: a stretch of zeros is lost data. */
-function isFiller(byte: number): boolean {
+export function isFiller(byte: number): boolean {
   return byte === SPACE || byte === COMMA || byte === RETURN || byte === TAB;
 }
 

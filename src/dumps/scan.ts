@@ -9,7 +9,6 @@ import { repairEdges } from "./repair.js";
 import type { LooseEnds, ScanOutcome, ScanSetup, ScanTask } from "./scan-worker.js";
 
 const NO_BYTES = Buffer.alloc(0);
-const TASKS_PER_THREAD = 2;
 
 export interface ScanSpec<Params> {
   /** A module that exports `createReader: ReaderFactory<Params, Result>`. */
@@ -84,10 +83,12 @@ class Scan<Params, Result> {
     const { dump, spec, delimiter } = this;
     const { threads, signal, onOffset = () => {} } = this.options;
     const { spans = [WHOLE_FILE], longestPiece = 4 * Math.max(dump.segmentBytes, 2 ** 20) } = spec;
+    // A second task keeps a thread busy while zlib works. A second lbzip2 would only push the first out of the cache.
+    const tasksPerThread = dump.compression === "bz2" ? 1 : 2;
     const pool = new WorkerPool<ScanSetup, ScanTask, ScanOutcome<Result>>(
       new URL("./scan-worker.js", import.meta.url),
       { dump, reader: spec.reader.href, params: spec.params, delimiter: spec.delimiter },
-      { threads: dump.size < dump.segmentBytes / 8 ? 0 : threads, tasksPerThread: TASKS_PER_THREAD },
+      { threads: dump.size < dump.segmentBytes / 8 ? 0 : threads, tasksPerThread },
     );
     const readHere = async (records: Buffer, span: Span): Promise<Result> => this.unwrap(await pool.runHere({ records, span })).result;
     const run = async (planned: PlannedTask): Promise<[PlannedTask, ScanOutcome<Result>?]> => {
@@ -100,7 +101,7 @@ class Scan<Params, Result> {
     const stop = (): void => pool.stop();
     signal.addEventListener("abort", stop);
     try {
-      for await (const [planned, outcome] of inOrder(tasks, threads * TASKS_PER_THREAD + 1, run, stop)) {
+      for await (const [planned, outcome] of inOrder(tasks, 2 * threads + 1, run, stop)) {
         signal.throwIfAborted();
         const results = await this.advance(planned, outcome, readHere);
         this.reached = planned.reached;

@@ -10,7 +10,7 @@ import type { FileFormat } from "../system/checked-file.js";
 //   spilled  for each block of the spill: its length, a count, that many items
 //   spans    for each span: from and to in two halves each, a count, that many items. These are the items that are not spilled
 //   titles   for each sitelink: its hash, its item
-//   spill    gzip members, each a block of items as JSON lines
+//   spill    gzip members, each a block of entities, cut down, as JSON lines
 //   trailer  the count of anonymous lines, the file's length in two halves, the trailer's checksum
 
 export const INDEX_FORMAT: FileFormat = { name: "wikidata-index", version: 1 };
@@ -19,7 +19,8 @@ export const HEADER_BYTES = 4 * (2 * TABLES.length + 2);
 export const TRAILER_BYTES = 16;
 
 /** A look-up inflates a whole block, and deflate's window gains nothing from more. */
-const SPILL_BLOCK_CHARS = 2 ** 17;
+const SPILL_BLOCK_BYTES = 2 ** 17;
+const NEWLINE = Buffer.from("\n");
 
 export function halves(number: number): [number, number] {
   return [Math.floor(number / 2 ** 32), number % 2 ** 32];
@@ -33,13 +34,15 @@ export function withChecksum(numbers: number[]): Buffer {
 export class FrameWriter {
   private readonly tables = { spilled: new Uint32List(), spans: new Uint32List(), titles: new Uint32List() };
   private readonly blocks: Buffer[] = [];
-  private block = { text: "", items: [] as number[] };
+  private block = { lines: [] as Buffer[], items: [] as number[], length: 0 };
   private place = { span: { from: -1, to: -1 }, items: [] as number[] };
 
-  spill(item: number, json: string): void {
-    this.block.text += `${json}\n`;
+  spill(item: number, json: Buffer): void {
+    const line = Buffer.concat([json, NEWLINE]);
+    this.block.lines.push(line);
     this.block.items.push(item);
-    if (this.block.text.length >= SPILL_BLOCK_CHARS) this.closeBlock();
+    this.block.length += line.length;
+    if (this.block.length >= SPILL_BLOCK_BYTES) this.closeBlock();
   }
 
   locate(item: number, span: Span): void {
@@ -64,12 +67,12 @@ export class FrameWriter {
   }
 
   private closeBlock(): void {
-    const { text, items } = this.block;
+    const { lines, items } = this.block;
     if (items.length === 0) return;
-    const block = gzipSync(text, { level: 4 });
+    const block = gzipSync(Buffer.concat(lines), { level: 2 });
     this.blocks.push(block);
     for (const number of [block.length, items.length].concat(items)) this.tables.spilled.push(number);
-    this.block = { text: "", items: [] };
+    this.block = { lines: [], items: [], length: 0 };
   }
 
   private closePlace(next: Span): void {

@@ -5,7 +5,7 @@ import { uint32sOf } from "../system/bytes.js";
 import { checkFormatLine, damagedSideFile, formatLine } from "../system/checked-file.js";
 import { hasNumber, type NumberSet } from "../system/number-set.js";
 import { HEADER_BYTES, INDEX_FORMAT, TABLES, TRAILER_BYTES } from "./index-frame.js";
-import type { Item } from "./item.js";
+import { cutItem, type Item } from "./item.js";
 
 export const INDEX_FILE = "wikidata.index";
 
@@ -51,7 +51,7 @@ export class ItemIndex {
       for (let line = 0; line < table[at + 1]; line++) {
         if (!hasNumber(wanted, table[at + 2 + line])) continue;
         lines ??= this.inflate(offset, table[at]).split("\n");
-        yield JSON.parse(lines[line]);
+        yield cutItem(table[at + 2 + line], JSON.parse(lines[line]));
       }
       offset += table[at];
     }

@@ -1,13 +1,12 @@
 import type { Span } from "../dumps/dump.js";
-import { eachRecord, emptyTally, type LineTally } from "../dumps/json-lines.js";
-import { parseChosen, parsedOrUndefined, valueAfterKey } from "../dumps/json-scan.js";
+import { eachRecord, emptyTally, isFiller, type LineTally } from "../dumps/json-lines.js";
+import { JsonCutter, valueAfterKey } from "../dumps/json-scan.js";
 import type { Reader, ReaderFactory } from "../dumps/records.js";
-import { isObject } from "../model/facts.js";
 import { itemNumber } from "../model/qid.js";
 import { titleHash } from "../model/titles.js";
 import { hasNumber, type NumberSet } from "../system/number-set.js";
 import { FrameWriter } from "./index-frame.js";
-import { cutItem, type FoundItem, foundItem, type Item, KEPT_MEMBERS, type Sitelink, sitelinksOf, targetsOf } from "./item.js";
+import { cutItem, type FoundItem, foundItem, KEPT_MEMBERS, type Sitelink, sitelinksOf } from "./item.js";
 
 export interface ItemScan {
   items: NumberSet;
@@ -28,12 +27,13 @@ export interface ItemResult {
 
 const COMPACT_START = /^\{"type":"item","id":"(Q\d+)",/;
 const COMPACT_START_BYTES = 35;
-const CLOSE_OBJECT = "}".charCodeAt(0);
+const [OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from("{}");
+const CUTTER = new JsonCutter();
 /**
- * Nearly every place, locale and class has one of these. A qualifier matches too, which only costs a parse.
+ * Nearly every place, locale and class has one of these. A qualifier matches too, which only costs some bytes.
  * Node finds a pattern this short by its first byte, and "P" is rare.
  */
-const SPILL_PROPERTIES = ['P131":', 'P279":', 'P625":'].map((key) => Buffer.from(key));
+const SPILL_PROPERTIES = ['P131"', 'P279"', 'P625"'].map((key) => Buffer.from(key));
 const SITELINKS_KEY = Buffer.from('"sitelinks"');
 /** In a line that is not JSON: an id among an entity's first plain members, or an entity's usual start further on. */
 const BROKEN_ID = /^\{(?:\s*"\w+"\s*:\s*(?:"[^"]*"|\d+)\s*,){0,8}?\s*"id"\s*:\s*"([A-Z]\d+)"|\{"type":"item","id":"(Q\d+)"/g;
@@ -54,10 +54,10 @@ class ItemReader implements Reader<ItemResult> {
   read(lines: Buffer, span: Span): void {
     eachRecord(lines, this.tally, (start, end) => {
       const line = lines.subarray(start, end);
-      // The first line is always parsed, so that a dump with many records on a line is not taken for its first.
+      // The first line is always checked, so that a dump with many records on a line is not taken for its first.
       const mayPass = this.tally.records > 0 && lines[end - 1] === CLOSE_OBJECT;
       const id = mayPass ? itemNumber(COMPACT_START.exec(line.toString("latin1", 0, COMPACT_START_BYTES))?.[1]) : undefined;
-      if (id === undefined || !this.passOver(id, line, span)) this.parse(line, span);
+      if (id === undefined || !this.passOver(id, line, span)) this.check(line, span);
     });
   }
 
@@ -65,11 +65,11 @@ class ItemReader implements Reader<ItemResult> {
     return { found: this.found, frame: this.frame?.finish() ?? new Uint8Array(), tally: this.tally };
   }
 
-  /** Indexes an item without parsing it. Returns false if it may be wanted, or may belong in the spill. */
+  /** Indexes an item without checking it. Returns false if it may be wanted, or may belong in the spill. */
   private passOver(id: number, line: Buffer, span: Span): boolean {
     if (hasNumber(this.scan.items, id)) return false;
     if (this.frame) {
-      if (this.isReferred(id) || SPILL_PROPERTIES.some((key) => line.includes(key))) return false;
+      if (this.belongsInSpill(id, line)) return false;
       const sitelinks = sitelinksIn(line);
       if (!sitelinks || wantedSitelinks(sitelinks, this.scan.titles).length > 0) return false;
       this.frame.locate(id, span);
@@ -79,32 +79,36 @@ class ItemReader implements Reader<ItemResult> {
     return true;
   }
 
-  private parse(line: Buffer, span: Span): void {
-    const entities = [parseChosen(line, KEPT_MEMBERS) ?? parsedOrUndefined(`[${line}]`)].flat();
-    if (entities[0] === undefined) return void this.readBroken(line, span);
-    for (const entity of entities) {
-      const hasId = isObject(entity) && typeof entity.id === "string" && /^[A-Z]\d/.test(entity.id);
-      this.tally[hasId ? "records" : "anonymous"]++;
-      const id = hasId ? itemNumber(entity.id) : undefined;
-      if (id !== undefined) this.take(cutItem(id, entity as Record<string, unknown>), span);
+  /** A line should hold one entity, but may hold a list of them. */
+  private check(line: Buffer, span: Span): void {
+    for (let at = 0; at < line.length; ) {
+      const entity = line[at] === OPEN_OBJECT ? CUTTER.cut(line, at, KEPT_MEMBERS) : undefined;
+      if (!entity) return void this.readBroken(line.subarray(at), span);
+      this.take(entity.copy, span);
+      for (at = entity.end; isFiller(line[at]); ) at++;
     }
   }
 
-  private take(item: Item, span: Span): void {
-    const named = wantedSitelinks(item.sitelinks, this.scan.titles);
-    const isWanted = hasNumber(this.scan.items, item.id) || (this.frame !== undefined && named.length > 0);
-    if (isWanted) this.found.push(foundItem(item, named));
+  /** Takes an entity that is cut down to what is kept. Only a wanted one is parsed. */
+  private take(json: Buffer, span: Span): void {
+    const text = json.toString("latin1");
+    const name: unknown = /^\{"id":"(\w+)"/.exec(text)?.[1] ?? JSON.parse(text).id;
+    this.tally[typeof name === "string" && /^[A-Z]\d/.test(name) ? "records" : "anonymous"]++;
+    const id = itemNumber(name);
+    if (id === undefined) return;
+    const sitelinks = sitelinksIn(json) ?? sitelinksOf(JSON.parse(json.toString()).sitelinks);
+    const named = wantedSitelinks(sitelinks, this.scan.titles);
+    const isWanted = hasNumber(this.scan.items, id) || (this.frame !== undefined && named.length > 0);
+    if (isWanted) this.found.push(foundItem(cutItem(id, JSON.parse(json.toString())), named));
     if (!this.frame) return;
-    this.indexTitles(item.id, item.sitelinks);
-    const { P17, P31, P131, P279, P625 } = item.claims;
-    const json = P131 || P279 || P625 || this.isReferred(item.id) ? spillable(item) : undefined;
-    if (json === undefined) this.frame.locate(item.id, span);
-    else this.frame.spill(item.id, json);
-    if (json === undefined && !isWanted) return;
+    this.indexTitles(id, sitelinks);
+    const isSpilled = this.belongsInSpill(id, json);
+    if (isSpilled) this.frame.spill(id, json);
+    else this.frame.locate(id, span);
+    if (!isSpilled && !isWanted) return;
     const referred = this.scan.referred as Uint8Array;
-    for (const target of [P17, P31, P131, P279].flatMap((statements) => targetsOf(statements))) {
-      referred[(target >>> 3) % referred.length] |= 1 << (target & 7);
-    }
+    for (const [, digits] of text.matchAll(/"numeric-id":(\d+)/g))
+      referred[(Number(digits) >>> 3) % referred.length] |= 1 << (Number(digits) & 7);
   }
 
   private readBroken(line: Buffer, span: Span): void {
@@ -117,7 +121,7 @@ class ItemReader implements Reader<ItemResult> {
       this.frame?.locate(id, span);
       this.indexTitles(id, sitelinks);
       if (hasNumber(this.scan.items, id) || (this.frame && named.length > 0)) {
-        this.found.push({ id, sitelinks: named, unreadable: "Its line in the Wikidata dump is not JSON." });
+        this.found.push({ id, sitelinks: named, unreadable: "Its line in the Wikidata dump is not JSON, or is nested too deeply." });
       }
     }
   }
@@ -126,9 +130,9 @@ class ItemReader implements Reader<ItemResult> {
     for (const [site, title] of sitelinks) this.frame?.title(titleHash(site, title), id);
   }
 
-  private isReferred(id: number): boolean {
-    const { referred } = this.scan;
-    return referred !== undefined && (referred[(id >>> 3) % referred.length] & (1 << (id & 7))) !== 0;
+  private belongsInSpill(id: number, json: Buffer): boolean {
+    const referred = this.scan.referred as Uint8Array;
+    return (referred[(id >>> 3) % referred.length] & (1 << (id & 7))) !== 0 || SPILL_PROPERTIES.some((key) => json.includes(key));
   }
 }
 
@@ -138,14 +142,6 @@ function sitelinksIn(line: Buffer): Sitelink[] | undefined {
   if (key < 0) return [];
   const value = valueAfterKey(line, key + SITELINKS_KEY.length);
   return value === undefined ? undefined : sitelinksOf(value);
-}
-
-function spillable(item: Item): string | undefined {
-  try {
-    return JSON.stringify(item);
-  } catch {
-    return undefined; // Nested too deeply for the stack. If it is wanted, it becomes a failure row.
-  }
 }
 
 export const createReader: ReaderFactory<ItemScan, ItemResult> = (scan) => new ItemReader(scan);

@@ -10,18 +10,18 @@ import { articleKey } from "../model/titles.js";
 const KEPT_PROPERTIES = ["P17", "P18", "P31", "P37", "P131", "P279", "P373", "P625", "P4291", "P5252", "P8592"] as const;
 const LABEL_LANGUAGES = [...LANGUAGES, "mul"];
 
-const choiceOf = (keys: readonly string[]): Choice => new Map(keys.map((key) => [key, true]));
+const choiceOf = (keys: readonly string[], each: Choice | true = true): Choice => new Map(keys.map((key) => [key, each]));
 
-/** What `cutItem` looks at. */
+/** What `cutItem` looks at. The spill stores just this of an entity, so a change here needs a new version of the index. */
 export const KEPT_MEMBERS: Choice = new Map([
   ...choiceOf(["id", "lastrevid", "sitelinks"]),
   ["labels", choiceOf(LABEL_LANGUAGES)],
-  ["claims", choiceOf(KEPT_PROPERTIES)],
+  ["claims", choiceOf(KEPT_PROPERTIES, choiceOf(["mainsnak", "qualifiers", "rank"]))],
 ]);
 
 export type Sitelink = [site: string, title: string];
 
-/** What is kept of an item. The spill stores it as JSON, so a change here needs a new version of the index. */
+/** What is kept of an item. */
 export interface Item {
   id: number;
   revision: number;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { eachRecord, emptyTally } from "../../dist/dumps/json-lines.js";
-import { afterValue, parseChosen, parsedOrUndefined, valueAfterKey } from "../../dist/dumps/json-scan.js";
+import { afterValue, JsonCutter, parsedOrUndefined, valueAfterKey } from "../../dist/dumps/json-scan.js";
 import { tarContents } from "../../dist/dumps/tar.js";
 import { bzip2, gzip, tarHeader, tarPadding, wikidataDump, wikidataGzip } from "../../fixtures/formats.js";
 import { fuzzing } from "../support/fuzz.js";
@@ -140,7 +140,13 @@ test("the JSON scanner accepts just what JSON.parse accepts, and picks the same 
     ["a", true],
     ["b", new Map([["c", true]])],
   ]);
-  const pick = (value, names) => Object.fromEntries(Object.entries(value).filter(([name]) => names.includes(name)));
+  const pick = (value, chosen) => {
+    if (chosen === true || typeof value !== "object" || value === null) return value;
+    if (Array.isArray(value)) return value.map((element) => pick(element, chosen));
+    return Object.fromEntries(
+      Object.entries(value).flatMap(([key, member]) => (chosen.has(key) ? [[key, pick(member, chosen.get(key))]] : [])),
+    );
+  };
   fc.assert(
     fc.property(objects, fc.constantFrom(0, 1), edits, (object, indent, changes) => {
       let text = JSON.stringify(object, null, indent);
@@ -151,9 +157,8 @@ test("the JSON scanner accepts just what JSON.parse accepts, and picks the same 
       const json = Buffer.from(text.trim());
       const parsed = parsedOrUndefined(json.toString());
       assert.equal(afterValue(json, 0) === json.length, parsed !== undefined);
-      const expected = parsed && pick(parsed, ["a", "b"]);
-      if (expected?.b?.constructor === Object) expected.b = pick(expected.b, ["c"]);
-      assert.deepEqual(parseChosen(json, choice), expected);
+      const cut = new JsonCutter().cut(json, 0, choice);
+      assert.deepEqual(cut?.end === json.length ? JSON.parse(cut.copy) : undefined, pick(parsed, choice));
     }),
     fuzzing(2000),
   );
