@@ -25,7 +25,11 @@ export interface EndpointOptions {
   api?: string;
 }
 
-export function endpointOf(options: EndpointOptions, inputs?: { source: string; contact?: string }, env = process.env): Endpoint {
+export function endpointOf(
+  options: EndpointOptions,
+  inputs?: { source: string; contact?: string },
+  env: Record<string, string | undefined> = process.env,
+): Endpoint {
   const api = apiUrl(options.api ?? COMMONS_API);
   const isWikimedia = WIKIMEDIA_HOST.test(api.hostname);
   const contact =
