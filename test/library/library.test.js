@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { readFileSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import * as library from "../../dist/index.js";
+import { SCHEMA_FILE, schemaText } from "../../scripts/inputs-schema.js";
+import { runExample } from "../support/doc-example.js";
+import { readOutput, sha256 } from "../support/job.js";
+import { copyOf, finishedRegion, newRegion } from "../support/region.js";
+import { scratch } from "../support/wiki.js";
+
+const out = (await finishedRegion()).path("out");
+const shards = await library.openShards(out);
+const nameOf = ({ kind, key }) => `${kind} ${key}`;
+
+async function all(things) {
+  const list = [];
+  for await (const thing of things) list.push(thing);
+  return list;
+}
+
+test("the exports are these and no others", () => {
+  const values = "WikiError extractSubjects fetchCommons importArticles importWikidata openShards writeShards";
+  assert.deepEqual(Object.keys(library), values.split(" "));
+  const declarations = readFileSync(new URL("../../dist/index.d.ts", import.meta.url), "utf8");
+  const names = [...declarations.matchAll(/\{(.*?)\}/gs)].flatMap(([, list]) => list.replace(/\btype /g, "").match(/\w+/g));
+  const ofSteps = ["Subjects", "Import", "Articles", "Commons", "Shards"].flatMap((step) => [`${step}Options`, `${step}Result`]);
+  const types = "Asset Box ErrorCode Fact FactKind ProgressEvent ShardEntry ShardIndex Shards StageProgress StepMessage StepOptions";
+  assert.deepEqual(names.sort(), [...values.split(" "), ...ofSteps, ...types.split(" ")].sort());
+});
+
+test("inputs.schema.json is current", () => {
+  assert.equal(readFileSync(SCHEMA_FILE, "utf8"), schemaText(), "Run: node scripts/inputs-schema.js");
+});
+
+test("the example of docs/library.md runs", async () => {
+  const { stdout } = await runExample("library.md", [newRegion().work]);
+  assert.match(stdout, /^en: Falkenwacht Castle$/m);
+  assert.match(stdout, /^[1-9]\d* articles nearby$/m);
+});
+
+test("a step rejects with a WikiError or the signal's reason", async () => {
+  await assert.rejects(library.writeShards({ work: scratch() }), (error) => error instanceof library.WikiError && error.code === "input");
+  const stop = new AbortController();
+  const options = { work: newRegion().work, reserve: 0, signal: stop.signal, onProgress: () => stop.abort(new Error("enough")) };
+  await assert.rejects(library.extractSubjects(options), /enough/);
+});
+
+test("the reader gives each fact and photo of a box once", async () => {
+  const { facts, shards: names } = await readOutput(out);
+  assert.deepEqual((await all(shards.facts())).map(nameOf).sort(), Object.keys(facts).sort());
+  const inCell = new Set([...names["common.tar.zst"], ...names["cells/0300-0263.tar.zst"]]);
+  assert.deepEqual((await all(shards.facts([8.2, 46.6, 8.2, 46.6]))).map(nameOf), [...inCell]);
+  assert.deepEqual((await all(shards.facts([170, 46, -170, 47]))).map(nameOf), names["common.tar.zst"]);
+  const digests = Object.values(facts).flatMap(({ asset }) => asset?.sha256 ?? []);
+  const assets = await all(shards.assets());
+  assert.deepEqual(assets.map((asset) => asset.sha256).sort(), digests.sort());
+  for (const asset of assets) assert.equal(sha256(asset.bytes), asset.sha256);
+  await assert.rejects(all(shards.facts([8, 47, 9, 46])), /is no box/);
+});
+
+test("the reader gives a subject's facts", async () => {
+  for (const [identity, ...expected] of [
+    ["Q101", "link wikidata:Q101", "article en:Falkenwacht Castle", "category Category:Falkenwacht Castle", "mediainfo M501"],
+    ["Q102", "file File:Tour du Guet.png"],
+    ["Q901", "entity Q901", "entity Q106", "article en:Salt & Iron Museum"],
+    ["wiki-de-36", "article de:Alte Mühle"],
+  ]) {
+    const found = (await shards.factsOf(identity)).map(nameOf);
+    for (const name of expected) assert.ok(found.includes(name), `${name} in ${found}`);
+    assert.ok(!found.includes("entity Q103"));
+  }
+  assert.deepEqual(await shards.factsOf("Q101", [0, 0, 1, 1]), []);
+});
+
+test("the reader refuses a damaged shard", async () => {
+  const copy = copyOf(out);
+  truncateSync(join(copy, "common.tar.zst"), 100);
+  await assert.rejects(all((await library.openShards(copy)).facts()), /common.tar.zst has 100 bytes/);
+});
