@@ -71,6 +71,8 @@ export async function resumeScan<Params, Result, State>(context: StepContext, sc
   const stage = report.stage(scan.stage, { total: bytesUpTo(dump.size), unit: "bytes", done });
   const onOffset = (byte: number): void => stage.set(bytesUpTo(byte));
   input.digest().catch(() => {});
+  // The next bz2 segment may be a second away, and one that waits for it would be lost with it.
+  const commitEvery = dump.compression === "bz2" ? COMMIT_EVERY_MS / 20 : COMMIT_EVERY_MS;
   let isAtCheckpoint = true;
   try {
     for await (const next of scanDump<Params, Result>(dump, scan, { ...context, from: checkpoint, onOffset })) {
@@ -80,7 +82,7 @@ export async function resumeScan<Params, Result, State>(context: StepContext, sc
       for (const result of next.results) await scan.accept(result);
       if (!next.checkpoint) break;
       checkpoint = next.checkpoint;
-      if (performance.now() - savedAt >= COMMIT_EVERY_MS) {
+      if (performance.now() - savedAt >= commitEvery) {
         await save(false);
         context.checkDisk();
       }

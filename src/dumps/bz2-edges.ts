@@ -113,7 +113,7 @@ async function* blocksFrom(file: CompressedFile, from: Position, to: number): As
 
 /** Each segment costs a child process, so they are long; but they shrink towards the end, so that the threads finish together. */
 function segmentBits({ segmentBytes, size }: CompressedFile, bit: number): number {
-  return Math.min(16 * segmentBytes, Math.max(2 * segmentBytes, (size * 8 - bit) / 4));
+  return Math.min(12 * segmentBytes, Math.max(2 * segmentBytes, (size * 8 - bit) / 4));
 }
 
 export async function* bz2Segments(file: CompressedFile, from: Position, to = END_OF_FILE): AsyncGenerator<Segment> {

@@ -46,7 +46,8 @@ export async function* inflateRest(file: CompressedFile, start: number, { onOffs
     onOffset?.(offset);
   });
   try {
-    yield* programOutput(file.program, ["-dc"], { input, signal, failOnWarning: true });
+    // pigz inflates on one thread anyway. Its others hand over 32 KB at a time, and stall whenever the cores are busy.
+    yield* programOutput(file.program, ["-dc", "-p", "1"], { input, signal, failOnWarning: true });
   } catch (error) {
     if (!(error instanceof ProgramError) || error.signal || !/corrupt|junk|invalid|unexpected end/.test(error.complaint)) throw error;
     const why = error.complaint.replace(/^pigz: (skipping: )?<stdin>:? /, "").split("\n")[0];

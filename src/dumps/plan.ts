@@ -65,7 +65,7 @@ async function* streamBatches(dump: Dump, from: Position, options: PlanOptions):
   let runs: Buffer[] = [];
   let size = 0;
   const batch = (): PlannedTask => {
-    const task = { records: joined(runs, size), span: WHOLE_FILE };
+    const task = { records: joined(runs), span: WHOLE_FILE };
     const startsStream = skip === 0;
     skip += size;
     [runs, size] = [[], 0];
@@ -80,7 +80,7 @@ async function* streamBatches(dump: Dump, from: Position, options: PlanOptions):
   try {
     for await (const chunk of contentFrom(dump, from, { ...options, onOffset })) {
       isSkipping = false;
-      for (const run of cutter.cut(chunk) ?? []) {
+      for (const run of cutter.cutParts(chunk)) {
         runs.push(run);
         size += run.length;
       }
@@ -91,7 +91,7 @@ async function* streamBatches(dump: Dump, from: Position, options: PlanOptions):
     if (size > 0) yield batch();
     throw error;
   }
-  runs.push(cutter.takeRest());
+  runs.push(cutter.rest());
   size += runs[runs.length - 1].length;
   if (size > 0) yield batch();
 }

@@ -34,22 +34,27 @@ export class RecordCutter {
 
   /** Returns the record that this chunk completes and the whole ones after it, or undefined if it completes none. */
   cut(chunk: Buffer): [completed: Buffer, following: Buffer] | undefined {
+    const parts = this.cutParts(chunk);
+    const following = parts.pop();
+    return following && [joined(parts), following];
+  }
+
+  /** The same without a copy: the parts of the completed record, and last the whole ones. */
+  cutParts(chunk: Buffer): Buffer[] {
     const first = chunk.indexOf(this.delimiter);
-    if (first < 0) return void this.hold(chunk);
-    const firstEnd = first + this.delimiter.length;
-    const lastEnd = chunk.lastIndexOf(this.delimiter) + this.delimiter.length;
+    const firstEnd = first < 0 ? chunk.length : first + this.delimiter.length;
     this.hold(chunk.subarray(0, firstEnd));
-    const completed = this.takeRest();
+    if (first < 0) return [];
+    const lastEnd = chunk.lastIndexOf(this.delimiter) + this.delimiter.length;
+    const parts = [...this.held, chunk.subarray(firstEnd, lastEnd)];
+    [this.held, this.heldBytes] = [[], 0];
     this.hold(chunk.subarray(lastEnd));
-    return [completed, chunk.subarray(firstEnd, lastEnd)];
+    return parts;
   }
 
   /** What came after the last delimiter, in memory of its own. */
-  takeRest(): Buffer {
-    const rest = joined(this.held, this.heldBytes);
-    this.held = [];
-    this.heldBytes = 0;
-    return rest;
+  rest(): Buffer {
+    return joined(this.held);
   }
 
   private hold(bytes: Buffer): void {
@@ -60,8 +65,8 @@ export class RecordCutter {
 }
 
 /** Like Buffer.concat, but never a slice of Node's shared pool, so it can move to another thread. */
-export function joined(parts: Buffer[], length: number): Buffer<ArrayBuffer> {
-  const whole = Buffer.allocUnsafeSlow(length);
+export function joined(parts: Buffer[]): Buffer<ArrayBuffer> {
+  const whole = Buffer.allocUnsafeSlow(parts.reduce((length, part) => length + part.length, 0));
   let at = 0;
   for (const part of parts) at += part.copy(whole, at);
   return whole;
@@ -71,5 +76,5 @@ export function joined(parts: Buffer[], length: number): Buffer<ArrayBuffer> {
 export async function* wholeLines(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   const cutter = new RecordCutter(Buffer.from("\n"));
   for await (const chunk of chunks) yield* cutter.cut(chunk) ?? [];
-  yield cutter.takeRest();
+  yield cutter.rest();
 }

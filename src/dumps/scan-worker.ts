@@ -55,7 +55,7 @@ export const createWorker: WorkerFactory<ScanSetup, ScanTask, ScanOutcome<unknow
       ends.tailFrom = piece.start;
     }
     if (readerError) throw readerError;
-    return { ...ends, tail: cutter.takeRest() };
+    return { ...ends, tail: cutter.rest() };
   }
 
   return async (task) => {

@@ -60,10 +60,9 @@ export class FrameWriter {
     this.closePlace(this.place.span);
     const tables = TABLES.map((name) => asBuffer(this.tables[name].toArray()));
     if (tables.every((table) => table.length === 0)) return new Uint8Array();
-    const lengthOf = (parts: Buffer[]): number => parts.reduce((sum, part) => sum + part.length, 0);
-    const header = withChecksum([...tables.flatMap((table) => [table.length, crc32(table)]), lengthOf(this.blocks)]);
-    const parts = [header, ...tables, ...this.blocks];
-    return joined(parts, lengthOf(parts));
+    const spillLength = this.blocks.reduce((sum, block) => sum + block.length, 0);
+    const header = withChecksum([...tables.flatMap((table) => [table.length, crc32(table)]), spillLength]);
+    return joined([header, ...tables, ...this.blocks]);
   }
 
   private closeBlock(): void {

@@ -29,7 +29,9 @@ const NAME_FIRST = /^\{\s*"name"\s*:\s*("(?:[^"\\]|\\.)*")/;
 const NAME_BYTES = 1600;
 // Without the opening quote, which is every tenth byte of the HTML and would slow the search. Inside a string a backslash comes before this quote.
 const REDIRECTS_KEY = Buffer.from('redirects"');
-const CLOSE_OBJECT = "}".charCodeAt(0);
+const HTML_START = Buffer.from('"article_body":{"html":"');
+const WIKITEXT_START = Buffer.from('","wikitext":"');
+const [QUOTE, CLOSE_OBJECT] = Buffer.from('"}');
 
 function nameOf(line: Buffer): string | undefined {
   const literal = NAME_FIRST.exec(line.toString("utf8", 0, NAME_BYTES))?.[1];
@@ -39,13 +41,22 @@ function nameOf(line: Buffer): string | undefined {
 /** The names under every key `redirects`, or undefined if only a parse can tell. */
 function redirectsIn(line: Buffer): string[] | undefined {
   let names: string[] = [];
-  for (let key = line.indexOf(REDIRECTS_KEY); key >= 0; key = line.indexOf(REDIRECTS_KEY, key + 1)) {
-    if (line.toString("latin1", key - 1, key) !== '"') continue;
-    const value = valueAfterKey(line, key + REDIRECTS_KEY.length);
-    if (value === undefined) return undefined;
-    names = names.concat(redirectNames(value));
+  for (const part of aroundHtml(line)) {
+    for (let key = part.indexOf(REDIRECTS_KEY); key >= 0; key = part.indexOf(REDIRECTS_KEY, key + 1)) {
+      if (part[key - 1] !== QUOTE) continue;
+      const value = valueAfterKey(part, key + REDIRECTS_KEY.length);
+      if (value === undefined) return undefined;
+      names = names.concat(redirectNames(value));
+    }
   }
   return names;
+}
+
+/** What stands before the HTML, and from the wikitext that follows it on. That is the small part of a record. */
+function aroundHtml(line: Buffer): Buffer[] {
+  const html = line.indexOf(HTML_START);
+  const wikitext = html < 0 ? -1 : line.lastIndexOf(WIKITEXT_START);
+  return wikitext > html ? [line.subarray(0, html), line.subarray(wikitext)] : [line];
 }
 
 class PageReader implements Reader<PageResult> {
