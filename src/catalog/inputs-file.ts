@@ -35,7 +35,7 @@ export interface InputFile {
   path: string;
   /** A digest to trust. */
   sha256?: string;
-  /** Where the file was named, for messages: `W/inputs.json, key "osm"`. */
+  /** Where the file was named, for messages: `WORK/inputs.json, key "osm"`. */
   namedAt?: string;
 }
 

@@ -8,6 +8,7 @@ import { BLOCK_BYTES, footer, header } from "../../dist/corpus/graph/graph-file.
 import { makeGraph } from "../../dist/corpus/graph/make.js";
 import { findPaths, listLinks } from "../../dist/corpus/graph/queries.js";
 import { placesInRuns, readBucket, runOf } from "../../dist/corpus/graph/runs.js";
+import { fuzzing } from "../support/fuzz.js";
 import { dumpsOf, SCHEMAS, wikiOf } from "../support/graph.js";
 import { scratch, wiki, wikiFails, wikiResult } from "../support/wiki.js";
 
@@ -73,7 +74,7 @@ test("property: links and paths agree with a plain breadth-first search", async 
       }
     }
   });
-  await fc.assert(property, { seed: 8, numRuns: Math.ceil((Number(process.env.WIKI_FUZZ_RUNS) || 2000) / 40) });
+  await fc.assert(property, fuzzing(50, 40));
   assert.ok(severalPaths > 50);
 });
 

@@ -11,6 +11,7 @@ import { queryIndex } from "../../dist/corpus/search/query.js";
 import { wordsOf } from "../../dist/corpus/search/words.js";
 import { makeStore } from "../../dist/corpus/store/make.js";
 import { xmlDump } from "../../fixtures/formats.js";
+import { fuzzing } from "../support/fuzz.js";
 import { needsSamples, SAMPLES, scratch, startWiki, wiki, wikiFails, wikiResult } from "../support/wiki.js";
 import { fileOf, WIKTIONARY, wordyPages } from "../support/xml-export.js";
 
@@ -131,7 +132,7 @@ test("any text is a query", async () => {
   const property = fc.asyncProperty(fc.array(fc.oneof(piece, piece, fc.string({ unit: "binary", maxLength: 2 }))), async (pieces) => {
     for (const { score } of await hitsOf(dictionary, pieces.join(""))) assert.ok(score >= 0);
   });
-  await fc.assert(property, { seed: 6, numRuns: Number(process.env.WIKI_FUZZ_RUNS) || 400 });
+  await fc.assert(property, fuzzing(400));
 });
 
 test("scripts without spaces, marks and accents", async () => {

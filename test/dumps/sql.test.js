@@ -9,9 +9,8 @@ import { RecordError } from "../../dist/dumps/records.js";
 import { SqlRows } from "../../dist/dumps/sql-rows.js";
 import { readSqlTable } from "../../dist/dumps/sql-table.js";
 import { gzip, pageDump, redirectDump, sqlDump, sqlFooter, sqlHeader, TABLES } from "../../fixtures/formats.js";
+import { fuzzing } from "../support/fuzz.js";
 import { needsSamples, SAMPLES, scratch } from "../support/wiki.js";
-
-const FUZZ = { seed: 8, numRuns: Number(process.env.WIKI_FUZZ_RUNS) || 2000 };
 
 /** Every value of every row, as latin1 text and as a number. */
 function readAll(content, columnCount, table) {
@@ -163,7 +162,7 @@ const tuples = fc.array(tuple, { minLength: 1, maxLength: 4 }).map((list) => lis
 
 test("fuzz: sound tuples read as the reference reads them", () => {
   const property = fc.property(tuples, (text) => assert.deepEqual(readAll(Buffer.from(text, "latin1"), 3).rows, referenceRows(text, 3)));
-  fc.assert(property, FUZZ);
+  fc.assert(property, fuzzing(2000));
 });
 
 test("fuzz: damaged tuples are refused exactly when the reference refuses them", () => {
@@ -177,7 +176,7 @@ test("fuzz: damaged tuples are refused exactly when the reference refuses them",
     if (expected) assert.deepEqual(read(), expected);
     else assert.throws(read, RecordError);
   });
-  fc.assert(property, FUZZ);
+  fc.assert(property, fuzzing(2000));
 });
 
 test("every SQL sample reads as the reference reads it", needsSamples, async () => {

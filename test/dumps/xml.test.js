@@ -7,10 +7,10 @@ import { XmlPages } from "../../dist/dumps/xml-pages.js";
 import { readSiteInfo } from "../../dist/dumps/xml-site.js";
 import { InputError } from "../../dist/system/errors.js";
 import { escapeXml, xmlDump } from "../../fixtures/formats.js";
+import { fuzzing } from "../support/fuzz.js";
 import { fileOf, saxesPages, WIKTIONARY } from "../support/xml-export.js";
 
 // test/corpus/store.test.js compares the public samples with saxes, through the whole command.
-const RUNS = Number(process.env.WIKI_FUZZ_RUNS) || 600;
 const SITE = { namespaces: [{ id: 1, name: "Talk" }] };
 
 /** Reads as a scan does when it cuts after every page, or in one run. */
@@ -71,7 +71,7 @@ test("any export reads as saxes reads it", () => {
   const property = fc.property(exported, fc.boolean(), (xml, whole) => {
     assert.deepEqual(read(xml, { whole }), { pages: saxesPages(xml), hasEnded: true });
   });
-  fc.assert(property, { seed: 6, numRuns: RUNS });
+  fc.assert(property, fuzzing(600));
 });
 
 test("an export that is cut at any byte gives its whole pages, and has not ended", () => {
@@ -84,7 +84,7 @@ test("an export that is cut at any byte gives its whole pages, and has not ended
       assert.deepEqual(found.pages, pages.slice(0, cut.toString().split("</page>").length - 1));
     }
   });
-  fc.assert(property, { seed: 7, numRuns: Math.ceil(RUNS / 40) });
+  fc.assert(property, fuzzing(15, 40));
 });
 
 test("a changed byte gives pages or a RecordError, and saxes's pages if saxes takes it", () => {
@@ -103,7 +103,7 @@ test("a changed byte gives pages or a RecordError, and saxes's pages if saxes ta
       if (!(error instanceof RecordError)) throw error;
     }
   });
-  fc.assert(property, { seed: 8, numRuns: RUNS });
+  fc.assert(property, fuzzing(600));
 });
 
 test("a second export that is cut short has not ended", () => {
