@@ -36,6 +36,10 @@ export function isItemRead(catalog: Catalog, id: number): boolean {
   return catalog.value("SELECT complete FROM items WHERE id = ?", id) === 1 || whyUnreadable(catalog, id) !== undefined;
 }
 
+export function incompleteItems(catalog: Catalog): number[] {
+  return catalog.values("SELECT id FROM items WHERE NOT complete");
+}
+
 export function markItemComplete(catalog: Catalog, id: number): void {
   catalog.run("UPDATE items SET complete = 1 WHERE id = ?", id);
 }

@@ -75,13 +75,13 @@ export function markFoundTitles(catalog: Catalog, language: Language, round: num
   );
 }
 
-/** A usable record beats a faulty one, then the highest revision wins. */
+/** A usable record beats a faulty one, then the highest revision wins. That a page has become a redirect is no fault. */
 export function putPage(catalog: Catalog, language: Language, page: PageRow, names: string[]): void {
   catalog.run(
     `INSERT INTO pages (language, pageid, revision, title, qid, reason, detail, article)
      VALUES (:language, :pageid, :revision, :title, :qid, :reason, :detail, :article)
      ON CONFLICT DO UPDATE SET revision = :revision, title = :title, qid = :qid, reason = :reason, detail = :detail, article = :article
-     WHERE (:reason IS NULL, :revision) > (reason IS NULL, revision)`,
+     WHERE (coalesce(:reason = 'redirect_stub', 1), :revision, :reason IS NULL) > (coalesce(reason = 'redirect_stub', 1), revision, reason IS NULL)`,
     { language, ...page },
   );
   for (const name of names) catalog.run("INSERT OR IGNORE INTO page_names VALUES (?, ?, ?)", language, name, page.pageid);
@@ -133,4 +133,13 @@ export function deleteLanglinks(catalog: Catalog, language: Language): void {
 
 export function putSelected(catalog: Catalog, identity: string): void {
   catalog.run("INSERT OR IGNORE INTO selected (identity) VALUES (?)", identity);
+}
+
+export function listSelected(catalog: Catalog): string[] {
+  return catalog.values("SELECT identity FROM selected");
+}
+
+/** Whether a tag leads to the identity that only articles could resolve. */
+export function isFoundByArticles(catalog: Catalog, identity: string): boolean {
+  return catalog.value("SELECT 1 FROM links WHERE identity = ? AND step = 'articles'", identity) !== undefined;
 }

@@ -22,6 +22,10 @@ export function listPins(catalog: Catalog, step: string): Pin[] {
   return catalog.all("SELECT role, path, fingerprint, probe, sha256, damaged FROM inputs WHERE step = ? ORDER BY role", step);
 }
 
+export function dropPin(catalog: Catalog, step: string, role: string): void {
+  catalog.run("DELETE FROM inputs WHERE step = ? AND role = ?", step, role);
+}
+
 function savePin({ catalog, step }: StepContext, pin: Pin): void {
   catalog.run("REPLACE INTO inputs VALUES (:step, :role, :path, :fingerprint, :probe, :sha256, :damaged)", { step, ...pin });
 }

@@ -135,7 +135,9 @@ export async function runStep<Result>(
   options: StepOptions,
   work: (context: StepContext) => Promise<Result>,
 ): Promise<Result> {
-  const { threads = 1 } = options;
+  const { threads = 1, reserve = 0 } = options;
+  if (typeof options.work !== "string" || options.work === "") throw new InputError("work must be the path of the work directory.");
+  if (typeof reserve !== "number" || !(reserve >= 0)) throw new InputError(`reserve must be a number of bytes, not ${reserve}.`);
   if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS) {
     throw new InputError(`threads must be a whole number from 1 to ${MAX_THREADS}, not ${threads}.`);
   }

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { type ErrorCode, explained, WikiError } from "../system/errors.js";
 import type { ProgressEvent } from "../system/progress.js";
 import { Display, printable } from "./display.js";
+import { isResumable } from "./flags.js";
 
 const EXIT_CODES: Record<ErrorCode, number> = { failed: 1, input: 2, "try-later": 75 };
 const SIGNAL_EXIT_CODES = { SIGINT: 130, SIGTERM: 143 } as const;
@@ -101,9 +102,8 @@ interface Ending {
 }
 
 function stopped(signal: keyof typeof SIGNAL_EXIT_CODES, command: Command): Ending {
-  const isResumable = command.options.some((option) => option.long === "--restart");
   const how = command.opts().restart ? "the same command without --restart" : "the same command again";
-  const message = `Stopped by ${signal}.${isResumable ? ` Progress is kept: run ${how} to continue.` : ""}`;
+  const message = `Stopped by ${signal}.${isResumable(command) ? ` Progress is kept: run ${how} to continue.` : ""}`;
   return { code: "stopped", message, exit: SIGNAL_EXIT_CODES[signal] };
 }
 

@@ -9,6 +9,11 @@ export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
 }
 
+/** Nor may it start a line that looks like one of ours. */
+export function oneLine(text: string): string {
+  return printable(text).replaceAll("\n", " ");
+}
+
 /** One line about a stage, in at most `width` columns. A narrow one loses the amounts first, then the rate, then the stage's name. */
 export function progressLine(progress: StageProgress, width = Number.POSITIVE_INFINITY): string {
   const { done, total, unit, rate, seconds_left: secondsLeft } = progress;
@@ -42,8 +47,8 @@ export class Display {
 
   show(event: ProgressEvent): void {
     if (event.event === "progress") this.showProgress(event);
-    else if (event.level === "warning") this.say(`warning: ${event.text}`);
-    else if (event.level === "info" ? !this.flags.quiet : this.flags.verbose) this.say(`${event.step}: ${event.text}`);
+    else if (event.level === "warning") this.say(`warning: ${oneLine(event.text)}`);
+    else if (event.level === "info" ? !this.flags.quiet : this.flags.verbose) this.say(`${event.step}: ${oneLine(event.text)}`);
   }
 
   say(text: string): void {

@@ -30,6 +30,10 @@ export function writingCommand(parent: Command, usage: string, help: CommandHelp
     .addOption(new Option("--reserve <size>", "disk space to leave free (default: 4GiB)").env("WIKI_RESERVE").argParser(size));
 }
 
+export function isResumable(command: Command): boolean {
+  return command.options.some((option) => option.long === "--restart");
+}
+
 /** One of the five steps, or `run`. */
 export function stepCommand(parent: Command, usage: string, help: CommandHelp): Command {
   return writingCommand(parent, usage, help).option("--inputs <file>", "the list of dumps (default: WORK/inputs.json)", notEmpty);

@@ -19,6 +19,7 @@ import { addTables } from "./commands/tables.js";
 import { addVerify } from "./commands/verify.js";
 import { addView } from "./commands/view.js";
 import { addWhy } from "./commands/why.js";
+import { isResumable } from "./flags.js";
 
 // The files in commands/ hold flags and wording only, and import their work when it is called, so that every command starts fast.
 function buildProgram(): Command {
@@ -61,11 +62,15 @@ function buildProgram(): Command {
 }
 
 export async function main(argv: string[]): Promise<void> {
-  // A reader such as `head` may leave when it has seen enough.
-  process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? process.exitCode : 1));
+  let goesOnUnheard = false;
+  const program = buildProgram().hook("preAction", (_, command) => {
+    goesOnUnheard = isResumable(command);
+  });
+  // A reader such as `head` may leave when it has seen enough. That ends a query, and hours of work go on without it.
+  process.stdout.on("error", (error) => goesOnUnheard || process.exit(codeOf(error) === "EPIPE" ? process.exitCode : 1));
   process.stderr.on("error", () => {});
   try {
-    await buildProgram().parseAsync(argv);
+    await program.parseAsync(argv);
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     process.exitCode = error.exitCode === 0 ? 0 : 2;

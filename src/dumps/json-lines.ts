@@ -30,6 +30,7 @@ export function addTally(total: LineTally, part: LineTally): void {
 
 /** Visits each line's record, without the brackets, commas and white space of an array around it. */
 export function eachRecord(lines: Buffer, tally: LineTally, visit: (start: number, end: number) => void): void {
+  const hasZeros = lines.includes(0);
   for (let next = 0; next < lines.length; ) {
     const newline = lines.indexOf(NEWLINE, next);
     let start = lines[next] === BOM[0] && BOM.equals(lines.subarray(next, next + BOM.length)) ? next + BOM.length : next;
@@ -51,7 +52,10 @@ export function eachRecord(lines: Buffer, tally: LineTally, visit: (start: numbe
     trim();
     if (start === end) continue;
     if (newline < 0 && !holdsWholeObjects(lines.subarray(start, end))) tally.breaksOff = true;
+    const { anonymous } = tally;
     visit(start, end);
+    // Any records may have stood where the zeros are, as in a download that was not filled in.
+    if (hasZeros && lines.subarray(start, end).includes(0)) tally.anonymous = anonymous + 1;
   }
 }
 
@@ -75,6 +79,8 @@ export async function checkJsonDump(dump: Dump, expected: JsonDumpKind): Promise
   const head = new TextDecoder().decode(await readHead(dump, 4096));
   let seems: string = expected;
   if (/^[\s[]*\{\s*("id"\s*:\s*"[QP]\d+"|"type"\s*:\s*"(item|property)")/.test(head)) seems = "a Wikidata JSON dump";
+  else if (/^[\s[]*\{\s*"type"\s*:\s*"(lexeme|mediainfo)"/.test(head) && !head.includes('"type":"item"'))
+    seems = "a dump of lexemes or media";
   else if (/^[\s[]*\{\s*"name"\s*:/.test(head)) seems = "an Enterprise HTML snapshot";
   else if (/^\s*(--|\/\*|CREATE TABLE|DROP TABLE)/.test(head)) seems = "an SQL dump";
   else if (/^\s*</.test(head)) seems = "XML or RDF";

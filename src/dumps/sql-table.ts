@@ -8,6 +8,8 @@ const HEADER_BYTES = 2 ** 16;
 export interface SqlTable {
   name: string;
   columns: string[];
+  /** The wiki, if the dump's first comments name it. */
+  database?: string;
 }
 
 /** Reads a dump's table definition. With `expected`, it refuses another table and one that lacks a column. */
@@ -24,7 +26,8 @@ export async function readSqlTable(dump: Dump, expected?: { name: string; column
   }
   const absent = expected?.columns.find((column) => !table.columns.includes(column));
   if (absent) throw new InputError(`${dump.path}: the table \`${table.name}\` has no column \`${absent}\`. Use a current dump.`);
-  return table;
+  const database = /^-- Host: .*Database: (\w+)/m.exec(head)?.[1];
+  return database ? { ...table, database } : table;
 }
 
 /** Call it when a scan is through, with whether any reader saw `SqlRows.hasEnded`. */

@@ -1,8 +1,7 @@
-import { existsSync, statSync } from "node:fs";
 import { readCatalog } from "../catalog/database.js";
 import { classFacts, peakIdentities, taggedItemFacts } from "../catalog/handover.js";
+import { checkedOutputFile } from "../catalog/output-file.js";
 import { requireImport, requireWork } from "../catalog/steps.js";
-import { InputError } from "../system/errors.js";
 import { inLargeChunks, writeAtomically } from "../system/files.js";
 
 export interface CandidatesOptions {
@@ -21,7 +20,7 @@ export interface CandidatesResult {
 /** Writes what a producer selects from, as JSON Lines. */
 export async function writeCandidates({ work, out, signal }: CandidatesOptions): Promise<CandidatesResult> {
   requireWork(work);
-  if (existsSync(out) && statSync(out).isDirectory()) throw new InputError(`${out} is a folder. Give --out the path of a file.`);
+  const target = checkedOutputFile("--out", out, work);
   return readCatalog(work, async (catalog) => {
     requireImport(catalog);
     const result = { out, classes: 0, subjects: 0, peaks: 0 };
@@ -37,7 +36,7 @@ export async function writeCandidates({ work, out, signal }: CandidatesOptions):
       result[sort]++;
       return `{${members}}\n`;
     }
-    await writeAtomically(out, inLargeChunks(lines()));
+    await writeAtomically(target, inLargeChunks(lines()));
     return result;
   });
 }

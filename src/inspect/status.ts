@@ -2,7 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Catalog } from "../catalog/database.js";
 import { countFailures } from "../catalog/failures.js";
+import { probeOf } from "../catalog/file-identity.js";
 import { type Holder, holderOf } from "../catalog/lock.js";
+import { listPins } from "../catalog/pinned-inputs.js";
 import { BUSY_FILE, listSteps, STEPS, type StepRecord } from "../catalog/steps.js";
 import { commandOn, readIfBegun, stepsAfterShards } from "./work.js";
 
@@ -48,9 +50,11 @@ export async function readStatus(work: string): Promise<Status> {
   return { ...status, next: nextOf(status) };
 }
 
-function recordedSteps(catalog: Catalog): StepStatus[] {
+async function recordedSteps(catalog: Catalog): Promise<StepStatus[]> {
+  const subjects = listPins(catalog, "import").find(({ role }) => role === "subjects");
+  const hasOtherSubjects = subjects !== undefined && existsSync(subjects.path) && (await probeOf(subjects.path)) !== subjects.probe;
   return listSteps(catalog).map(({ name, done, ...record }) => {
-    const isStale = name === "shards" && stepsAfterShards(catalog).length > 0;
+    const isStale = name === "import" ? done && hasOtherSubjects : name === "shards" && stepsAfterShards(catalog).length > 0;
     return { step: name, state: isStale ? "stale" : done ? "finished" : "stopped", failures: countFailures(catalog, name), ...record };
   });
 }
@@ -65,10 +69,14 @@ function nextOf({ work, steps, holder, busy }: Omit<Status, "next">): Next {
     return run("run", `No step has run yet.${hasInputs ? "" : " First list the dumps in inputs.json there, or add --inputs."}`);
   }
   const hasRequests = existsSync(join(work, "requests.json"));
-  for (const { step, state } of hasBegun ? five : []) {
+  for (const { step, state, error } of hasBegun ? five : []) {
     if (step === "commons" && busy)
       return run(step, "Wikimedia was busy. Call again later, with the same flags; the answers so far are kept.");
-    if (state === "stopped") return run(step, `The ${step} step stopped before its end. Give it the same flags, without --restart.`);
+    if (state === "stopped") {
+      const first = error && !error.startsWith("Stopped by") ? "Do what its error says, then give" : "Give";
+      return run(step, `The ${step} step stopped before its end. ${first} it the same flags, without --restart.`);
+    }
+    if (state === "stale" && step === "import") return run("import --restart", "The subjects have changed since they were imported.");
     if (state === "stale") return run(step, "Another step has been called since the shards were written, so they may lack what it found.");
     if (state !== "not_started" || (step === "commons" && !hasRequests)) continue;
     const photos = step === "shards" && five[3].state === "not_started" ? " For photos, first run commons with --main-photos." : "";
@@ -76,5 +84,6 @@ function nextOf({ work, steps, holder, busy }: Omit<Status, "next">): Next {
   }
   const stopped = others.find(({ state }) => state === "stopped");
   if (stopped) return { command: null, reason: `"${stopped.step}" stopped before its end. Run the same command again to continue it.` };
-  return { command: null, reason: "Everything is finished." };
+  const retry = five[3].failures > 0 ? " Another commons call would try its failures again." : "";
+  return { command: null, reason: `Everything is finished.${retry}` };
 }

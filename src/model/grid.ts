@@ -16,6 +16,12 @@ function roundHalfToEven(value: number): number {
   return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
 }
 
+export function isBoxOnEarth(box: unknown): box is Box {
+  if (!Array.isArray(box) || box.length !== 4 || !box.every(Number.isFinite)) return false;
+  const [west, south, east, north] = box;
+  return Math.max(Math.abs(west), Math.abs(east)) <= 180 && -90 <= south && south <= north && north <= 90;
+}
+
 export function cellIndex(degrees: number): number {
   return Math.floor((roundHalfToEven(degrees * 1e6) + ORIGIN_MICRODEGREES) / CELL_MICRODEGREES);
 }

@@ -8,14 +8,17 @@ import { writeAtomically } from "./files.js";
 export interface FileFormat {
   name: string;
   version: number;
+  /** The step that writes it. */
+  step: string;
 }
 
 export function formatLine({ name, version }: FileFormat): Buffer {
   return Buffer.from(`wiki-shards ${name} ${version}\n`);
 }
 
-export function damagedSideFile(path: string): InputError {
-  return new InputError(`${path} is damaged. Run the step again with --restart; if you use --cache, empty that folder first.`);
+export function damagedSideFile(path: string, { step }: FileFormat): InputError {
+  const remedy = `Put back a copy, or run wiki ${step} again with --restart; if you use --cache, empty that folder first`;
+  return new InputError(`${path} is damaged. ${remedy}.`);
 }
 
 export function checkFormatLine(path: string, head: Buffer, format: FileFormat): void {
@@ -23,7 +26,7 @@ export function checkFormatLine(path: string, head: Buffer, format: FileFormat):
   if (Number(version) > format.version) {
     throw new InputError(`${path} has format ${version}, and this wiki reads up to ${format.version}. Upgrade wiki-shards.`);
   }
-  if (Number(version) !== format.version) throw damagedSideFile(path);
+  if (Number(version) !== format.version) throw damagedSideFile(path, format);
 }
 
 /** Writes a format line, a checksum and the numbers. */
@@ -35,6 +38,6 @@ export async function readNumbers(path: string, format: FileFormat): Promise<Uin
   const bytes = await readFile(path);
   checkFormatLine(path, bytes, format);
   const start = formatLine(format).length + 4;
-  if (bytes.length < start || crc32(bytes.subarray(start)) !== bytes.readUInt32LE(start - 4)) throw damagedSideFile(path);
+  if (bytes.length < start || crc32(bytes.subarray(start)) !== bytes.readUInt32LE(start - 4)) throw damagedSideFile(path, format);
   return uint32sOf(bytes.subarray(start));
 }

@@ -59,6 +59,9 @@ export function explained(error: unknown, folder: string): unknown {
   if (/^(EEXIST|ENOTDIR|EISDIR)$/.test(code)) {
     return new InputError(`Cannot use ${path}: a file stands where a folder is needed, or the reverse. Use another path.`, options);
   }
+  if (/^(ENAMETOOLONG|ELOOP)$/.test(code)) {
+    return new InputError(`Cannot use ${path}: its name is too long, or its links run in a circle. Use another path.`, options);
+  }
   if (/^SQLITE_(CORRUPT.*|NOTADB)$/.test(code)) {
     const remedy = "Restore the folder from a copy, or start again in a new work directory";
     return new InputError(`A database in ${folder} is damaged (${messageOf(error)}). ${remedy}.`, options);

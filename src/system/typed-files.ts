@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import type { z } from "zod";
 import { formatBytes } from "../model/units.js";
@@ -7,7 +8,7 @@ const MAX_JSON_FILE_BYTES = 500e6;
 
 /** Reads a JSON file that a person may have typed. `shape` shows a right one, for the message about a wrong one. */
 export function readJsonFile<T>(path: string, schema: z.ZodType<T>, shape: string): T {
-  const text = new TextDecoder().decode(readWhole(path, shape));
+  const text = typedText(readWhole(path, shape), path);
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -15,6 +16,14 @@ export function readJsonFile<T>(path: string, schema: z.ZodType<T>, shape: strin
     throw new InputError(`${path}${lineOf(error, text)}: not JSON in UTF-8 (${messageOf(error)}). It should look like ${shape}`);
   }
   return checked(value, schema, path, shape);
+}
+
+/** Another encoding would turn a name into one that nobody has, which would then be called missing. */
+export function typedText(bytes: Buffer, path: string, firstLine = 1): string {
+  const text = new TextDecoder().decode(bytes);
+  if (isUtf8(bytes)) return text;
+  const line = firstLine + text.split("\n").findIndex((each) => each.includes("\ufffd"));
+  throw new InputError(`${path}, line ${line}: not JSON in UTF-8. Save the file as UTF-8.`);
 }
 
 /** The value if it fits the schema; else an error that names the place and the key. */

@@ -13,7 +13,7 @@ import type { FileFormat } from "../system/checked-file.js";
 //   spill    gzip members, each a block of entities, cut down, as JSON lines
 //   trailer  the count of anonymous lines, the file's length in two halves, the trailer's checksum
 
-export const INDEX_FORMAT: FileFormat = { name: "wikidata-index", version: 1 };
+export const INDEX_FORMAT: FileFormat = { name: "wikidata-index", version: 1, step: "import" };
 export const TABLES = ["spilled", "spans", "titles"] as const;
 export const HEADER_BYTES = 4 * (2 * TABLES.length + 2);
 export const TRAILER_BYTES = 16;

@@ -29,7 +29,7 @@ export class ItemIndex {
       const { size } = fstatSync(this.descriptor);
       checkFormatLine(path, this.read(0, Math.min(size, 100)), INDEX_FORMAT);
       const [anonymous, high, low] = this.readChecked(size - TRAILER_BYTES, TRAILER_BYTES);
-      if (high * 2 ** 32 + low !== size) throw damagedSideFile(path);
+      if (high * 2 ** 32 + low !== size) throw damagedSideFile(path, INDEX_FORMAT);
       this.anonymousLines = anonymous;
       for (let offset = formatLine(INDEX_FORMAT).length; offset < size - TRAILER_BYTES; ) {
         const frame = { offset, header: this.readChecked(offset, HEADER_BYTES) };
@@ -43,8 +43,7 @@ export class ItemIndex {
   }
 
   *spilledItems(frame: Frame, wanted: NumberSet): Generator<Item> {
-    frame.spilled ??= this.table(frame, "spilled");
-    const table = frame.spilled;
+    const table = this.spillTable(frame);
     let offset = startOf(frame, TABLES.length);
     for (let at = 0; at < table.length; at += 2 + table[at + 1]) {
       let lines: string[] | undefined;
@@ -68,6 +67,15 @@ export class ItemIndex {
     }
   }
 
+  /** Each wanted item, once for every record of it. */
+  *records(frame: Frame, wanted: NumberSet): Generator<number> {
+    const table = this.spillTable(frame);
+    for (let at = 0; at < table.length; at += 2 + table[at + 1]) {
+      yield* table.subarray(at + 2, at + 2 + table[at + 1]).filter((item) => hasNumber(wanted, item));
+    }
+    for (const [item] of this.locate(frame, wanted)) yield item;
+  }
+
   /** The items with a sitelink whose hash is wanted. */
   *itemsByTitle(frame: Frame, hashes: NumberSet): Generator<number> {
     const table = this.table(frame, "titles");
@@ -78,10 +86,15 @@ export class ItemIndex {
     closeSync(this.descriptor);
   }
 
+  private spillTable(frame: Frame): Uint32Array {
+    frame.spilled ??= this.table(frame, "spilled");
+    return frame.spilled;
+  }
+
   private table(frame: Frame, name: (typeof TABLES)[number]): Uint32Array {
     const index = TABLES.indexOf(name);
     const bytes = this.read(startOf(frame, index), frame.header[2 * index]);
-    if (crc32(bytes) !== frame.header[2 * index + 1]) throw damagedSideFile(this.path);
+    if (crc32(bytes) !== frame.header[2 * index + 1]) throw damagedSideFile(this.path, INDEX_FORMAT);
     return uint32sOf(bytes);
   }
 
@@ -90,19 +103,19 @@ export class ItemIndex {
     try {
       return gunzipSync(block, { chunkSize: 2 ** 18 }).toString();
     } catch {
-      throw damagedSideFile(this.path);
+      throw damagedSideFile(this.path, INDEX_FORMAT);
     }
   }
 
   private readChecked(offset: number, length: number): Uint32Array {
     const bytes = this.read(offset, length);
-    if (crc32(bytes.subarray(0, -4)) !== bytes.readUInt32LE(length - 4)) throw damagedSideFile(this.path);
+    if (crc32(bytes.subarray(0, -4)) !== bytes.readUInt32LE(length - 4)) throw damagedSideFile(this.path, INDEX_FORMAT);
     return uint32sOf(bytes);
   }
 
   private read(offset: number, length: number): Buffer {
     const bytes = Buffer.allocUnsafe(length);
-    if (readSync(this.descriptor, bytes, 0, length, offset) < length) throw damagedSideFile(this.path);
+    if (readSync(this.descriptor, bytes, 0, length, offset) < length) throw damagedSideFile(this.path, INDEX_FORMAT);
     return bytes;
   }
 }

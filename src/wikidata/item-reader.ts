@@ -27,7 +27,8 @@ export interface ItemResult {
 
 const COMPACT_START = /^\{"type":"item","id":"(Q\d+)",/;
 const COMPACT_START_BYTES = 35;
-const [OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from("{}");
+const ITEM_START = Buffer.from('{"type":"item","id":"Q');
+const [OPEN_OBJECT, CLOSE_OBJECT, DOLLAR] = Buffer.from("{}$");
 const CUTTER = new JsonCutter();
 /**
  * Nearly every place, locale and class has one of these. A qualifier matches too, which only costs some bytes.
@@ -67,7 +68,7 @@ class ItemReader implements Reader<ItemResult> {
 
   /** Indexes an item without checking it. Returns false if it may be wanted, or may belong in the spill. */
   private passOver(id: number, line: Buffer, span: Span): boolean {
-    if (hasNumber(this.scan.items, id)) return false;
+    if (hasNumber(this.scan.items, id) || holdsSecondItem(id, line)) return false;
     if (this.frame) {
       if (this.belongsInSpill(id, line)) return false;
       const sitelinks = sitelinksIn(line);
@@ -134,6 +135,12 @@ class ItemReader implements Reader<ItemResult> {
     const referred = this.scan.referred as Uint8Array;
     return (referred[(id >>> 3) % referred.length] & (1 << (id & 7))) !== 0 || SPILL_PROPERTIES.some((key) => json.includes(key));
   }
+}
+
+/** A statement's id is its item's, a `$` and more. If the last statement is the first item's own, only what follows it needs a search. */
+function holdsSecondItem(id: number, line: Buffer): boolean {
+  const [own, sign] = [`"Q${id}`, line.lastIndexOf(DOLLAR)];
+  return line.includes(ITEM_START, sign > own.length && line.toString("latin1", sign - own.length, sign) === own ? sign : 1);
 }
 
 /** The sitelinks, which are near the end of a line, or undefined if only a parse can tell. */

@@ -61,6 +61,18 @@ export class ItemSource {
     await this.loadRest(unread, titles);
   }
 
+  /** Pass 1 has read only those records of these items that had a wanted sitelink. The few that have others are read again. */
+  async completeFoundByTitle(items: number[], titles: NumberSet): Promise<void> {
+    if (items.length === 0) return;
+    const wanted = numberSet(items);
+    const [seen, repeated] = [new Set<number>(), new Set<number>()];
+    await this.context.forEach(this.index.frames, (frame) => {
+      for (const item of this.index.records(frame, wanted)) (seen.has(item) ? repeated : seen).add(item);
+    });
+    await this.load(repeated, titles);
+    await this.context.forEach(items, (item) => markItemComplete(this.context.catalog, item));
+  }
+
   async unread(items: Iterable<number>): Promise<Uint32Array> {
     const unread = new Uint32List();
     await this.context.forEach(items, (item) => {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { type FileFormat, readNumbers, writeNumbers } from "../system/checked-file.js";
 
 export const REDIRECTS_FILE = "wikidata.redirects";
-export const REDIRECTS_FORMAT: FileFormat = { name: "wikidata-redirects", version: 1 };
+export const REDIRECTS_FORMAT: FileFormat = { name: "wikidata-redirects", version: 1, step: "import" };
 export const MAX_REDIRECTS = 64;
 
 /** A map between 32-bit numbers, as sorted pairs: eight bytes an entry, and no limit on their count. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
 import Database from "better-sqlite3";
@@ -108,4 +108,18 @@ test("a query needs a store in a format that it knows", async () => {
 
 test("an output that cannot be written is refused", async () => {
   await wikiFails(["aliases", "make", "--work", scratch(), fileWith(xmlDump([])), "--out", scratch()], 2, /is a folder/);
+  const [other, dump] = [scratch(), fileWith(xmlDump([]))];
+  await wikiFails(["aliases", "make", "--work", other, dump, "--out", dump], 2, /is an input/);
+  await wikiFails(["aliases", "make", "--work", other, dump, "--out", join(other, "aliases.sqlite")], 2, /own files/);
+});
+
+test("a damaged store is made again, also without the staged names", async () => {
+  const other = scratch();
+  const make = ["aliases", "make", "--work", other, fileWith(xmlDump([{ title: "A", text: "a" }]))];
+  await wikiResult(make);
+  rmSync(join(other, "aliases-staging"), { recursive: true });
+  writeFileSync(join(other, "aliases.sqlite"), "junk ".repeat(999));
+  await wikiFails(["aliases", "query", "--work", other, "a"], 2, /is damaged.*wiki aliases make/);
+  await wikiResult(make);
+  assert.equal((await wikiResult(["aliases", "query", "--work", other, "a"])).articles[0].title, "A");
 });

@@ -157,10 +157,12 @@ test("--sdow on a later call is written from the finished graph", async () => {
   ]);
 });
 
-test("--sdow does not replace a dump, a folder or the catalog", async () => {
+test("--sdow does not replace a dump, a folder, the catalog or another database", async () => {
   const options = dumpsOf(WIKI);
-  for (const sdow of [options.page, options.work, join(options.work, "catalog.sqlite"), join(options.work, "graph.bin")]) {
-    await assert.rejects(makeGraph({ ...options, sdow }), /--sdow would replace/);
+  const mine = join(scratch(), "mine.db");
+  new Database(mine).exec("CREATE TABLE notes (text)").close();
+  for (const sdow of [mine, options.page, options.work, join(options.work, "catalog.sqlite"), join(options.work, "graph.bin")]) {
+    await assert.rejects(makeGraph({ ...options, sdow }), /--sdow would replace|Give --sdow/);
   }
   assert.ok(!existsSync(join(options.work, "graph.bin")));
 });
@@ -185,4 +187,10 @@ test("chwiki has 582 pages, and the same graph by pl_title as by linktarget", ne
 test("mtwiki has 3,170 pages", needsSamples, async () => {
   const { pages, redirects, links } = await makeGraph(sample("mtwiki-20160111", ["page", "redirect", "pagelinks"]));
   assert.deepEqual([pages, redirects, links], [3170, 1808, 72586]);
+});
+
+test("dumps of different wikis are refused", async () => {
+  const options = dumpsOf(wikiOf(["A B"]), { compress: (text) => text });
+  writeFileSync(options.pagelinks, readFileSync(options.pagelinks, "utf8").replace("Database: wiki", "Database: bbwiki"));
+  await assert.rejects(makeGraph(options), /is a dump of wiki, and .*pagelinks.* one of bbwiki/);
 });

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { bzip2, gzip, xmlDump } from "../../fixtures/formats.js";
 import { filesIn, fileWith, hasBytes, hasCheckpoint, killWhen, manyPages, queryCatalog } from "../support/corpus.js";
-import { scratch, wikiResult } from "../support/wiki.js";
+import { scratch, wikiFails, wikiResult } from "../support/wiki.js";
 
 const pages = manyPages(12_000);
 const xml = xmlDump(pages);
@@ -44,6 +44,15 @@ for (const [name, { words, staged, late, output }] of Object.entries(COMMANDS)) 
 
     test("read = written + failure rows", () => {
       assert.deepEqual([expected.read, expected.written, expected.failures], [pages.length, pages.length - 120, 120]);
+    });
+
+    test("a failing page that comes twice has two rows, and a restart that fails leaves no output of the earlier dump", async () => {
+      const work = scratch();
+      const twice = [0, 1].map(() => fileWith(xmlDump(pages.slice(0, 200))));
+      const { read, written, failures } = await finish(work, twice);
+      assert.deepEqual([read, written, failures], [400, 396, 4]);
+      await wikiFails([...words, "--work", work, "--restart", fileWith(xml.slice(0, 9999))], 2, /cut short/);
+      assert.ok(!existsSync(join(work, late)));
     });
 
     test("gives the same bytes from compressed parts on three threads, killed while reading and while writing", async () => {

@@ -100,6 +100,14 @@ test("words, phrases, signs, prefixes and fields", async () => {
   assert.equal((await titlesOf(encyclopedia, "+red different"))[0], "Cherry");
 });
 
+test("a term scores the same whether it is required or optional", async () => {
+  const score = async (query) => (await hitsOf(encyclopedia, query)).find(({ title }) => title === "Cherry").score;
+  const plain = await score("ripe fruit different applesauce");
+  for (const query of ["+fruit +different applesauce", "+different +fruit applesauce", "+fruit +different +applesauce ripe"]) {
+    assert.ok(Math.abs((await score(query)) - plain) < 1e-9, query);
+  }
+});
+
 test("an exact title comes first, and the scores never rise", async () => {
   const hits = await hitsOf(encyclopedia, "apple");
   assert.deepEqual(

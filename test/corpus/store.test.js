@@ -262,3 +262,12 @@ test("every public sample gives the titles and texts that saxes reads", needsSam
     assert.equal((await getPage({ work, name: expected.at(-1).title })).text.toString(), expected.at(-1).text, name);
   }
 });
+
+test("a store whose folder was removed is made again", async () => {
+  const work = scratch();
+  const dump = join(scratch(), "dump.xml");
+  writeFileSync(dump, xmlDump([{ title: "A", text: "a" }]));
+  await wikiResult(["store", "make", "--work", work, dump]);
+  rmSync(join(work, "store"), { recursive: true });
+  assert.equal((await wikiResult(["store", "make", "--work", work, dump])).pages, 1);
+});

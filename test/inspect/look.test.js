@@ -43,7 +43,7 @@ test("status and why follow a run from its start", async () => {
   assert.match(states(await job.run("status")), /finished not_started stale$/);
   await assertWay(job, "w1", "article en:Falkenwacht Castle: present", "article de:Burg Falkenwacht: no_snapshot");
   await assertWay(job, "n2", "article de:Grauhorn: not_selected", "photo Q103: not_selected");
-  await assertWay(job, "n7", "link wikipedia:de:Alte Mühle: no_snapshot", "shard cells/0300-0263.tar.zst: stale");
+  await assertWay(job, "n7", "link wikipedia:de:Alte Mühle (Orlen): no_snapshot", "shard cells/0300-0263.tar.zst: stale");
 });
 
 test("they work while a step runs, and status tells a kill from a busy stop", async (t) => {
@@ -72,6 +72,14 @@ test("they work while a step runs, and status tells a kill from a busy stop", as
   assert.match(busy.next.reason, /Wikimedia was busy/);
 });
 
+test("status tells when the subjects are not those that were imported", async () => {
+  const job = newRegion();
+  for (const step of ["subjects", "import"]) await job.run(step);
+  await job.run("subjects", ["--bbox=8.2,46.6,8.3,46.7"]);
+  const { steps, next } = await job.run("status");
+  assert.deepEqual([steps[1].state, next.command], ["stale", `wiki import --restart --work ${job.work}`]);
+});
+
 test("status lists corpus commands, and refuses a folder that is not there", async () => {
   const job = new Job();
   const catalog = Catalog.openForWriting(job.work);
@@ -89,7 +97,7 @@ test("why traces each sort of place", async () => {
   );
   await assertWay(region, "w1", "subject Q101: present", "file File:Falkenwacht Castle at dawn.png: present");
   await assertWay(region, "Q904", "entity Q904: redirect", "subject Q106: present", "object n5: present");
-  await assertWay(region, "https://de.wikipedia.org/wiki/Alte_M%C3%BChle", "subject wiki-de-36: present", "object n7: present");
+  await assertWay(region, "https://de.wikipedia.org/wiki/Alte_M%C3%BChle_(Orlen)", "subject wiki-de-36: present", "object n7: present");
   await assertWay(region, "wiki-en-20", "object n8: present");
   await assertWay(region, "en:Salt & Iron Museum", "object n5: present");
   await assertWay(region, "n6", "article Q107: no_sitelink", "photo Q107: not_requested");
@@ -135,7 +143,7 @@ test("failures of every kind lead back to their objects", async () => {
   assert.deepEqual(Object.fromEntries(found), expected);
   const { stdout } = await wiki(["failures", "--work", job.work, "--limit", "1"]);
   assert.match(stdout, /malformed_tag: the first 1 of 2 failures\n.*\n.*\n {4}n30 {2}https:\/\/www.openstreetmap.org\/node\/30\n\n/);
-  await job.fails("failures", 2, /The reasons are planted, malformed_tag/, ["--reason", "typo"]);
+  await job.fails("failures", 0, /The reasons are planted, malformed_tag/, ["--reason", "typo"]);
 });
 
 test("a failed ancestor class names its places, and the CSV has no formulas", async () => {

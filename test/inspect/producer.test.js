@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { startCommons } from "../../fixtures/commons-server.js";
 import { photos } from "../../fixtures/region/photos.js";
 import { runExample } from "../support/doc-example.js";
-import { Job, readOutput, sha256 } from "../support/job.js";
+import { digestsOf, Job, readOutput, sha256 } from "../support/job.js";
 import { finishedRegion, newRegion } from "../support/region.js";
 import { scratch } from "../support/wiki.js";
 
@@ -53,7 +54,7 @@ test("facts gives some subjects' facts and only their classes", async () => {
   const { facts, unknown } = await looseFacts(["q102", "wiki-de-36", "Q150"], [["Q901", null]]);
   for (const [name, fact] of Object.entries(facts)) assert.deepEqual(fact, shipped[name]);
   const entities = ["Q102", "Q902", "Q206", "Q903", "Q305", "Q901", "Q106", "Q207"].map((key) => `entity ${key}`);
-  for (const name of [...entities, "link wikidata:Q901", "article de:Alte Mühle", "file File:Tour du Guet.png"])
+  for (const name of [...entities, "link wikidata:Q901", "article de:Alte Mühle (Orlen)", "file File:Tour du Guet.png"])
     assert.ok(facts[name], name);
   for (const name of ["entity Q101", "entity Q212"]) assert.ok(!facts[name], name);
   assert.deepEqual(unknown, ["Q150"]);
@@ -67,13 +68,27 @@ test("facts for every subject are all that the shards hold, and --no-text drops 
   assert.deepEqual(facts, Object.fromEntries(Object.entries(shipped).map(bare)));
 });
 
+test("candidates follows a link, and replaces no pipe, folder or file of the work directory", async () => {
+  const [pipe, link, target] = ["pipe", "link", "target"].map((name) => join(scratch(), name));
+  execFileSync("mkfifo", [pipe]);
+  await region.fails("candidates", 2, /not a regular file/, ["--out", pipe]);
+  await region.fails("candidates", 2, /is a folder/, ["--out", `${target}/`]);
+  await region.fails("candidates", 2, /too long/, ["--out", target + "x".repeat(300)]);
+  for (const name of ["catalog.sqlite", "inputs.json", "assets/x"])
+    await region.fails("candidates", 2, /own files/, ["--out", region.path(name)]);
+  writeFileSync(target, "");
+  symlinkSync(target, link);
+  await region.run("candidates", ["--out", link]);
+  assert.match(readFileSync(target, "utf8"), /^\{"class":/);
+});
+
 test("both refuse a wrong list and a missing import", async () => {
   region.write("flat.json", '["Q1"]');
   await region.fails("facts", 2, /flat.json, key "0".*should look like/, ["--requests", region.path("flat.json"), "--out", scratch()]);
   await new Job().fails("candidates", 2, /First run: wiki import/, ["--out", join(scratch(), "candidates")]);
 });
 
-test("the example of docs/producer.md outlasts a busy Commons", async (t) => {
+test("the example of docs/producer.md outlasts a busy Commons, keeps a peak that articles finds, and can be run again", async (t) => {
   const { work } = newRegion();
   let refusals = 3;
   const commons = await startCommons({ files: photos, intercept: () => (refusals-- > 0 ? { status: 429 } : undefined) });
@@ -86,4 +101,8 @@ test("the example of docs/producer.md outlasts a busy Commons", async (t) => {
     assert.equal(facts[name]?.status, "present", name);
   }
   assert.ok(counts.selected > 0);
+  assert.equal(facts[`article en:${shipped["entity Q104"].entity.sitelinks.enwiki.title}`].status, "present");
+  const first = digestsOf(join(work, "out"));
+  await runExample("producer.md", [work, commons.api, "0"]);
+  assert.deepEqual(digestsOf(join(work, "out")), first);
 });

@@ -46,6 +46,22 @@ test("a step rejects with a WikiError or the signal's reason", async () => {
   await assert.rejects(library.extractSubjects(options), /enough/);
 });
 
+test("a step refuses options that the command line could not give", async () => {
+  const { work } = newRegion();
+  for (const wrong of [
+    { bbox: "8,46,9,47" },
+    { bbox: [8, Number.NaN, 9, 47] },
+    { bbox: [8, 47, 9, 46] },
+    { reserve: "100MB" },
+    { work: "" },
+  ]) {
+    await assert.rejects(library.extractSubjects({ work, ...wrong }), {
+      code: "input",
+      message: new RegExp(`^${Object.keys(wrong)} must be`),
+    });
+  }
+});
+
 test("the reader gives each fact and photo of a box once", async () => {
   const { facts, shards: names } = await readOutput(out);
   assert.deepEqual((await all(shards.facts())).map(nameOf).sort(), Object.keys(facts).sort());
@@ -64,7 +80,7 @@ test("the reader gives a subject's facts", async () => {
     ["Q101", "link wikidata:Q101", "article en:Falkenwacht Castle", "category Category:Falkenwacht Castle", "mediainfo M501"],
     ["Q102", "file File:Tour du Guet.png"],
     ["Q901", "entity Q901", "entity Q106", "article en:Salt & Iron Museum"],
-    ["wiki-de-36", "article de:Alte Mühle"],
+    ["wiki-de-36", "article de:Alte Mühle (Orlen)"],
   ]) {
     const found = (await shards.factsOf(identity)).map(nameOf);
     for (const name of expected) assert.ok(found.includes(name), `${name} in ${found}`);

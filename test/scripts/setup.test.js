@@ -22,6 +22,9 @@ function clone(programs, lockedPackages = {}) {
   write("package.json", '{"type":"module"}');
   write("package-lock.json", JSON.stringify({ packages: lockedPackages }));
   write("tsconfig.json", JSON.stringify({ compilerOptions: { outDir: "dist", types: [], lib: ["ES5"], skipLibCheck: true } }));
+  mkdirSync(join(dir, "src/inspect/view/page/static"), { recursive: true });
+  write("src/inspect/view/page/tsconfig.json", JSON.stringify({ extends: "../../../../tsconfig.json", files: ["../../../page.ts"] }));
+  write("src/page.ts", "export {};");
   write("src/first.ts", "export const answer = 42;");
   for (const name of ["sh", "env", "true", "ln"]) symlinkSync(findProgram(name), join(dir, "path", name));
   for (const [name, script] of Object.entries(programs)) write(`path/${name}`, `#!/bin/sh\n${script}\n`, { mode: 0o755 });

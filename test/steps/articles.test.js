@@ -86,6 +86,41 @@ test("nothing is missing from a snapshot with a nameless line, of another langua
   assert.deepEqual(job.failures(), { "link wikipedia:en:Absent": "needs_dump" });
 });
 
+test("nothing is missing because of a chunk of another language, a chunk given twice, or two records on a line", async () => {
+  const job = new Job({ tags: [tag("de:B")] });
+  const [german, french] = ["de", "fr"].map((language) => job.write(language, snapshot([page(language, "A", 1)])));
+  job.setInputs({ wikipedia: { de: [german, job.write("copy", job.read(german))] } });
+  await job.fails("run", 2, /copy is the same file as .*de\./);
+  job.setInputs({ wikipedia: { de: [german, french] } });
+  assert.deepEqual((await job.finish()).failures, { "link wikipedia:de:B": "absence_unproven" });
+
+  const glued = ["A", "B"].map((title, index) => articleLine(page("de", title, index + 1))).join("");
+  const { failures } = await new Job({ tags: [tag("de:B")], wikipedia: { de: [page("de", "C", 3), glued] } }).finish();
+  assert.deepEqual(failures, { "link wikipedia:de:B": "absence_unproven" });
+});
+
+test("a snapshot that is cut short may be replaced by its chunks", async () => {
+  const pages = ["A", "B"].map((title, index) =>
+    page("de", title, index + 1, { qid: `Q${index + 1}`, wikitext: Array.from({ length: 9999 }, (_, n) => sha256(title + n)).join("") }),
+  );
+  const job = new Job({ tags: [tag("de:B")], wikipedia: { de: snapshot(pages).subarray(0, -20) } });
+  await job.fails("run", 2, /de.dump is cut short/);
+  job.setInputs({ wikipedia: { de: pages.map((one) => job.write(one.name, snapshot([one]))) } });
+  assert.equal((await job.finish()).facts["link wikipedia:de:B"].identity, "Q2");
+});
+
+test("a page that has become a redirect is not taken from its older record", async () => {
+  const records = [
+    page("de", "Old", 5, { revision: 10, qid: "Q7" }),
+    page("de", "Old", 5, { revision: 99, lead: '<link rel="mw:PageProp/redirect" href="./B"/>' }),
+    page("de", "B", 6, { qid: "Q1", redirects: ["Old"] }),
+  ];
+  for (const de of [records, records.toReversed()]) {
+    const { facts } = await new Job({ tags: [tag("de:Old")], wikipedia: { de } }).finish();
+    assert.equal(facts["link wikipedia:de:Old"].identity, "Q1");
+  }
+});
+
 test("records are found whatever their key order and spacing", async () => {
   const { name, redirects, ...rest } = page("en", "A", 1, { qid: "Q1", redirects: ["To A"] });
   const later = page("en", "B", 2, { qid: "Q2" });
@@ -191,6 +226,28 @@ test("an item found late is a subject without articles unless selected.json list
     );
     assert.equal(facts["entity Q30"].status, "present");
   }
+});
+
+test("a selection may gain an item that was found late, and nothing else", async () => {
+  const [atOnce, job] = [peakJob("de:Alias"), peakJob("de:Alias")];
+  atOnce.write("selected.json", '["Q1"]');
+  await atOnce.finish();
+  job.write("selected.json", "[]");
+  await job.finish();
+  job.write("selected.json", '["Q1", "Q2"]');
+  await job.fails("articles", 2, /"selected" has changed/);
+  job.write("selected.json", '["Q1"]');
+  await job.finish();
+  assert.deepEqual(digestsOf(job.path("out")), digestsOf(atOnce.path("out")));
+  job.write("selected.json", "[]");
+  await job.fails("articles", 2, /"selected" has changed/);
+});
+
+test("a damaged index of Wikidata names the step that makes it", async () => {
+  const job = peakJob("de:Alias");
+  await job.run("import");
+  job.write("wikidata.index", job.read("wikidata.index").subarray(0, -1));
+  await job.fails("articles", 2, /wikidata.index is damaged.*wiki import again with --restart/);
 });
 
 test("with one dump at a time, work that needs one that is gone is a failure row until a later call has it", async () => {

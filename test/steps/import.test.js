@@ -132,6 +132,38 @@ test("a line that cannot be read is a failure row for whatever wants it, never m
   assert.deepEqual(nameless.failures, { "entity Q7": "absence_unproven", "link wikidata:Q7": "absence_unproven" });
 });
 
+test("an item behind another on its line, or under zeros, is not missing", async () => {
+  const [first, other, wanted, last] = ["Q8", "Q9", "Q1", "Q11"].map((id) => entityLine(place(id, { P18: ["A.png"] })));
+  const outcome = async (line) => {
+    const { facts, failures } = await new Job({ tags: ["Q1"], items: [first, line] }).finish();
+    return facts["entity Q1"]?.status ?? failures["entity Q1"];
+  };
+  assert.equal(await outcome(other + wanted), "present");
+  assert.equal(await outcome(other + entityLine(place("Q1"))), "present");
+  assert.match(await outcome(other.slice(0, 40) + wanted), /unreadable/);
+  assert.equal(await outcome(other.slice(0, 40) + "\0".repeat(999) + last.slice(40)), "absence_unproven");
+});
+
+test("the dump of lexemes is refused", async () => {
+  await new Job({ tags: ["Q1"], items: ['{"type":"lexeme","id":"L1"}'] }).fails("import", 2, /seems to be a dump of lexemes/);
+});
+
+test("after the import its dumps may be gone from inputs.json", async () => {
+  const job = new Job({ tags: ["Q1"], items: [place("Q1")] });
+  await job.run("import");
+  job.setInputs({ wikidata: undefined, wikidata_pages: undefined });
+  assert.equal((await job.finish()).facts["entity Q1"].status, "present");
+  await job.fails("import", 2, /"wikidata_pages"/, ["--restart"]);
+});
+
+test("a step goes on to its end when its stdout is closed", async () => {
+  const job = new Job({ tags: ["Q1"], items: [place("Q1")] });
+  const { child, ended } = job.start("import", ["--json"]);
+  child.stdout.destroy();
+  assert.equal((await ended).status, 0);
+  assert.equal((await job.run("status")).steps[1].state, "finished");
+});
+
 test("a dump that is cut short at any kind of edge is refused; a whole one then takes its place without --restart", async () => {
   const [first, second] = [place("Q1"), place("Q2")].map(entityLine);
   const cut = {
@@ -226,7 +258,7 @@ test("of two records of an item the higher revision wins, with its edges and sit
     [newer, older],
   ]) {
     const items = [...pair, place("Q1", { P131: ["Q2"] }), place("Q3")];
-    for (const tags of [["Q1"], [{ wikipedia: "de:Old" }, { wikipedia: "de:New" }]]) {
+    for (const tags of [["Q1"], [{ wikipedia: "de:Old" }, { wikipedia: "de:New" }], ["Q1", { wikipedia: "de:Old" }]]) {
       const { facts } = await new Job({ tags, items }).finish([], { env: FINE_GRAINED });
       assert.deepEqual([facts["entity Q2"].revision, facts["entity Q3"], facts["link wikipedia:de:Old"]], [6, undefined, undefined]);
     }
@@ -240,6 +272,8 @@ test("a mistake in subjects.ndjson is named by line and key, and can be correcte
   await job.fails("import", 2, /subjects.ndjson, line 3, key "box.1"/);
   job.write("subjects.ndjson", `${good}{"osm":"n2",\n`);
   await job.fails("import", 2, /subjects.ndjson, line 2: not JSON/);
+  job.write("subjects.ndjson", Buffer.from(`${good}{"osm":"n2","wikipedia":"de:Mühle"}\n`, "latin1"));
+  await job.fails("import", 2, /subjects.ndjson, line 2: not JSON in UTF-8. Save/);
   job.write("subjects.ndjson", good);
   assert.equal((await job.run("import")).subjects, 1);
 });

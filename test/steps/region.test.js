@@ -7,6 +7,7 @@ import { startCommons } from "../../fixtures/commons-server.js";
 import { photos } from "../../fixtures/region/photos.js";
 import { readShard } from "../../fixtures/shard-reader.js";
 import { digestsOf, FINE_GRAINED, Job, withoutDecompressors } from "../support/job.js";
+import { newRegion } from "../support/region.js";
 import { scratch, wiki, wikiFails } from "../support/wiki.js";
 
 const STEPS = ["subjects", "import", "articles", "commons", "shards"];
@@ -97,6 +98,14 @@ test("run skips commons without requests, and says so", async () => {
   assert.equal(status, 0);
   assert.match(stderr, /skipping commons: there is no requests.json and no --main-photos/);
   assert.deepEqual(Object.keys(result), ["event", "step", "subjects", "import", "articles", "shards"]);
+});
+
+test("run keeps the --bbox of the call that wrote the subjects, until --restart", async () => {
+  const job = newRegion();
+  rmSync(job.path("requests.json"));
+  const { subjects } = await job.run("subjects", ["--bbox=8.2,46.6,8.3,46.7"]);
+  assert.equal((await job.run("run")).import.subjects, subjects);
+  assert.ok((await job.run("run", ["--restart"])).import.subjects > subjects);
 });
 
 test("--dry-run estimates, and changes nothing", async () => {

@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { Catalog } from "../../dist/catalog/database.js";
 import { putFailure } from "../../dist/catalog/failures.js";
 import { lockWork } from "../../dist/catalog/lock.js";
+import { safeHtml } from "../../dist/inspect/view/sanitize.js";
 import { shardPath } from "../../dist/model/grid.js";
 import { buildRegion } from "../../fixtures/build.js";
 import { scratch, wikiFails, wikiResult } from "../support/wiki.js";
@@ -88,4 +89,9 @@ test("mistakes get a message, and a signal ends it", async () => {
   const { child, ended } = await view(work);
   child.kill("SIGINT");
   assert.equal((await ended).status, 0);
+});
+
+test("a credit loses its hidden text, and its cells stay apart", () => {
+  const credit = '<span style="display: none">Ada</span>Ada<table><tr><td>A</td><td>B</td></tr></table>';
+  assert.equal(safeHtml(credit, "http://127.0.0.1/"), "Ada<div>A</div><div>B</div>");
 });

@@ -34,7 +34,7 @@ export function addAliases(program: Command): void {
       const { queryAliases } = await import("../../corpus/aliases/query.js");
       const name = words.join(" ");
       const result = queryAliases({ work: call.options.work, name });
-      if (result.articles.length === 0) call.display.say(`No article has the name "${name}".`);
+      if (result.articles.length === 0 && !call.options.quiet) call.display.say(`No article has the name "${name}".`);
       call.result(result, result.articles.map(({ title, sources }) => `${title}\t${sources.map(describe).join(", ")}`).join("\n"));
     }),
   );

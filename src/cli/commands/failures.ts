@@ -2,9 +2,8 @@ import { type Command, Option } from "commander";
 import type { Catalog } from "../../catalog/database.js";
 import type { FailureGroup, FailureRow } from "../../catalog/failure-report.js";
 import { counted, formatCount } from "../../model/units.js";
-import { InputError } from "../../system/errors.js";
 import { action, type Call } from "../call.js";
-import { printable } from "../display.js";
+import { oneLine, printable } from "../display.js";
 import { notEmpty, readingCommand, wholeNumber } from "../flags.js";
 
 const ROWS_OF_A_REASON = 10;
@@ -19,7 +18,7 @@ interface FailuresFlags {
 function describeRow({ kind, key, detail, objects, object_count: count }: FailureRow, urlOf: (osm: string) => string | undefined): string {
   const lines = [detail, ...objects.map(({ osm }) => `${osm}  ${urlOf(osm) ?? ""}`)];
   if (count > objects.length) lines.push(`and ${counted(count - objects.length, "more object")}`);
-  return [`  ${kind} ${key}`, ...lines.map((line) => `    ${line}`)].map((line) => `${printable(line).replaceAll("\n", " ")}\n`).join("");
+  return [`  ${kind} ${key}`, ...lines.map((line) => `    ${line}`)].map((line) => `${oneLine(line)}\n`).join("");
 }
 
 /** Prints the rows, and returns the groups that they belong to. */
@@ -30,7 +29,7 @@ async function printFailures(call: Call<FailuresFlags>, catalog: Catalog): Promi
   const all = failureGroups(catalog);
   const groups = all.filter((group) => reason === undefined || group.reason === reason);
   if (groups.length === 0 && all.length > 0) {
-    throw new InputError(`No failure has the reason "${reason}". The reasons are ${all.map((group) => group.reason).join(", ")}.`);
+    call.warn("failures", `No failure has the reason "${reason}". The reasons are ${all.map((group) => group.reason).join(", ")}.`);
   }
   if (csv) {
     call.write(CSV_HEAD);

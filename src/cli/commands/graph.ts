@@ -3,7 +3,7 @@ import type { MakeGraphOptions } from "../../corpus/graph/make.js";
 import type { FindPathsResult } from "../../corpus/graph/queries.js";
 import { counted, formatBytes, formatCount } from "../../model/units.js";
 import { action } from "../call.js";
-import { notEmpty, readingCommand, wholeNumber, writingCommand } from "../flags.js";
+import { notEmpty, readingCommand, takeDashedWords, wholeNumber, writingCommand } from "../flags.js";
 
 export function addGraph(program: Command): void {
   const graph = program.command("graph").description("Make the graph of the links between articles, and find shortest paths in it");
@@ -30,10 +30,11 @@ export function addGraph(program: Command): void {
       }),
     );
 
-  readingCommand(graph, "path <from> <to>", {
+  const path = readingCommand(graph, "path <from> <to>", {
     summary: "Count and list the shortest paths of links from one article to another",
     example: 'wiki graph path --work work "Kevin Bacon" Philosophy\nwiki graph path --work work Malta Jazz --dot | dot -Tsvg > paths.svg',
-  })
+  });
+  takeDashedWords(path)
     .option("--limit <n>", "list at most this many paths; all are counted (default: 100)", wholeNumber(0))
     .option("--dot", "print the listed paths as a Graphviz picture")
     .action(
@@ -47,10 +48,11 @@ export function addGraph(program: Command): void {
       }),
     );
 
-  readingCommand(graph, "links <title...>", {
+  const links = readingCommand(graph, "links <title...>", {
     summary: "List the articles that an article links to",
     example: "wiki graph links --work work Malta --incoming",
-  })
+  });
+  takeDashedWords(links)
     .option("--incoming", "list the articles that link to it")
     .action(
       action<{ incoming?: boolean }, [string[]]>(async (call, words) => {

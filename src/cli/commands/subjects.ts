@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Box } from "../../model/grid.js";
+import { type Box, isBoxOnEarth } from "../../model/grid.js";
 import { counted, formatCount } from "../../model/units.js";
 import type { SubjectsOptions, SubjectsResult } from "../../steps/subjects/index.js";
 import { action } from "../call.js";
@@ -7,11 +7,8 @@ import { notEmpty, stepCommand } from "../flags.js";
 
 function box(text: string): Box {
   const numbers = text.split(",").map((part) => (part.trim() === "" ? Number.NaN : Number(part)));
-  const [west, south, east, north] = numbers;
-  const isOnEarth = Math.max(Math.abs(west), Math.abs(east)) <= 180 && -90 <= south && south <= north && north <= 90;
-  if (numbers.length !== 4 || !isOnEarth)
-    throw new InvalidArgumentError("Give west,south,east,north in degrees, such as 14.1,35.7,14.7,36.1.");
-  return [west, south, east, north];
+  if (isBoxOnEarth(numbers)) return numbers;
+  throw new InvalidArgumentError("Give west,south,east,north in degrees, such as 14.1,35.7,14.7,36.1.");
 }
 
 export function addSubjectsFlags(command: Command): Command {

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { counted, formatCount } from "../../model/units.js";
 import { InputError } from "../../system/errors.js";
 import { action } from "../call.js";
-import { printable } from "../display.js";
+import { oneLine } from "../display.js";
 import { plainCommand } from "../flags.js";
 
 export function addVerify(program: Command): void {
@@ -17,7 +17,7 @@ export function addVerify(program: Command): void {
       const read = `${counted(shards, "shard")} with ${counted(facts, "fact")} and ${counted(assets, "asset")}`;
       if (count === 0) return call.result(result, `${out} is sound: ${read}.`);
       call.findings = result;
-      for (const { rule, path, text } of call.options.json ? [] : faults) call.write(`${printable(`${path}: ${text} [${rule}]`)}\n`);
+      for (const { rule, path, text } of call.options.json ? [] : faults) call.write(`${oneLine(`${path}: ${text} [${rule}]`)}\n`);
       const listed = faults.length < count ? `, of which ${formatCount(faults.length)} are listed` : "";
       throw new InputError(`${out} has ${counted(count, "fault")}${listed}. If a file was damaged, copy it again or rerun wiki shards.`);
     }),

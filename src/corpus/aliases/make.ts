@@ -1,9 +1,9 @@
-import { statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type Database from "better-sqlite3";
+import { checkedOutputFile } from "../../catalog/output-file.js";
 import { runStep, type StepContext } from "../../catalog/run-step.js";
 import { getNote, setNote } from "../../catalog/steps.js";
-import { InputError } from "../../system/errors.js";
 import { inLargeChunks, writeAtomically } from "../../system/files.js";
 import { isWritten, noteWritten, prepareFolder } from "../pages/outputs.js";
 import { type PageScanOptions, scanPages } from "../pages/scan-pages.js";
@@ -35,14 +35,23 @@ export interface MakeAliasesResult extends IndexCounts {
 
 /** Writes the other names of every article as JSON, and as a store for `queryAliases`. */
 export function makeAliases(options: MakeAliasesOptions): Promise<MakeAliasesResult> {
-  const out = resolve(options.out ?? join(options.work, "aliases.json"));
-  return runStep("aliases", options, async (context) => {
+  return runStep("aliases make", options, async (context) => {
     const { catalog, step, work } = context;
-    const folder = join(work, "aliases-staging");
-    if (statSync(out, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${out} is a folder. Give --out the name of a file.`);
+    const [folder, ownOut] = [join(work, "aliases-staging"), join(work, "aliases.json")];
+    const out = resolve(checkedOutputFile("--out", options.out ?? ownOut, work, options.dumps));
     prepareFolder(dirname(out));
-    const reader = new URL("./reader.js", import.meta.url);
-    const { read, failures, counts } = await scanPages(context, options, { reader, folder, files: [STAGING_FILE], version: STORE_VERSION });
+    const isRemoved = !existsSync(folder) && !isWritten(context, storePath(work));
+    const { read, failures, counts } = await scanPages(
+      context,
+      { ...options, restart: options.restart || isRemoved },
+      {
+        reader: new URL("./reader.js", import.meta.url),
+        folder,
+        files: [STAGING_FILE],
+        outputs: [storePath(work), ownOut],
+        version: STORE_VERSION,
+      },
+    );
     if (!isWritten(context, storePath(work))) {
       await buildStore(context, join(folder, STAGING_FILE));
       noteWritten(context, storePath(work));

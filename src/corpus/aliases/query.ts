@@ -1,6 +1,6 @@
 import { lookupKey } from "../../model/folding.js";
 import { tidyTitle } from "../../model/titles.js";
-import { type NameSource, openStore } from "./store.js";
+import { explainedDamage, type NameSource, openStore } from "./store.js";
 
 /** One place where a name stands. */
 export interface NameOrigin {
@@ -35,6 +35,8 @@ export function queryAliases({ work, name }: { work: string; name: string }): { 
       article.sources.push(detail === null ? origin : { ...origin, [origin.source === "redirect" ? "section" : "field"]: detail });
     }
     return { articles: [...articles.values()] };
+  } catch (error) {
+    throw explainedDamage(error, work);
   } finally {
     store.close();
   }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { InputError } from "../../system/errors.js";
+import { codeOf, InputError, messageOf } from "../../system/errors.js";
 import type { FoundName } from "./names.js";
 
 export const STORE_VERSION = 1;
@@ -38,10 +38,24 @@ export function openStore(work: string): Database.Database {
   const path = storePath(work);
   if (!existsSync(path)) throw new InputError(`${work} has no finished index of aliases. First run: wiki aliases make --work ${work} DUMP`);
   const database = new Database(path, { readonly: true });
-  const version = database.pragma("user_version", { simple: true });
-  if (version === STORE_VERSION) return database;
-  database.close();
-  throw new InputError(
-    `${path} has format ${version}, and this wiki reads format ${STORE_VERSION}. Upgrade wiki-shards, or make it again.`,
-  );
+  try {
+    const version = database.pragma("user_version", { simple: true }) as number;
+    if (version === STORE_VERSION) return database;
+    if (version < STORE_VERSION) throw damagedStore(work, "it has no format");
+    throw new InputError(
+      `${path} has format ${version}, and this wiki reads format ${STORE_VERSION}. Upgrade wiki-shards, or make it again.`,
+    );
+  } catch (error) {
+    database.close();
+    throw explainedDamage(error, work);
+  }
+}
+
+/** Damage to the store costs only the store, unlike damage to the catalog. */
+export function explainedDamage(error: unknown, work: string): unknown {
+  return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error)) ? damagedStore(work, messageOf(error)) : error;
+}
+
+function damagedStore(work: string, how: string): InputError {
+  return new InputError(`${storePath(work)} is damaged (${how}). Make it again with: wiki aliases make --work ${work} DUMP`);
 }

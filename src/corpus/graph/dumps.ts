@@ -52,8 +52,15 @@ export function pinTables(
 ): Promise<GraphDumps> {
   const { page, redirect, pagelinks, linktarget, restart } = options;
   const paths = { page, redirect, pagelinks, ...(linktarget === undefined ? {} : { linktarget }) } as Record<Role, string>;
+  let first: { path: string; database?: string } | undefined;
   async function readHeader(dump: Dump, role: Role): Promise<SqlTable> {
     const table = await readSqlTable(dump, { name: role, columns: COLUMNS[role] });
+    first ??= { path: dump.path, database: table.database };
+    if (first.database && table.database && first.database !== table.database) {
+      throw new InputError(
+        `${first.path} is a dump of ${first.database}, and ${dump.path} one of ${table.database}. Give the dumps of one wiki.`,
+      );
+    }
     if (role !== "pagelinks") return table;
     if (table.columns.includes("pl_title")) return readSqlTable(dump, { name: role, columns: ["pl_namespace"] });
     if (linktarget !== undefined || !table.columns.includes("pl_target_id"))

@@ -7,7 +7,7 @@ import { buildGraph, type Draft, savedDraft } from "./build.js";
 import { finishedScan, type GraphDumpPaths, pinTables, stagingPath, type TableScan } from "./dumps.js";
 import { withGraph } from "./graph.js";
 import { checkFormat, GRAPH_FORMAT, graphPath } from "./graph-file.js";
-import { checkSdowPath, writeSdow } from "./sdow.js";
+import { checkedSdowPath, writeSdow } from "./sdow.js";
 
 export interface MakeGraphOptions extends StepOptions, GraphDumpPaths {
   /** Also write the SQLite database of Six Degrees of Wikipedia to this file. */
@@ -36,9 +36,8 @@ export function makeGraph(options: MakeGraphOptions): Promise<MakeGraphResult> {
   return runStep("graph make", options, async (context) => {
     const { catalog, step, work } = context;
     const out = resolve(graphPath(work));
-    const sdow = options.sdow === undefined ? undefined : resolve(options.sdow);
+    const sdow = options.sdow === undefined ? undefined : checkedSdowPath(options.sdow, work);
     const dropStaging = (): void => rmSync(stagingPath(work), { recursive: true, force: true });
-    if (sdow) await checkSdowPath(sdow, work);
     const dumps = await pinTables(context, { ...options, restart: options.restart || isRemoved(context) }, () => {
       rmSync(out, { force: true });
       dropStaging();

@@ -1,13 +1,12 @@
-import { existsSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import Database from "better-sqlite3";
-import { CATALOG_FILE } from "../../catalog/database.js";
+import { checkedOutputFile } from "../../catalog/output-file.js";
 import type { StepContext } from "../../catalog/run-step.js";
 import { InputError } from "../../system/errors.js";
-import { readRange, replaceFile } from "../../system/files.js";
-import { stagingPath } from "./dumps.js";
+import { replaceFile } from "../../system/files.js";
 import type { Graph } from "./graph.js";
-import { type Direction, graphPath } from "./graph-file.js";
+import type { Direction } from "./graph-file.js";
 import { inSlices } from "./slices.js";
 
 const PAUSE_EVERY_MS = 200;
@@ -25,14 +24,26 @@ const SCHEMA = `
   CREATE INDEX links_outgoing_links_count_index ON links (outgoing_links_count);
   CREATE INDEX links_incoming_links_count_index ON links (incoming_links_count);`;
 
-/** Refuses, before the long work, a path at which the database would destroy something else. */
-export async function checkSdowPath(path: string, work: string): Promise<void> {
-  const isOwn = [join(work, CATALOG_FILE), graphPath(work), stagingPath(work)].some((own) => resolve(own) === path);
-  if (!isOwn && dirname(path) !== resolve(stagingPath(work))) {
-    if (!existsSync(path)) return;
-    if (statSync(path).isFile() && /^(SQLite format 3|$)/.test((await readRange(path, 0, 16)).toString("latin1"))) return;
-  }
+/** Refuses, before the long work, a path at which the database would destroy something else. Returns where to write. */
+export function checkedSdowPath(path: string, work: string): string {
+  const target = resolve(checkedOutputFile("--sdow", path, work));
+  if (!statSync(target, { throwIfNoEntry: false })?.size || tablesOf(target) === "links pages redirects") return target;
   throw new InputError(`--sdow would replace ${path}, which is not a Six Degrees database. Give the path of a new file.`);
+}
+
+function tablesOf(path: string): string | undefined {
+  const database = new Database(path, { readonly: true });
+  try {
+    return database
+      .prepare("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY name")
+      .pluck()
+      .all()
+      .join(" ");
+  } catch {
+    return undefined;
+  } finally {
+    database.close();
+  }
 }
 
 /** Writes the database of Six Degrees of Wikipedia. */

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { type DumpArgument, partRoles, pinDumpArguments } from "../../catalog/dump-arguments.js";
-import { countFailures, putFailure } from "../../catalog/failures.js";
+import { countFailures, getFailure, putFailure } from "../../catalog/failures.js";
 import { resumeScan, scanState } from "../../catalog/resumable-scan.js";
 import type { StepContext, StepOptions } from "../../catalog/run-step.js";
 import { getNote, setNote } from "../../catalog/steps.js";
@@ -26,6 +26,8 @@ export interface PageScan {
   folder: string;
   /** The files in it that the reader's bytes go to. */
   files: readonly string[];
+  /** What the work directory may hold that was made from an earlier scan. It goes when the scan starts over. */
+  outputs: string[];
   /** Of the staged format. */
   version: number;
 }
@@ -39,6 +41,7 @@ export interface PageTotals {
 /** Sums and file lengths over this part and those before it. */
 interface ScanState {
   read: number;
+  failed: number;
   counts: Record<string, number>;
   lengths: Record<string, number>;
   hasEnded?: boolean;
@@ -47,11 +50,13 @@ interface ScanState {
 /** Reads the pages of every part into staging files, in the dump's order, going on from where an earlier call stopped. */
 export async function scanPages(context: StepContext, options: PageScanOptions, scan: PageScan): Promise<PageTotals> {
   const { catalog, step } = context;
-  const parts = await pinParts(context, options, () => rmSync(scan.folder, { recursive: true, force: true }));
+  const parts = await pinParts(context, options, () => {
+    for (const path of [...scan.outputs, scan.folder]) rmSync(path, { recursive: true, force: true });
+  });
   const language = settleLanguage(context, options.lang ?? parts[0].header.language ?? "en", scan.version);
   context.begin();
 
-  let state: ScanState = { read: 0, counts: {}, lengths: {} };
+  let state: ScanState = { read: 0, failed: 0, counts: {}, lengths: {} };
   for (const [index, part] of parts.entries()) {
     const saved = scanState<ScanState>(catalog, step, part.input.role);
     state = saved?.state ?? { ...state, hasEnded: undefined };
@@ -114,7 +119,7 @@ async function scanPart(
       accept({ bytes, counts, read, failures, hasEnded }) {
         for (const [name, file] of files) if (bytes[name]) file.append(bytes[name]);
         for (const [name, count] of Object.entries(counts)) state.counts[name] = (state.counts[name] ?? 0) + count;
-        for (const failure of failures) putFailure(context.catalog, context.step, { kind: `${context.step}_page`, ...failure });
+        for (const failure of failures) putPageFailure(context, failure, ++state.failed);
         state.read += read;
         state.hasEnded = hasEnded ?? state.hasEnded;
       },
@@ -126,4 +131,10 @@ async function scanPart(
   } finally {
     for (const file of files.values()) file.close();
   }
+}
+
+/** Each page has a row of its own, also when a title comes twice. */
+function putPageFailure({ catalog, step }: StepContext, failure: PageBatch["failures"][number], ordinal: number): void {
+  const kind = `${step.split(" ")[0]}_page`;
+  putFailure(catalog, step, { ...failure, kind, key: getFailure(catalog, kind, failure.key) ? `${failure.key} #${ordinal}` : failure.key });
 }

@@ -8,8 +8,9 @@ const PARTS_OF_SPEECH = new Set(
   predicative, prefix, preposition, prepositional phrase, preverb, pronoun, proper noun, proverb, punctuation mark, relative,
   romanization, root, stem, suffix, syllable, symbol, verb,
   nom, nom propre, nom de famille, prénom, adjectif, adverbe, verbe, pronom, préposition, conjonction, préfixe, suffixe, lettre, symbole,
-  sustantivo, adjetivo, adverbio, verbo, pronombre, preposición, conjunción, interjección, artículo, prefijo, sufijo, locución,
-  substantivo, advérbio, pronome, preposição, conjunção, interjeição`.split(/,\s+/),
+  sustantivo, adjetivo, adverbio, verbo, pronombre, preposición, conjunción, interjección, artículo, prefijo, sufijo, locución`.split(
+    /,\s+/,
+  ),
 );
 
 /** A heading, or the start of something that hides markup. */

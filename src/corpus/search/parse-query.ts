@@ -53,12 +53,17 @@ export function parseQuery(text: string): Query {
 
 /** The FTS5 expression for a query, or undefined if it asks for nothing. Words hold no quotes, so nothing typed becomes syntax. */
 export function expressionOf({ required, optional, excluded, filters }: Query): string | undefined {
-  // FTS5 has no optional terms, but it scores every term of an OR. A required one makes that OR true.
-  const wanted = optional.length > 0 ? [[...required.slice(0, 1), ...optional]] : [];
+  // FTS5 has no optional terms, but it scores every term of an OR. The required ones make that OR true, and so count twice.
+  const wanted = optional.length > 0 ? [[...required, ...optional, ...(required.length > 0 ? optional : [])]] : [];
   const groups = [...required.map((term) => [term]), ...wanted, ...filters];
   if (groups.length === 0) return undefined;
   const all = groups.map(anyOf).join(" AND ");
   return excluded.length > 0 ? `(${all}) NOT ${anyOf(excluded)}` : all;
+}
+
+/** How often the expression holds each term that scores. */
+export function repeatsOf({ required, optional }: Query): number {
+  return required.length > 0 && optional.length > 0 ? 2 : 1;
 }
 
 function anyOf(terms: Term[]): string {

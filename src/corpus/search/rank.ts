@@ -1,7 +1,7 @@
 import { lookupKey } from "../../model/folding.js";
 import { capitalize, tidyTitle } from "../../model/titles.js";
 import { type DocumentRow, type Index, titleLabel } from "./database.js";
-import { expressionOf, type Query } from "./parse-query.js";
+import { expressionOf, type Query, repeatsOf } from "./parse-query.js";
 
 /** BM25, with the weights of the columns title, text and labels. FTS5 gives better matches lower numbers. */
 const SCORE = "-bm25(words, 10, 1, 0)";
@@ -39,7 +39,7 @@ export function rank(index: Index, query: Query, { typed, limit, rankAll }: Rank
     ([a, scoreA], [b, scoreB]) => (closeness.get(b) ?? 0) - (closeness.get(a) ?? 0) || (closeness.has(a) ? 0 : scoreB - scoreA) || a - b,
   );
   const read = index.database.prepare<[number], DocumentRow>("SELECT * FROM documents WHERE id = ?");
-  const ranked = byRank.slice(0, limit).map(([id, score]) => ({ ...(read.get(id) as DocumentRow), score }));
+  const ranked = byRank.slice(0, limit).map(([id, score]) => ({ ...(read.get(id) as DocumentRow), score: score / repeatsOf(query) }));
   // A title that is put first gets at least the score of the next hit, so that the scores never rise down the list.
   for (let at = ranked.length - 2; at >= 0; at--) ranked[at].score = Math.max(ranked[at].score, ranked[at + 1].score);
   return { ranked, rankedAll: candidates === undefined };

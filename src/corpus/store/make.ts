@@ -40,7 +40,7 @@ export function makeStore(options: MakeStoreOptions): Promise<MakeStoreResult> {
   return runStep(STORE_STEP, options, async (context) => {
     const { catalog, work } = context;
     const paths = storePaths(work);
-    const parts = await pinParts(context, options, () => {
+    const parts = await pinParts(context, { ...options, restart: options.restart || !existsSync(paths.folder) }, () => {
       forgetStep(catalog, INDEX_STEP);
       for (const path of [indexFolder(work), paths.manifest, paths.folder]) rmSync(path, { recursive: true, force: true });
     });

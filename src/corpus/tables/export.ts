@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import Database from "better-sqlite3";
@@ -10,7 +11,9 @@ import { JOINED_TABLES, prepareTable, resolveTitles } from "./queries.js";
 import { TABLE_NAMES, TABLES, type TableName } from "./schema.js";
 import { sqlString, stagedBytes, stagingFolder } from "./staging.js";
 
-export type TableFormat = "parquet" | "ndjson" | "sqlite";
+export const TABLE_FORMATS = ["parquet", "ndjson", "sqlite"] as const;
+
+export type TableFormat = (typeof TABLE_FORMATS)[number];
 
 /** Stored in the Parquet files' metadata and as SQLite's `user_version`. */
 const TABLES_VERSION = 1;
@@ -30,12 +33,18 @@ interface Export {
   rows: Record<TableName, number>;
 }
 
+export function tablePath(out: string, table: TableName, format: TableFormat): string {
+  return join(out, format === "sqlite" ? SQLITE_FILE : `${table}.${format}`);
+}
+
 /** Turns the staged rows into the files that are not there yet. Each appears whole. */
 export async function exportTables(context: StepContext, duckDb: DuckDb, { out, format, rows }: Export): Promise<void> {
   const { work } = context;
-  const pathOf = (table: TableName): string => join(out, format === "sqlite" ? SQLITE_FILE : `${table}.${format}`);
+  const pathOf = (table: TableName): string => tablePath(out, table, format);
   const wanted = TABLE_NAMES.filter((table) => !isWritten(context, pathOf(table)));
   if (wanted.length === 0) return;
+  // After a stop the folder must not hold the tables of two dumps.
+  for (const table of wanted) rmSync(pathOf(table), { force: true });
   const stage = context.report.stage("writing", { unit: "tables", total: TABLE_NAMES.length, done: TABLE_NAMES.length - wanted.length });
   const joined = wanted.filter((table) => JOINED_TABLES.includes(table));
   // The largest first, so that the lanes end together.

@@ -3,7 +3,7 @@ import { runStep } from "../../catalog/run-step.js";
 import { prepareFolder } from "../pages/outputs.js";
 import { type PageScanOptions, scanPages } from "../pages/scan-pages.js";
 import { loadDuckDb } from "./duckdb.js";
-import { exportTables, type TableFormat } from "./export.js";
+import { exportTables, TABLE_FORMATS, type TableFormat, tablePath } from "./export.js";
 import { TABLE_NAMES, type TableName } from "./schema.js";
 import { forEachTable, STAGING_VERSION, stagingFile, stagingFolder } from "./staging.js";
 
@@ -28,7 +28,8 @@ export interface TablesResult {
 /** Writes a wiki's pages as ten relational tables. */
 export async function tables(options: TablesOptions): Promise<TablesResult> {
   const { format = "parquet" } = options;
-  const out = resolve(options.out ?? join(options.work, "tables"));
+  const ownFolder = join(options.work, "tables");
+  const out = resolve(options.out ?? ownFolder);
   const duckDb = await loadDuckDb();
   return runStep("tables", options, async (context) => {
     prepareFolder(out);
@@ -36,6 +37,7 @@ export async function tables(options: TablesOptions): Promise<TablesResult> {
       reader: new URL("./reader.js", import.meta.url),
       folder: stagingFolder(context.work),
       files: TABLE_NAMES.map(stagingFile),
+      outputs: TABLE_FORMATS.flatMap((each) => TABLE_NAMES.map((table) => tablePath(ownFolder, table, each))),
       version: STAGING_VERSION,
     });
     const rows = forEachTable((table) => counts[table]);

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { articleWithoutText, canonicalJson, FACT_KINDS, type Fact, type FactKind, isObject, MAX_FACT_BYTES } from "../../model/facts.js";
+import { IDENTITY } from "../../model/identity.js";
 import { messageOf } from "../../system/errors.js";
 import type { Complain } from "./faults.js";
 
@@ -16,6 +17,10 @@ const KINDS: Record<FactKind, { key: RegExp; fields: string }> = {
   link: { key: /^wiki(?:data|pedia):/, fields: "identity revision proof" },
   mediainfo: { key: /^M[1-9]\d*$/, fields: "identity revision statements" },
 };
+
+const TEXT_FIELDS = "identity language title url lead_html original_notices filename".split(" ");
+const LIST_FIELDS = "aliases members categories".split(" ");
+const OBJECT_FIELDS = "license representation continuation imageinfo file_revision asset proof statements".split(" ");
 
 /** Checks what can be told from a fact's own bytes. Returns it, unless it is no fact at all. */
 export function checkedFact(name: string, bytes: Buffer, complain: Complain): Fact | undefined {
@@ -37,9 +42,21 @@ export function checkedFact(name: string, bytes: Buffer, complain: Complain): Fa
   if (fact.status === "present") {
     const lacking = KINDS[fact.kind].fields.split(" ").filter((field) => !(field in fact));
     if (lacking.length > 0) fault(`lacks ${lacking.join(", ")}`);
+    const unusable = KINDS[fact.kind].fields.split(" ").filter((field) => field in fact && !isUsable(fact, field));
+    if (unusable.length > 0) fault(`has no usable ${unusable.join(", ")}`);
   } else if (fact.status !== "missing") fault("is neither present nor missing");
   else if (!hasProof(fact) && canonical !== articleWithoutText(fact.key)) fault("is missing without a proof");
   return fact;
+}
+
+function isUsable(fact: Fact, field: string): boolean {
+  const value = fact[field];
+  if (field === "entity") return dig(value, "id") === fact.identity;
+  if (field === "identity" && fact.kind === "link") return typeof value === "string" && IDENTITY.test(value);
+  if (TEXT_FIELDS.includes(field)) return typeof value === "string";
+  if (LIST_FIELDS.includes(field)) return Array.isArray(value);
+  if (OBJECT_FIELDS.includes(field)) return typeof value === "object" && value !== null;
+  return value !== null || field === "qid" || field === "timestamp";
 }
 
 export function nameOf({ kind, key }: Pick<Fact, "kind" | "key">): string {

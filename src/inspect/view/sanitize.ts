@@ -6,6 +6,7 @@ const DROPPED_TAGS = "script style textarea option noscript template iframe obje
 /** What stands around a lead's prose: boxes, hatnotes, footnote marks and coordinates. */
 const FURNITURE =
   /(?:^|\s)(?:infobox\S*|hatnote|noprint|metadata|mw-ref|reference|shortdescription|thumb|navbox|bandeau\S*|dablink)(?:\s|$)/;
+const HIDDEN = /display\s*:\s*none/i;
 
 /** The address as a browser will read it, if it is that of a web page. */
 export function webUrl(text: unknown, base?: string): string | undefined {
@@ -16,7 +17,8 @@ export function webUrl(text: unknown, base?: string): string | undefined {
 /** Keeps text, its emphasis and links to web pages, which are resolved against `base`. Nothing that is left can run or load. */
 export function safeHtml(html: string, base: string, isDropped = (_tag: string, _classes: string): boolean => false): string {
   const transform: sanitizeHtml.Transformer = (tagName, attributes): sanitizeHtml.Tag => {
-    if (isDropped(tagName, attributes.class ?? "")) return { tagName: "aside", attribs: {} };
+    if (HIDDEN.test(attributes.style ?? "") || isDropped(tagName, attributes.class ?? "")) return { tagName: "aside", attribs: {} };
+    if (tagName === "td" || tagName === "th") return { tagName: "div", attribs: {} };
     const href = tagName === "a" ? webUrl(attributes.href, base) : undefined;
     return { tagName, attribs: href ? { href, target: "_blank", rel: "noreferrer" } : {} };
   };

@@ -21,6 +21,12 @@ interface PageProof {
   canonical?: PageProof;
 }
 
+const NO_DESCRIPTION: Ending = {
+  state: "waiting",
+  reason: "no_description",
+  note: "Its description could not be settled. The next commons call tries again.",
+};
+
 export function notNeeded(catalog: Catalog): Ending {
   return waitingFor(catalog, "import") ?? deadEnd("not_needed", "No tag leads to it, and it is no class or locale of a subject.");
 }
@@ -76,7 +82,7 @@ export function commonsStations(catalog: Catalog, identity: string, names: strin
       open: () =>
         kind === "file" && getFact(catalog, "commons", key)?.status === "missing"
           ? deadEnd("no_such_file", "Commons has no such file.")
-          : (waitingFor(catalog, "commons") ?? deadEnd("no_description", "Its description could not be settled.")),
+          : (waitingFor(catalog, "commons") ?? NO_DESCRIPTION),
     }),
   );
   if (requests.some(({ kind }) => kind === "file")) return stations;
@@ -92,5 +98,6 @@ function whyNoPhoto(catalog: Catalog, identity: string): Ending {
   if (!isSelected(catalog, identity)) return deadEnd("not_selected", `No photo was requested, and ${identity} is not in the selection.`);
   const [image] = bestValues(getFact<EntityFact>(catalog, "entity", identity)?.entity?.claims.P18);
   const hint = image ? `--main-photos would ask for its image in Wikidata, ${image}.` : "Wikidata has no image for it.";
-  return waitingFor(catalog, "commons") ?? deadEnd("not_requested", `No photo was requested for it. ${hint}`);
+  const waiting = waitingFor(catalog, "commons");
+  return waiting ? { ...waiting, note: `${waiting.note} ${hint}` } : deadEnd("not_requested", `No photo was requested for it. ${hint}`);
 }

@@ -5,21 +5,20 @@ import { countFailures } from "../../catalog/failures.js";
 import { fingerprintOf } from "../../catalog/file-identity.js";
 import { type Inputs, readInputs } from "../../catalog/inputs-file.js";
 import { reopenPlaces } from "../../catalog/items.js";
-import { deleteArticlesOf, deleteLanglinks, openArticles, putSelected, wantArticles } from "../../catalog/pages.js";
+import { deleteArticlesOf, deleteLanglinks, openArticles, wantArticles } from "../../catalog/pages.js";
 import { listPins, type PinnedInput, pinInputs } from "../../catalog/pinned-inputs.js";
 import { restartFrom } from "../../catalog/restart.js";
 import { runStep, type StepContext, type StepOptions } from "../../catalog/run-step.js";
 import { getNote, requireImport, requireWork, setNote } from "../../catalog/steps.js";
 import { LANGUAGES, type Language } from "../../model/languages.js";
-import { itemNumber, qidOf } from "../../model/qid.js";
 import { articleKey } from "../../model/titles.js";
 import { sha256 } from "../../system/digest.js";
-import { InputError } from "../../system/errors.js";
 import { Redirects } from "../../wikidata/redirects.js";
 import { settleArticle } from "./article-facts.js";
-import { articleDumps, checkArticleDumps, readSelection, type Selection, snapshotPins } from "./inputs.js";
+import { articleDumps, checkArticleDumps, recutLanguages, snapshotPins } from "./inputs.js";
 import { LanglinksDump } from "./langlinks.js";
 import { adoptLateItems } from "./late-items.js";
+import { gainedIdentities, readSelection, saveSelection } from "./selection.js";
 import { Snapshot } from "./snapshot.js";
 import { TagResolver, type WikipediaDumps } from "./tags.js";
 
@@ -55,13 +54,14 @@ export async function importArticles(options: ArticlesOptions): Promise<Articles
     if (!finished) await checkArticleDumps(files, pins);
     const cache = options.cache === undefined ? undefined : new Cache(options.cache);
     if (options.restart) restartFrom(catalog, "articles");
-    checkSelection(context, selection);
+    const gained = await gainedIdentities(context, selection);
+    for (const language of recutLanguages(inputs, pins)) Snapshot.unpin(context, language);
     const pinned = await pinInputs(context, files, { cache, startOver: (role) => forgetDump(context, role) });
-    if (finished) return finished;
+    if (finished && gained.length === 0) return finished;
     context.begin();
 
     const redirects = await Redirects.load(options.work);
-    await saveSelection(context, selection, redirects);
+    await saveSelection(context, selection, gained, redirects);
     const dumps = wikipediaDumps(context, pinned, cache);
     if (dumps.snapshots.size === 0) report.warn(`${inputs.source} names no snapshot under "wikipedia", so there are no articles.`);
     for (const language of getNote<Language[]>(catalog, step, "not prepared") ?? []) deleteArticlesOf(catalog, language);
@@ -81,28 +81,6 @@ export async function importArticles(options: ArticlesOptions): Promise<Articles
 function whatIsAtHand(inputs: Inputs, files: Inputs["wikidata"][]): string {
   const prints = [inputs.wikidata, ...files].map((file) => (file && existsSync(file.path) ? fingerprintOf(file.path) : null));
   return sha256(JSON.stringify([prints, Object.keys(inputs.wikipedia), Object.keys(inputs.langlinks), inputs.languages]));
-}
-
-function selectionDigest({ identities }: Selection): string {
-  return sha256(JSON.stringify(identities ?? "all"));
-}
-
-function checkSelection({ catalog, step }: StepContext, selection: Selection): void {
-  const earlier = getNote(catalog, step, "selection digest");
-  if (earlier === undefined || earlier === selectionDigest(selection)) return;
-  const now = selection.identities ? "is not the selection that articles began with" : "is gone, and articles began with a selection";
-  throw new InputError(`The input "selected" has changed: ${selection.path} ${now}. Put it back, or add --restart to start again.`);
-}
-
-async function saveSelection(context: StepContext, selection: Selection, redirects: Redirects): Promise<void> {
-  const { catalog, step } = context;
-  if (getNote(catalog, step, "selection")) return;
-  setNote(catalog, step, "selection digest", selectionDigest(selection));
-  await context.forEach(selection.identities ?? [], (identity) => {
-    const target = redirects.target(itemNumber(identity) ?? 0);
-    putSelected(catalog, target ? qidOf(target) : identity);
-  });
-  setNote(catalog, step, "selection", selection.identities ? "listed" : "all");
 }
 
 function forgetDump(context: StepContext, role: string): void {

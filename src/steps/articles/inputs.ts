@@ -1,7 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { checkNamed, probeOf } from "../../catalog/file-identity.js";
-import { readIdentities } from "../../catalog/identities-file.js";
 import type { InputFile, Inputs } from "../../catalog/inputs-file.js";
 import type { Pin } from "../../catalog/pinned-inputs.js";
 import { checkJsonDump } from "../../dumps/json-lines.js";
@@ -24,12 +22,20 @@ export function snapshotPins(pins: Pin[], language: Language): Pin[] {
   return pins.filter(({ role }) => role.split(".", 2).join(".") === snapshotRole(language, 0));
 }
 
+/** The languages whose damaged snapshot has been replaced by another number of files. */
+export function recutLanguages(inputs: Inputs, pins: Pin[]): Language[] {
+  return LANGUAGES.filter((language) => {
+    const [chunks, earlier] = [inputs.wikipedia[language] ?? [], snapshotPins(pins, language)];
+    return chunks.length > 0 && chunks.length !== earlier.length && earlier.some(({ damaged }) => damaged);
+  });
+}
+
 /** The dumps of inputs.json by role, in the order in which they are read. A chunk keeps its role wherever it stands in its list. */
 export async function articleDumps(inputs: Inputs, pins: Pin[]): Promise<Record<string, InputFile>> {
   const dumps: Record<string, InputFile> = {};
   for (const language of LANGUAGES.toReversed()) {
     const chunks = inputs.wikipedia[language] ?? [];
-    const earlier = snapshotPins(pins, language);
+    const earlier = recutLanguages(inputs, pins).includes(language) ? [] : snapshotPins(pins, language);
     if (chunks.length > 0 && earlier.length > 0 && chunks.length !== earlier.length) {
       throw new InputError(
         `${chunks[0].namedAt}: the input "${snapshotRole(language, 0)}" has changed: articles began with ${counted(earlier.length, "file")}, ` +
@@ -52,23 +58,16 @@ export async function articleDumps(inputs: Inputs, pins: Pin[]): Promise<Record<
 
 /** Looks at the start of each dump, so that a wrong file shows now and not after hours. Those that are pinned may be gone. */
 export async function checkArticleDumps(dumps: Record<string, InputFile>, pins: Pin[]): Promise<void> {
+  const chunks = new Map<string, string>();
   for (const [role, file] of Object.entries(dumps)) {
     if (!existsSync(file.path) && pins.some((pin) => pin.role === role)) continue;
     await checkNamed(file, async (path) => {
       const dump = await openWholeDump(path);
       await (role.startsWith("langlinks") ? readSqlTable(dump, LANGLINKS_TABLE) : checkJsonDump(dump, "an Enterprise HTML snapshot"));
+      const chunk = `${role.split(".", 2)} ${await probeOf(path)}`;
+      if (chunks.has(chunk))
+        throw new InputError(`${path} is the same file as ${chunks.get(chunk)}. List each chunk once, and all of them.`);
+      chunks.set(chunk, path);
     });
   }
-}
-
-export interface Selection {
-  path: string;
-  /** Sorted and distinct. Absent without a file, when every subject is selected. */
-  identities?: string[];
-}
-
-export function readSelection(options: { work: string; selected?: string }): Selection {
-  const path = options.selected ?? join(options.work, "selected.json");
-  if (options.selected === undefined && !existsSync(path)) return { path };
-  return { path, identities: readIdentities(path) };
 }

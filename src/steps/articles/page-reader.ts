@@ -59,6 +59,10 @@ function aroundHtml(line: Buffer): Buffer[] {
   return wikitext > html ? [line.subarray(0, html), line.subarray(wikitext)] : [line];
 }
 
+function holdsSecondBody(line: Buffer): boolean {
+  return line.includes(HTML_START, line.indexOf(HTML_START) + 1);
+}
+
 class PageReader implements Reader<PageResult> {
   private readonly pages: PageResult["pages"] = [];
   private readonly names = new Uint32List();
@@ -80,7 +84,7 @@ class PageReader implements Reader<PageResult> {
 
   /** Notes a record's names without parsing it. Returns false if it is wanted, or not in the usual form. */
   private passOver(line: Buffer): boolean {
-    const name = line[line.length - 1] === CLOSE_OBJECT ? nameOf(line) : undefined;
+    const name = line[line.length - 1] === CLOSE_OBJECT && !holdsSecondBody(line) ? nameOf(line) : undefined;
     const redirects = name === undefined ? undefined : redirectsIn(line);
     if (name === undefined || !redirects) return false;
     const names = [name, ...redirects].map(tidyTitle);
@@ -104,7 +108,7 @@ class PageReader implements Reader<PageResult> {
     const name = record === undefined ? nameOf(line) : undefined;
     const redirects = redirectsIn(line);
     // Redirects come before the body. A record that breaks off earlier could have had any title as one.
-    if (name === undefined || !redirects || !line.includes('"article_body"')) this.tally.anonymous++;
+    if (name === undefined || !redirects || !line.includes('"article_body"') || holdsSecondBody(line)) this.tally.anonymous++;
     if (name === undefined) return;
     this.take([name, ...(redirects ?? [])], () => faultyPage(name, "unreadable_record", "Its line in the snapshot is not JSON."));
   }

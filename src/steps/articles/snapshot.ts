@@ -1,8 +1,8 @@
 import { readFile, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Cache } from "../../catalog/cache.js";
 import { deletePages, hasWantedAfter, markFoundTitles, openRound, type PageRow, pageNamed, putPage, roundOf } from "../../catalog/pages.js";
-import { dropScans, listPins, type PinnedInput } from "../../catalog/pinned-inputs.js";
+import { dropPin, dropScans, listPins, type PinnedInput } from "../../catalog/pinned-inputs.js";
 import { resumeScan, scanState } from "../../catalog/resumable-scan.js";
 import type { StepContext } from "../../catalog/run-step.js";
 import { SharedSideFile } from "../../catalog/side-files.js";
@@ -21,7 +21,7 @@ import { snapshotPins, snapshotRole } from "./inputs.js";
 import type { PageResult, PageScan } from "./page-reader.js";
 
 /** The counts of a chunk's anonymous lines and of its records, whether it has the language, then the hash of each title and redirect. */
-const NAMES_FORMAT: FileFormat = { name: "snapshot-names", version: 1 };
+const NAMES_FORMAT: FileFormat = { name: "snapshot-names", version: 1, step: "articles" };
 const NAMES_HEADER = 3;
 
 interface SnapshotNote {
@@ -60,6 +60,15 @@ export class Snapshot {
     for (const { role } of snapshotPins(listPins(catalog, step), language)) dropScans(catalog, step, role);
     deletePages(catalog, language);
     setNote(catalog, step, language, { roundsOpened: 0, roundsDone: 0, named: [] });
+  }
+
+  /** Forgets it and its files. */
+  static unpin(context: StepContext, language: Language): void {
+    const { catalog, step } = context;
+    catalog.transaction(() => {
+      Snapshot.forget(context, language);
+      for (const { role } of snapshotPins(listPins(catalog, step), language)) dropPin(catalog, step, role);
+    });
   }
 
   get isRead(): boolean {
@@ -103,18 +112,21 @@ export class Snapshot {
       this.save({ roundsOpened: round });
       return hashes;
     });
-    const totals = { anonymous: 0, records: 0, hasLanguage: 0 };
+    const totals = { anonymous: 0, records: 0 };
+    let stranger: string | undefined;
     for (const { role, path } of this.pins()) {
       const names = await this.readChunk(role, round, titles);
       if (!names) this.lacking ??= path;
-      totals.anonymous += names?.[0] ?? 0;
-      totals.records += names?.[1] ?? 0;
-      totals.hasLanguage += names?.[2] ?? 0;
+      const [anonymous = 0, records = 0, hasLanguage] = names ?? [];
+      totals.anonymous += anonymous;
+      totals.records += records;
+      if (records > 0 && !hasLanguage) stranger ??= basename(path);
     }
     if (this.lacking) return;
     let doubt: string | undefined;
     if (totals.anonymous > 0) doubt = `${counted(totals.anonymous, "line")} of the "${language}" snapshot could not be read`;
-    if (totals.records > 0 && !totals.hasLanguage) doubt = `no record of the snapshot given for "${language}" is in that language`;
+    if (stranger) doubt = `no record of ${stranger}, which is given for "${language}", is in that language`;
+    if (totals.records === 0 && round === 1) context.report.warn(`The "${language}" snapshot has no record, so every title is missing.`);
     if (doubt && round === 1) context.report.warn(`Titles that are not found become failure rows, not missing, because ${doubt}.`);
     context.catalog.transaction(() => {
       markFoundTitles(context.catalog, language, round);

@@ -6,6 +6,7 @@ import { addTally, checkTally, emptyTally, type LineTally } from "../../dumps/js
 import { openDump } from "../../dumps/open.js";
 import { AppendFile } from "../../system/append-file.js";
 import { formatLine } from "../../system/checked-file.js";
+import { hasNumber } from "../../system/number-set.js";
 import { halves, INDEX_FORMAT, TRAILER_BYTES, withChecksum } from "../../wikidata/index-frame.js";
 import type { ItemResult, ItemScan } from "../../wikidata/item-reader.js";
 import { ITEM_SCAN, storeItem } from "../../wikidata/item-source.js";
@@ -43,7 +44,7 @@ export async function firstPass(
       params: { ...wanted, referred: new Uint8Array(new SharedArrayBuffer(REFERRED_BYTES)) },
       state,
       accept: ({ found, frame, tally }) => {
-        for (const item of found) storeItem(context, redirects, item, true);
+        for (const item of found) storeItem(context, redirects, item, hasNumber(wanted.items, item.id));
         index.append(frame);
         addTally(state.tally, tally);
         checkTally(dump, state.tally, "a Wikidata JSON dump", false);
@@ -53,6 +54,7 @@ export async function firstPass(
       },
       finish: () => {
         checkTally(dump, state.tally, "a Wikidata JSON dump", true);
+        if (state.tally.records === 0) context.report.warn(`${dump.path} has no entity, so every item is missing.`);
         index.append(withChecksum([state.tally.anonymous, ...halves(index.length + TRAILER_BYTES)]));
       },
     });

@@ -4,7 +4,7 @@ import { Cache } from "../../catalog/cache.js";
 import { countFacts, type FactCounts } from "../../catalog/facts.js";
 import { countFailures } from "../../catalog/failures.js";
 import { readInputs, subjectsPath } from "../../catalog/inputs-file.js";
-import { countRows } from "../../catalog/items.js";
+import { countRows, incompleteItems } from "../../catalog/items.js";
 import { AFTER_OBJECTS, clearObjects, putObject } from "../../catalog/links.js";
 import { listPins, type PinnedInput, pinInputs } from "../../catalog/pinned-inputs.js";
 import { restartFrom } from "../../catalog/restart.js";
@@ -52,7 +52,10 @@ export function importWikidata(options: ImportOptions): Promise<ImportResult> {
     const { catalog, step, report } = context;
     const subjects = { path: resolve(subjectsPath(options.work, options.subjects)) };
     const isPinned = (role: string): boolean => !options.restart && listPins(catalog, step).some((pin) => pin.role === role);
-    const dumps = importDumps(readInputs(options, (text) => report.warn(text)));
+    const dumps = importDumps(
+      readInputs(options, (text) => report.warn(text)),
+      !options.restart && context.finished() ? listPins(catalog, step) : [],
+    );
     if (!existsSync(subjects.path) && !isPinned("subjects")) {
       throw new InputError(`${subjects.path} does not exist. First run: wiki subjects --work ${options.work}`);
     }
@@ -128,7 +131,7 @@ async function importItems(
     if (wanted && isFromCache) {
       await source.itemsByTitle(titles, wanted.items);
       await source.load(wanted.items.toArray(), titles);
-    }
+    } else if (wanted) await source.completeFoundByTitle(incompleteItems(catalog), titles);
     setNote(catalog, step, "items", true);
     if (source.anonymousLines > 0) {
       const lines = counted(source.anonymousLines, "line");

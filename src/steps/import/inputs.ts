@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { checkNamed } from "../../catalog/file-identity.js";
 import { type InputFile, type Inputs, requiredInput } from "../../catalog/inputs-file.js";
+import type { Pin } from "../../catalog/pinned-inputs.js";
 import { checkJsonDump } from "../../dumps/json-lines.js";
 import { openWholeDump } from "../../dumps/open.js";
 import { readSqlTable } from "../../dumps/sql-table.js";
@@ -14,13 +15,13 @@ const CHECKS = {
 
 export type ImportDumps = Record<keyof typeof CHECKS, InputFile>;
 
-/** The three dumps, in the order in which they are read. */
-export function importDumps(inputs: Inputs): ImportDumps {
-  return {
-    wikidata_redirects: requiredInput(inputs, "wikidata_redirects"),
-    wikidata_pages: requiredInput(inputs, "wikidata_pages"),
-    wikidata: requiredInput(inputs, "wikidata"),
+/** The three dumps, in the order in which they are read. Those of a finished import, `read`, may be gone from inputs.json. */
+export function importDumps(inputs: Inputs, read: Pin[]): ImportDumps {
+  const dump = (role: keyof ImportDumps): InputFile => {
+    const pin = inputs[role] ? undefined : read.find((each) => each.role === role);
+    return pin ? { path: pin.path } : requiredInput(inputs, role);
   };
+  return { wikidata_redirects: dump("wikidata_redirects"), wikidata_pages: dump("wikidata_pages"), wikidata: dump("wikidata") };
 }
 
 /** Looks at the start of each dump, so that a wrong file shows now and not after hours. Those in `mayBeGone` have been read before. */

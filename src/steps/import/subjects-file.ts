@@ -4,7 +4,7 @@ import { RecordError, wholeLines } from "../../dumps/records.js";
 import type { Subject } from "../../model/subject.js";
 import { InputError, messageOf } from "../../system/errors.js";
 import type { Reporter } from "../../system/progress.js";
-import { checked } from "../../system/typed-files.js";
+import { checked, typedText } from "../../system/typed-files.js";
 
 const SHAPE = '{"osm":"w10","wikidata":"Q1","wikipedia":"de:Burg X","box":[west,south,east,north]}, one on each line';
 
@@ -24,11 +24,10 @@ const subjectSchema = z
 /** The subjects of a file, some thousands at a time. */
 export async function* readSubjects(path: string, report: Reporter): AsyncGenerator<Subject[]> {
   const stage = report.stage("reading subjects", { total: statSync(path).size, unit: "bytes" });
-  const decoder = new TextDecoder();
   let lineNumber = 0;
   try {
     for await (const run of wholeLines(createReadStream(path, { highWaterMark: 2 ** 20 }))) {
-      const lines = decoder.decode(run).split("\n");
+      const lines = typedText(run, path, lineNumber + 1).split("\n");
       if (lines.at(-1) === "") lines.pop();
       yield lines.flatMap((line) => parseSubject(line, `${path}, line ${++lineNumber}`) ?? []);
       stage.advance(run.length);

@@ -5,7 +5,7 @@ import { type CommonsResult, fetchCommons } from "../commons/index.js";
 import { type ImportResult, importWikidata } from "../import/index.js";
 import { type ShardsResult, updateShards } from "../shards/index.js";
 import { extractSubjects, type SubjectsResult } from "../subjects/index.js";
-import { planRun, type RunOptions } from "./plan.js";
+import { planRun, type RunOptions, withEarlierExtract } from "./plan.js";
 
 export type StepResult = SubjectsResult | ImportResult | ArticlesResult | CommonsResult | ShardsResult;
 
@@ -20,7 +20,8 @@ export interface RunResult {
 }
 
 /** Checks every input, and then does every step that is not finished. */
-export async function runSteps(options: RunOptions, onStep: (result: StepResult) => void = () => {}): Promise<RunResult> {
+export async function runSteps(given: RunOptions, onStep: (result: StepResult) => void = () => {}): Promise<RunResult> {
+  const options = await withEarlierExtract(given);
   // Several steps read inputs.json, and one warning about it is enough.
   const warned = new Set<string>();
   const onProgress = (event: ProgressEvent): void => {

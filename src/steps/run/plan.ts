@@ -15,7 +15,8 @@ import { findProgram } from "../../system/programs.js";
 import { INDEX_FORMAT } from "../../wikidata/index-frame.js";
 import { REDIRECTS_FORMAT } from "../../wikidata/redirects.js";
 import type { ArticlesOptions } from "../articles/index.js";
-import { articleDumps, checkArticleDumps, readSelection } from "../articles/inputs.js";
+import { articleDumps, checkArticleDumps } from "../articles/inputs.js";
+import { readSelection } from "../articles/selection.js";
 import { type CommonsOptions, checkCommons, estimateCommons } from "../commons/index.js";
 import type { ImportOptions } from "../import/index.js";
 import { checkImportDumps, type ImportDumps, importDumps } from "../import/inputs.js";
@@ -56,7 +57,8 @@ interface Earlier {
 const NOTHING: Estimate = { seconds: 0, disk_bytes: 0 };
 
 /** Checks the tools and every input that a run will need, and estimates what is left to do. It changes nothing. */
-export async function planRun(options: RunOptions, warn: (text: string) => void): Promise<RunPlan> {
+export async function planRun(given: RunOptions, warn: (text: string) => void): Promise<RunPlan> {
+  const options = await withEarlierExtract(given);
   const inputs = readInputs(options, warn);
   const earlier = await readEarlier(options);
   const isDone = (step: StepName): boolean => earlier.steps.some(({ name, done }) => name === step && done);
@@ -64,7 +66,7 @@ export async function planRun(options: RunOptions, warn: (text: string) => void)
   const subjectsFile = { path: resolve(subjectsPath(options.work, options.subjects)) };
   const extract = options.osm === undefined ? inputs.osm : { path: resolve(options.osm) };
   const first = await planSubjects(options, inputs, extract, subjectsFile, earlier, threads);
-  const dumps = importDumps(inputs);
+  const dumps = importDumps(inputs, isDone("import") ? earlier.pins.import : []);
   if (!isDone("import")) await checkImportDumps(dumps, (role) => earlier.pins.import.some((pin) => pin.role === role));
   const articleFiles = await articleDumps(inputs, earlier.pins.articles);
   await checkArticleDumps(articleFiles, earlier.pins.articles);
@@ -105,6 +107,17 @@ export async function planRun(options: RunOptions, warn: (text: string) => void)
   const osmium = process.env.WIKI_OSMIUM || process.env.OBC_OSMIUM || "osmium";
   const tools = { osmium: findProgram(osmium) ?? null, lbzip2: findProgram("lbzip2") ?? null, pigz: findProgram("pigz") ?? null };
   return { steps, subjects, seconds: sum("seconds"), disk_bytes: needed, commons_requests: commons.requests, free_bytes: free, tools };
+}
+
+/** Leaving out the `osm` or `bbox` of the call that wrote the subjects does not ask for other subjects. */
+export async function withEarlierExtract(options: RunOptions): Promise<RunOptions> {
+  const { work } = options;
+  if (options.restart || !Catalog.isReadableIn(work)) return options;
+  return readCatalog(work, (catalog) => {
+    if (getNote(catalog, "subjects", "out") !== relative(work, subjectsPath(work, options.subjects))) return options;
+    const earlier = getNote<Pick<RunOptions, "osm" | "bbox">>(catalog, "subjects", "flags");
+    return { ...options, osm: options.osm ?? earlier?.osm, bbox: options.bbox ?? earlier?.bbox };
+  });
 }
 
 async function readEarlier(options: RunOptions): Promise<Earlier> {

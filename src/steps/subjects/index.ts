@@ -3,11 +3,12 @@ import { join, relative, resolve } from "node:path";
 import { Boxes } from "../../catalog/boxes.js";
 import { checkNamed, fingerprintOf } from "../../catalog/file-identity.js";
 import { type InputFile, readInputs, requiredInput, subjectsPath } from "../../catalog/inputs-file.js";
+import { checkedOutputFile } from "../../catalog/output-file.js";
 import { restartFrom } from "../../catalog/restart.js";
 import { runStep, type StepContext, type StepOptions } from "../../catalog/run-step.js";
 import { setNote } from "../../catalog/steps.js";
 import { wholeLines } from "../../dumps/records.js";
-import { type Box, boxesMeet } from "../../model/grid.js";
+import { type Box, boxesMeet, isBoxOnEarth } from "../../model/grid.js";
 import { InputError } from "../../system/errors.js";
 import { writeAtomically } from "../../system/files.js";
 import { eachBox, subjectOfOpl } from "./osm-text.js";
@@ -52,6 +53,9 @@ export function subjectsOrigin(file: InputFile, bbox?: Box): string {
 export function extractSubjects(options: SubjectsOptions): Promise<SubjectsResult> {
   return runStep("subjects", options, async (context) => {
     const { catalog, report } = context;
+    if (options.bbox !== undefined && !isBoxOnEarth(options.bbox)) {
+      throw new InputError(`bbox must be [west, south, east, north] in degrees, not ${JSON.stringify(options.bbox)}.`);
+    }
     const file =
       options.osm === undefined
         ? requiredInput(
@@ -59,12 +63,12 @@ export function extractSubjects(options: SubjectsOptions): Promise<SubjectsResul
             "osm",
           )
         : { path: resolve(options.osm) };
-    const out = subjectsPath(options.work, options.out);
-    if (resolve(out) === file.path) throw new InputError(`${out} is the extract itself. Give --out another path.`);
+    const out = checkedOutputFile("--out", subjectsPath(options.work, options.out), options.work, [file.path]);
     const format = await checkExtract(file);
     if (options.restart) restartFrom(catalog, "subjects");
     context.begin();
-    setNote(catalog, "subjects", "out", relative(options.work, out));
+    setNote(catalog, "subjects", "out", relative(options.work, subjectsPath(options.work, options.out)));
+    setNote(catalog, "subjects", "flags", { osm: options.osm && file.path, bbox: options.bbox });
     setNote(catalog, "subjects", "origin", subjectsOrigin(file, options.bbox));
 
     const folder = join(options.work, "osmium.tmp");
