@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { codeOf } from "../system/errors.js";
 import { VERSION } from "../system/version.js";
@@ -62,12 +63,14 @@ function buildProgram(): Command {
 }
 
 export async function main(argv: string[]): Promise<void> {
-  let goesOnUnheard = false;
+  let isLongWork = false;
   const program = buildProgram().hook("preAction", (_, command) => {
-    goesOnUnheard = isResumable(command);
+    isLongWork = isResumable(command);
+    // V8 counts the buffers that pass through a scan against its small heap, and would begin to mark all of it every 25 MB.
+    if (isLongWork) setFlagsFromString("--no-incremental-marking");
   });
   // A reader such as `head` may leave when it has seen enough. That ends a query, and hours of work go on without it.
-  process.stdout.on("error", (error) => goesOnUnheard || process.exit(codeOf(error) === "EPIPE" ? process.exitCode : 1));
+  process.stdout.on("error", (error) => isLongWork || process.exit(codeOf(error) === "EPIPE" ? process.exitCode : 1));
   process.stderr.on("error", () => {});
   try {
     await program.parseAsync(argv);

@@ -3,6 +3,7 @@ import { type DumpArgument, pinDumpArguments } from "../../catalog/dump-argument
 import { resumeScan, scanState } from "../../catalog/resumable-scan.js";
 import type { StepContext } from "../../catalog/run-step.js";
 import type { Dump } from "../../dumps/dump.js";
+import { withoutPigz } from "../../dumps/open.js";
 import { checkSqlEnded, readSqlTable, type SqlTable } from "../../dumps/sql-table.js";
 import { formatBytes } from "../../model/units.js";
 import { AppendFile } from "../../system/append-file.js";
@@ -84,8 +85,7 @@ export async function scanTable(context: StepContext, { dump, header, input }: T
   try {
     await resumeScan<ReaderParams, TableBatch, TableScan>(context, {
       input,
-      // On these dumps zlib takes a third of the CPU time of pigz and its pipe.
-      dump: dump.compression === "gzip" ? { ...dump, program: undefined } : dump,
+      dump: withoutPigz(dump),
       state,
       stage: `reading the ${header.name} table`,
       reader: new URL("./reader.js", import.meta.url),
