@@ -35,7 +35,7 @@ export function saxesPages(xml) {
     path.push(name);
     content = "";
     if (name === "page") page = { revisions: [] };
-    if (name === "revision") revision = { timestamp: "" };
+    if (name === "revision") revision = { id: 0, timestamp: "" };
     if (name === "redirect") page.redirect = attributes.title ?? "";
   });
   parser.on("closetag", () => {
