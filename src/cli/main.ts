@@ -63,14 +63,14 @@ function buildProgram(): Command {
 }
 
 export async function main(argv: string[]): Promise<void> {
-  let isLongWork = false;
+  // V8 counts the buffers that pass through against its small heap, and would begin to mark all of it every 25 MB.
+  setFlagsFromString("--no-incremental-marking");
+  let goesOnUnheard = false;
   const program = buildProgram().hook("preAction", (_, command) => {
-    isLongWork = isResumable(command);
-    // V8 counts the buffers that pass through a scan against its small heap, and would begin to mark all of it every 25 MB.
-    if (isLongWork) setFlagsFromString("--no-incremental-marking");
+    goesOnUnheard = isResumable(command);
   });
   // A reader such as `head` may leave when it has seen enough. That ends a query, and hours of work go on without it.
-  process.stdout.on("error", (error) => isLongWork || process.exit(codeOf(error) === "EPIPE" ? process.exitCode : 1));
+  process.stdout.on("error", (error) => goesOnUnheard || process.exit(codeOf(error) === "EPIPE" ? process.exitCode : 1));
   process.stderr.on("error", () => {});
   try {
     await program.parseAsync(argv);

@@ -9,9 +9,9 @@ import { Block, type Entry, encodeBlock, entryBytes } from "./block.js";
 import { BLOCK_ROW_BYTES, type Extent, encodeManifest, storePaths } from "./layout.js";
 import { logPairs, sortedLog, titleHash } from "./title-index.js";
 
-// Twice the block saves 2% of the size, and doubles what a look-up inflates. Level 9 saves 1.5% for nearly twice the time.
+// Twice the block saves 2% of the size, and doubles what a look-up inflates. Level 6 saves 6%, and takes a fifth of the whole run.
 const BLOCK_BYTES = 2 ** 19;
-const ZSTD_LEVEL = 6;
+const ZSTD_LEVEL = 3;
 
 export const EMPTY: Extent = { pages: 0, blocks: 0, bytes: 0, checksum: 0, log: { bytes: 0, checksum: 0 } };
 
