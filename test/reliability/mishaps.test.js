@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { buildRegion } from "../../fixtures/build.js";
 import { startCommons } from "../../fixtures/commons-server.js";
-import { bzip2, gzip, wikidataDump } from "../../fixtures/formats.js";
+import { article, bzip2, gzip, wikidataDump } from "../../fixtures/formats.js";
 import { photos } from "../../fixtures/region/photos.js";
 import { digestsOf, FINE_GRAINED, Job, withScript } from "../support/job.js";
 import { manyItems, manyPages } from "../support/large-dump.js";
@@ -15,8 +15,11 @@ import { scratch } from "../support/wiki.js";
 
 const ITEMS = manyItems(600);
 const DUMP = bzip2(wikidataDump(ITEMS), { level: 1 });
-const PAGES = manyPages(600, "en");
-const newJob = () => new Job({ tags: ITEMS.map(({ id }) => id), wikidata: DUMP, wikipedia: { en: PAGES } });
+// The page without an item makes articles read the langlinks, which go through pigz.
+const PAGES = [...manyPages(600, "en"), article({ language: "en", title: "Itemless", pageid: 9000 })];
+const TAGS = [...ITEMS.map(({ id }) => id), { wikipedia: "en:Itemless" }];
+const LANGLINKS = [{ from: 9000, language: "it", title: "Senza" }];
+const newJob = () => new Job({ tags: TAGS, wikidata: DUMP, wikipedia: { en: PAGES }, langlinks: { en: LANGLINKS } });
 const shardsOf = (job) => digestsOf(job.path("out"));
 
 let unbroken;
