@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { rmSync, writeFileSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -14,6 +14,7 @@ import { photos } from "../fixtures/region/photos.js";
 import { SAMPLES, scratch } from "../test/support/wiki.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const SQLITE_BINARY = "node_modules/better-sqlite3/build/Release/better_sqlite3.node";
 const { values: flags } = parseArgs({ options: { git: { type: "boolean" } } });
 const project = scratch();
 const wiki = join(project, "node_modules/.bin/wiki");
@@ -40,9 +41,12 @@ function source() {
 }
 
 function install() {
-  const manifest = { private: true, type: "module", allowScripts: { "better-sqlite3": true, "wiki-shards": true } };
+  // Compiling SQLite a second time would take minutes of CI, so the packed install gets the checkout's binary.
+  const overrides = { "better-sqlite3": createRequire(import.meta.url)("better-sqlite3/package.json").version };
+  const manifest = { private: true, type: "module", overrides, allowScripts: { "better-sqlite3": true, "wiki-shards": true } };
   writeFileSync(join(project, "package.json"), JSON.stringify(manifest));
-  execFileSync("npm", ["install", "--no-audit", "--no-fund", "--prefer-offline", source()], options);
+  execFileSync("npm", ["install", "--no-audit", "--no-fund", "--prefer-offline", `--ignore-scripts=${!flags.git}`, source()], options);
+  if (!flags.git) cpSync(join(ROOT, SQLITE_BINARY), join(project, SQLITE_BINARY));
   // --omit=optional would also leave out the binary of the zstd package.
   rmSync(join(project, "node_modules/@duckdb"), { recursive: true, force: true });
 }
