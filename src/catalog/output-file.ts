@@ -3,8 +3,10 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { InputError } from "../system/errors.js";
 
 /** What docs/work-directory.md lists, apart from the outputs whose path a flag gives. */
-const WORK_FILES =
-  /^(catalog\.sqlite.*|lock(\..*)?|busy|(inputs|selected|requests)\.json|wikidata\.(index|redirects)|aliases\.sqlite|graph\.bin|snapshots|assets|store|search|\w+-staging)$/;
+const WORK_FILES = [
+  /^(catalog\.sqlite.*|lock(\..*)?|busy|(inputs|selected|requests)\.json|wikidata\.(index|redirects)|snapshots|assets)$/,
+  /^(aliases\.sqlite|graph\.bin|store|search|\w+-staging)$/,
+];
 
 function realPath(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
@@ -21,6 +23,7 @@ export function checkedOutputFile(flag: string, path: string, work: string, inpu
   if (found && !found.isFile()) throw refusal("not a regular file");
   const real = realPath(resolve(path));
   if (inputs.some((input) => realPath(resolve(input)) === real)) throw refusal("an input of this command");
-  if (WORK_FILES.test(relative(realPath(resolve(work)), real).split(sep)[0])) throw refusal("one of the work directory's own files");
+  const [name] = relative(realPath(resolve(work)), real).split(sep);
+  if (WORK_FILES.some((pattern) => pattern.test(name))) throw refusal("one of the work directory's own files");
   return found && lstatSync(path).isSymbolicLink() ? real : path;
 }

@@ -39,7 +39,8 @@ export function stagedRows(work: string, table: TableName): string {
   return `SELECT ${values.join(", ")} FROM read_csv(${sqlString(path)},
     columns = {${columns.map(([name, type]) => `${name}: '${type}'`).join(", ")}},
     auto_detect = false, hive_partitioning = false, header = false, compression = 'zstd',
-    delim = chr(${FIELD_END}), nullstr = chr(${NULL}), quote = '', escape = '', new_line = '\\n', max_line_size = ${MAX_ROW_BYTES + 1}, buffer_size = ${MAX_ROW_BYTES + 1})`;
+    delim = chr(${FIELD_END}), nullstr = chr(${NULL}), quote = '', escape = '', new_line = '\\n',
+    max_line_size = ${MAX_ROW_BYTES + 1}, buffer_size = ${MAX_ROW_BYTES + 1})`;
 }
 
 export function forEachTable<Value>(value: (table: TableName) => Value): Record<TableName, Value> {
