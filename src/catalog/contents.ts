@@ -47,9 +47,14 @@ export function storedFact(catalog: Catalog, id: FactId): StoredFact {
   return catalog.get("SELECT kind, key, sha256, CAST(body AS BLOB) AS body FROM facts WHERE rowid = ?", id) as StoredFact;
 }
 
+export interface ShardSize {
+  shard: ShardId;
+  subjects: number;
+}
+
 /** Every shard with its number of subjects, the common one first. That one exists even when it is empty. */
-export function listShards(catalog: Catalog): { shard: ShardId; subjects: number }[] {
-  const shards = catalog.all<{ shard: ShardId; subjects: number }>("SELECT shard, subjects FROM shard_sizes ORDER BY shard");
+export function listShards(catalog: Catalog): ShardSize[] {
+  const shards = catalog.all<ShardSize>("SELECT shard, subjects FROM shard_sizes ORDER BY shard");
   return shards[0]?.shard === COMMON_SHARD ? shards : [{ shard: COMMON_SHARD, subjects: 0 }, ...shards];
 }
 

@@ -7,11 +7,11 @@ import type { Catalog } from "./database.js";
 import { putFact } from "./facts.js";
 import { putPlace } from "./items.js";
 
-// Subjects come in no useful order. Indexes and sorted tables are built after the rows are in, which keeps the time linear.
+// Subjects and sitelinks come in no useful order. Indexes and sorted tables are built after the rows are in, which keeps the time linear.
 const INDEXES = { objects_by_osm: "objects (osm)", objects_by_wikidata: "objects (wikidata)", objects_by_wikipedia: "objects (wikipedia)" };
 
 export function clearObjects(catalog: Catalog): void {
-  for (const name of [...Object.keys(INDEXES), "links_by_identity"]) catalog.exec(`DROP INDEX IF EXISTS ${name}`);
+  for (const name of [...Object.keys(INDEXES), "links_by_identity", "sitelinks_by_title"]) catalog.exec(`DROP INDEX IF EXISTS ${name}`);
   catalog.exec("DELETE FROM objects; DELETE FROM placements; DELETE FROM shard_sizes; DELETE FROM links");
   catalog.exec("DROP TABLE IF EXISTS temp.new_placements; CREATE TEMP TABLE new_placements (shard INTEGER, object INTEGER)");
 }
@@ -38,6 +38,10 @@ export const AFTER_OBJECTS: readonly string[] = [
   "INSERT INTO links (key) SELECT DISTINCT wikidata FROM objects WHERE wikidata IS NOT NULL ORDER BY 1",
   "INSERT INTO links (key) SELECT DISTINCT wikipedia FROM objects WHERE wikipedia IS NOT NULL ORDER BY 1",
 ];
+
+export function indexSitelinks(catalog: Catalog): void {
+  catalog.exec("CREATE INDEX IF NOT EXISTS sitelinks_by_title ON sitelinks (site, title, item, revision)");
+}
 
 export function indexLinks(catalog: Catalog): void {
   catalog.exec("CREATE INDEX IF NOT EXISTS links_by_identity ON links (identity)");

@@ -4,7 +4,7 @@ import { articleWithoutText, assetPath, factPath } from "../model/facts.js";
 import { sha256 } from "../system/digest.js";
 import { InputError } from "../system/errors.js";
 import { assetFile } from "./assets.js";
-import { type FactId, type StoredFact, storedFact } from "./contents.js";
+import type { StoredFact } from "./contents.js";
 import { CATALOG_FILE, type Catalog } from "./database.js";
 
 /** A file of a shard, named by its own bytes. */
@@ -28,10 +28,9 @@ export function factMember(catalog: Catalog, fact: StoredFact, withText: boolean
 }
 
 /** The facts, with each asset once after the first `file` fact that names it. */
-export function* shardMembers(catalog: Catalog, facts: FactId[], withText: boolean): Generator<Member> {
+export function* shardMembers(catalog: Catalog, facts: Iterable<StoredFact>, withText: boolean): Generator<Member> {
   const assets = new Set<string>();
-  for (const id of facts) {
-    const fact = storedFact(catalog, id);
+  for (const fact of facts) {
     yield factMember(catalog, fact, withText);
     const digest: string | undefined = fact.kind === "file" ? JSON.parse(fact.body.toString()).asset.sha256 : undefined;
     if (digest === undefined || assets.has(digest)) continue;

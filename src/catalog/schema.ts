@@ -66,7 +66,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE unreadable_items (id INTEGER PRIMARY KEY, step TEXT NOT NULL, detail TEXT NOT NULL);
 
   -- Sitelinks that a tag may name.
-  CREATE TABLE sitelinks (site TEXT, title TEXT, item INTEGER, revision INTEGER, PRIMARY KEY (site, title, item, revision)) WITHOUT ROWID;
+  CREATE TABLE sitelinks (site TEXT, title TEXT, item INTEGER, revision INTEGER);
 
   -- The items that links lead to. locales is a JSON list of entity keys, null until the closure is complete.
   CREATE TABLE places (id INTEGER PRIMARY KEY, step TEXT NOT NULL, locales TEXT);

@@ -6,7 +6,8 @@ import { Uint32List } from "../system/bytes.js";
 import { Entities } from "./entities.js";
 import type { ItemSource } from "./item-source.js";
 
-const MAX_REMEMBERED_LOCALES = 200_000;
+/** About as many as the planet has municipalities. */
+const MAX_REMEMBERED_LOCALES = 1_000_000;
 
 type Edges = "subclass_of" | "located_in";
 

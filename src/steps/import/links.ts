@@ -1,6 +1,6 @@
 import { putFailure } from "../../catalog/failures.js";
 import { itemWithSitelink } from "../../catalog/items.js";
-import { countOpenLinks, indexLinks, openLinks, settleLink } from "../../catalog/links.js";
+import { countOpenLinks, indexLinks, indexSitelinks, openLinks, settleLink } from "../../catalog/links.js";
 import type { StepContext } from "../../catalog/run-step.js";
 import { siteOf } from "../../model/languages.js";
 import { qidOf } from "../../model/qid.js";
@@ -46,6 +46,7 @@ export async function settleLinks(context: StepContext, entities: Entities): Pro
     }
   }
 
+  indexSitelinks(catalog);
   await context.forEach(openLinks(catalog), (key) => {
     const tag = parseLink(key);
     if ("fault" in tag) putFailure(catalog, step, { kind: "link", key, reason: "malformed_tag", detail: tag.fault });

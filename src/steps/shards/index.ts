@@ -5,18 +5,14 @@ import { countSubjectsWithoutLink, listShards } from "../../catalog/contents.js"
 import type { Catalog } from "../../catalog/database.js";
 import { countFailuresByKind } from "../../catalog/failures.js";
 import { countRows } from "../../catalog/items.js";
-import { COMMIT_EVERY_MS, runStep, type StepContext, type StepOptions } from "../../catalog/run-step.js";
+import { runStep, type StepOptions } from "../../catalog/run-step.js";
 import { forgetStep, getNote, getStep, requireImport, requireWork, setNote } from "../../catalog/steps.js";
 import { canonicalJson, FACT_KINDS } from "../../model/facts.js";
 import { shardAt } from "../../model/grid.js";
-import { INDEX_NAME, SHARD_FORMAT, type ShardEntry, type ShardIndex } from "../../model/shard-index.js";
+import { INDEX_NAME, SHARD_FORMAT, type ShardIndex } from "../../model/shard-index.js";
 import { PARTIAL_SUFFIX, syncPath, writeAtomically } from "../../system/files.js";
-import { inOrder } from "../../system/in-order.js";
 import { readJsonFile } from "../../system/typed-files.js";
-import { type DoneShards, ShardWriter } from "./shard-writer.js";
-
-/** Small shards wait for the disk more than they compute, so several are written at once. */
-const SHARDS_AT_ONCE = 8;
+import { type DoneShards, writeAll } from "./write-all.js";
 
 export interface ShardsOptions extends StepOptions {
   /** Default: out in the work directory. */
@@ -84,7 +80,7 @@ export async function updateShards(options: ShardsOptions, keepsFinished: boolea
     setNote(catalog, step, "origin", origin);
 
     const plan = listShards(catalog);
-    const shards = await writeAll(context, plan, new ShardWriter(context, out, { withText: options.text ?? true, done }));
+    const shards = await writeAll(context, plan, { out, withText: options.text ?? true, done });
     for (const folder of [join(out, "cells"), out]) await syncPath(folder);
     const counts = { ...countsOf(catalog, plan[0].subjects), ...extraCounts };
     await writeAtomically(join(out, INDEX_NAME), `${canonicalJson({ format: SHARD_FORMAT, shards, counts } satisfies ShardIndex)}\n`);
@@ -96,28 +92,6 @@ export async function updateShards(options: ShardsOptions, keepsFinished: boolea
     const sum = (field: "facts" | "bytes"): number => shards.reduce((total, shard) => total + shard[field], 0);
     return { step: "shards", out, shards: shards.length, facts: sum("facts"), bytes: sum("bytes"), counts };
   });
-}
-
-async function writeAll(context: StepContext, plan: ReturnType<typeof listShards>, writer: ShardWriter): Promise<ShardEntry[]> {
-  const { catalog } = context;
-  const stage = context.report.stage("writing shards", { total: plan.reduce((sum, { subjects }) => sum + subjects, 0), unit: "subjects" });
-  const entries: ShardEntry[] = [];
-  let committedAt = performance.now();
-  catalog.begin();
-  try {
-    for await (const entry of inOrder(plan, SHARDS_AT_ONCE, ({ shard }) => writer.entryOf(shard))) {
-      stage.advance(plan[entries.length].subjects);
-      entries.push(entry);
-      await context.breathe();
-      if (performance.now() - committedAt < COMMIT_EVERY_MS) continue;
-      catalog.commit();
-      catalog.begin();
-      committedAt = performance.now();
-    }
-  } finally {
-    catalog.commit();
-  }
-  return entries;
 }
 
 function countsOf(catalog: Catalog, subjectsInCommon: number): Record<string, number> {
