@@ -8,8 +8,9 @@ const MOST_BYTES_PER_CHARACTER = 4;
 const STRETCH_BYTES = 4096;
 /** Lets a phrase cross from one stretch into the next. */
 const OVERLAP_BYTES = 256;
+const ASCII_GAP = "[^a-z0-9\\x80-\\xff]";
 
-/** One line of a text around the first match of the longest term that it holds, or else its beginning. */
+/** One line of a text around a match of the longest term that it holds, or else its beginning. */
 export function excerptOf(text: Buffer, terms: Term[]): string {
   const at = matchIn(text, terms) ?? 0;
   const start = characterStart(text, at - CHARACTERS_BEFORE * MOST_BYTES_PER_CHARACTER);
@@ -24,8 +25,21 @@ export function excerptOf(text: Buffer, terms: Term[]): string {
 
 function matchIn(text: Buffer, terms: Term[]): number | undefined {
   const needles = terms.map(({ words, isPrefix }) => ` ${words}${isPrefix ? "" : " "}`).sort((a, b) => b.length - a.length);
+  return needles.length === 0 ? undefined : (plainMatchIn(text, needles[0]) ?? foldedMatchIn(text, needles));
+}
+
+/** Finds a needle that stands in plain ASCII, as most do, without folding the text before it. */
+function plainMatchIn(text: Buffer, needle: string): number | undefined {
+  if (!/^[a-z0-9 ]+$/.test(needle)) return undefined;
+  const words = needle.trim().replaceAll(" ", `${ASCII_GAP}{1,${OVERLAP_BYTES}}`);
+  // What precedes the words is checked last, so that the search can skip ahead to their letters.
+  const pattern = new RegExp(`${words}${needle.endsWith(" ") ? `(?=${ASCII_GAP}|$)` : ""}(?<=(?:^|${ASCII_GAP})${words})`, "i");
+  return pattern.exec(text.toString("latin1"))?.index;
+}
+
+function foldedMatchIn(text: Buffer, needles: string[]): number | undefined {
   let best: { rank: number; stretch: Buffer; start: number; at: number } | undefined;
-  for (let start = 0; start < text.length && needles.length > 0 && best?.rank !== 0; start = lineEnd(text, start + STRETCH_BYTES)) {
+  for (let start = 0; start < text.length && best?.rank !== 0; start = lineEnd(text, start + STRETCH_BYTES)) {
     const stretch = text.subarray(start, lineEnd(text, lineEnd(text, start + STRETCH_BYTES) + OVERLAP_BYTES));
     const writer = new WordWriter(stretch.length);
     writer.add(stretch);

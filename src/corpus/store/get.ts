@@ -1,5 +1,5 @@
 import { lookupKey } from "../../model/folding.js";
-import { tidyTitle } from "../../model/titles.js";
+import { normalizeTitle, tidyTitle } from "../../model/titles.js";
 import { counted } from "../../model/units.js";
 import { InputError } from "../../system/errors.js";
 import type { Block } from "./block.js";
@@ -53,8 +53,11 @@ async function atRef(store: Store, number: number, entry: number): Promise<Store
 
 /** Finds a title by the wiki's own rules, as a link would, or says what is near. */
 async function respelled(store: Store, work: string, name: string): Promise<StoredPage> {
-  const { Wiki } = await import("../wikitext/wiki.js");
   const { site } = store.manifest;
+  // Mostly the first letter is all that differs, and loading the other rules takes as long as finding the page.
+  const capitalized = site.isCaseSensitive ? undefined : await withTitle(store, normalizeTitle(name));
+  if (capitalized) return capitalized;
+  const { Wiki } = await import("../wikitext/wiki.js");
   const { title } = new Wiki(site, site.language ?? "en").destinationOf(name);
   const page = await withTitle(store, title);
   if (page) return page;
