@@ -5,6 +5,8 @@ import { type Dump, type Piece, type Span, UndecodableError } from "./dump.js";
 import { inflate } from "./gzip-decode.js";
 import { type Reader, type ReaderFactory, RecordCutter, RecordError } from "./records.js";
 
+const BURST_BYTES = 2 ** 25;
+
 export interface ScanSetup {
   dump: Dump;
   reader: string;
@@ -29,8 +31,22 @@ export type ScanOutcome<Result> =
   { result: Result; ends?: LooseEnds } | { undecodable: Piece[]; message: string; isIncomplete: boolean } | { badRecord: string };
 
 async function* decode(dump: Dump, pieces: Piece[], signal: AbortSignal): AsyncGenerator<Decoded> {
-  if (dump.compression === "bz2") return yield* decodeBz2(dump, pieces, { signal });
+  if (dump.compression === "bz2") return yield* inBursts(decodeBz2(dump, pieces, { signal }));
   for (const piece of pieces) for await (const bytes of inflate(dump, piece)) yield { bytes, piece };
+}
+
+/** lbzip2 and the reader take long turns. Sharing a core, they push each other out of its cache, and lbzip2 takes half as long again. */
+async function* inBursts(decoded: AsyncIterable<Decoded>): AsyncGenerator<Decoded> {
+  const held: Decoded[] = [];
+  let size = 0;
+  for await (const each of decoded) {
+    held.push(each);
+    size += each.bytes.length;
+    if (size < BURST_BYTES) continue;
+    yield* held.splice(0);
+    size = 0;
+  }
+  yield* held;
 }
 
 export const createWorker: WorkerFactory<ScanSetup, ScanTask, ScanOutcome<unknown>> = async (setup, signal) => {

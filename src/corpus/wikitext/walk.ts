@@ -34,7 +34,8 @@ function walkBlocks(blocks: Block[], visit: Visitor, enclosed: boolean): void {
 }
 
 function walkNodes(nodes: Node[], visit: Visitor, enclosed: boolean): void {
-  for (const node of nodes) {
+  for (let index = 0; index < nodes.length; index++) {
+    const node = nodes[index];
     if (typeof node === "string") continue;
     visit(node, enclosed);
     switch (node.kind) {
