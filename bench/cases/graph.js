@@ -67,8 +67,10 @@ export const cases = [
       const runs = await bench.inTurn({ version: () => bench.wiki(["--version"]), path }, { runs: wiki.pairs.length });
       const start = median(runs.version.map((run) => run.seconds));
       const extra = runs.path.map((run) => 1000 * (run.seconds - start)).sort((a, b) => a - b);
-      const note = `median ${Math.round(median(extra))} ms, slowest ${Math.round(extra.at(-1))} ms`;
-      const slow = extra[Math.ceil(0.95 * extra.length) - 1];
+      const at95 = Math.ceil(0.95 * extra.length) - 1;
+      const slow = extra[at95];
+      const noise = runs.version.map((run) => 1000 * (run.seconds - start)).sort((a, b) => a - b)[at95];
+      const note = `median ${Math.round(median(extra))} ms, slowest ${Math.round(extra.at(-1))} ms; --version's own is ${Math.round(noise)} ms`;
       bench.figure("graph path beyond wiki --version, 95th percentile", slow, { unit: "ms", atMost: 200, note });
     },
   },

@@ -1,4 +1,15 @@
-import { type Block, type HtmlBlock, type List, type ListItem, type ListName, MAX_DEPTH, type Node, type Table } from "./nodes.js";
+import {
+  type Block,
+  type HtmlBlock,
+  type List,
+  type ListItem,
+  type ListName,
+  MAX_DEPTH,
+  NO_NODES,
+  type Node,
+  nextMark,
+  type Table,
+} from "./nodes.js";
 import { cellsOf, type TableLine, tableLineOf } from "./table-lines.js";
 import { BREAKING_TAGS } from "./tags.js";
 
@@ -11,7 +22,7 @@ export function parseBlocks(sectionNodes: Node[]): Block[] {
   const nodes = withHtmlBlocks(sectionNodes);
   const builder = new BlockBuilder();
   for (let start = 0, end = 0; start < nodes.length; start = end + 1) {
-    for (end = start; end < nodes.length && nodes[end] !== "\n"; ) end++;
+    end = nextMark(nodes, "\n", start);
     builder.addLine(nodes.slice(start, end));
   }
   return builder.blocks;
@@ -69,7 +80,7 @@ class BlockBuilder {
     const table = this.tables.at(-1);
     if (!table) return this.blocks;
     const { cells } = table.rows[table.rows.length - 1];
-    if (cells.length === 0) cells.push({ name: "td", attributes: [], blocks: [] });
+    if (cells.length === 0) cells.push({ name: "td", attributes: NO_NODES, blocks: [] });
     return cells[cells.length - 1].blocks;
   }
 
@@ -128,7 +139,7 @@ class BlockBuilder {
     } else {
       if (this.tables.length === 0) {
         if (mark === "!") return false;
-        this.openTable([]);
+        this.openTable(NO_NODES);
         this.headless = true;
       }
       const { rows } = this.tables[this.tables.length - 1];
@@ -140,7 +151,7 @@ class BlockBuilder {
   }
 
   private openTable(attributes: Node[]): void {
-    const table: Table = { kind: "table", attributes, rows: [{ attributes: [], cells: [] }] };
+    const table: Table = { kind: "table", attributes, rows: [{ attributes: NO_NODES, cells: [] }] };
     this.container().push(table);
     this.tables.push(table);
   }

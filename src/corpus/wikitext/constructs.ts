@@ -1,4 +1,4 @@
-import type { ExternalLink, Node, Parameter, Template, WikiLink } from "./nodes.js";
+import { type ExternalLink, NO_NODES, type Node, nextMark, type Parameter, type Template, type WikiLink } from "./nodes.js";
 
 /** The inside of a construct: `nodes` from `first` on, which ends at offset `end` of the source. */
 export interface Span {
@@ -17,16 +17,9 @@ const FUNCTION = new RegExp(
     "formatnum|formatdate|lc|uc|lcfirst|ucfirst|padleft|padright|plural|grammar|gender|int|ns|nse|" +
     "urlencode|anchorencode|fullurle?|localurle?|canonicalurle?|filepath):",
 );
-const NO_NODES: Node[] = [];
 
 export function withoutComments(source: string): string {
   return source.includes("<!--") ? source.replace(COMMENT, "") : source;
-}
-
-function nextPipe(nodes: Node[], from: number): number {
-  let index = from;
-  while (index < nodes.length && nodes[index] !== "|") index++;
-  return index;
 }
 
 /** The source of the nodes from `from` up to the pipe at `to`, or to the span's end. */
@@ -73,7 +66,7 @@ export function hasLinkTarget({ nodes, first }: Span): boolean {
 
 export function buildTemplate(span: Span): Template {
   const { nodes, first } = span;
-  let pipe = nextPipe(nodes, first);
+  let pipe = nextMark(nodes, "|", first);
   let name = withoutComments(sourceOf(span, first, pipe)).trim();
   let nameNodes = nodes.slice(first, pipe);
   const parameters: Parameter[] = [];
@@ -88,7 +81,7 @@ export function buildTemplate(span: Span): Template {
   let position = parameters.length;
   while (pipe < nodes.length) {
     const from = pipe + 1;
-    pipe = nextPipe(nodes, from);
+    pipe = nextMark(nodes, "|", from);
     parameters.push(
       namedParameter(span, from, pipe) ?? {
         name: ++position,
@@ -119,7 +112,7 @@ function namedParameter(span: Span, from: number, to: number): Parameter | undef
 
 export function buildWikiLink(span: Span, trail: string): WikiLink {
   const { nodes, first } = span;
-  const pipe = nextPipe(nodes, first);
+  const pipe = nextMark(nodes, "|", first);
   const target = withoutComments(sourceOf(span, first, pipe));
   const label = pipe < nodes.length ? nodes.slice(pipe + 1) : undefined;
   return { kind: "link", target, targetNodes: nodes.slice(first, pipe), label, trail };

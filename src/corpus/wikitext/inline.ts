@@ -1,5 +1,5 @@
 import { buildExternalLink, buildTemplate, buildWikiLink, hasLinkTarget, hasTemplateName, type Span } from "./constructs.js";
-import { MAX_DEPTH, type Node } from "./nodes.js";
+import { MAX_DEPTH, NO_NODES, type Node } from "./nodes.js";
 import { TAG_KINDS } from "./tags.js";
 import { type Token, Tokenizer } from "./tokenizer.js";
 
@@ -15,7 +15,6 @@ interface Opener {
 }
 
 const LINK_TRAIL = /\p{Ll}*/uy;
-const NO_NODES: Node[] = [];
 
 /** Parses all that does not depend on lines: templates, links, tags and quotes. */
 export function parseInline(source: string): Node[] {

@@ -4,6 +4,15 @@ export const MAX_DEPTH = 64;
 /** A string is source text, entities still encoded. A `|` and a line break are always strings of their own. */
 export type Node = string | Template | Placeholder | WikiLink | ExternalLink | ExtensionTag | HtmlTag | HtmlBlock | Quotes;
 
+/** Shared by all that have no nodes. It is made from a list of nodes, because to V8 a plain `[]` is a list of numbers, of another shape. */
+export const NO_NODES: Node[] = [""].slice(1);
+
+/** The index of the first `mark` from `from` on, or the length. */
+export function nextMark(nodes: Node[], mark: "|" | "\n", from: number): number {
+  const index = nodes.indexOf(mark, from);
+  return index < 0 ? nodes.length : index;
+}
+
 /** `{{name|…}}`. A parser function is named up to its colon, and what follows the colon is its first parameter. */
 export interface Template {
   kind: "template";

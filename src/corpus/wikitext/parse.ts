@@ -1,6 +1,6 @@
 import { parseBlocks } from "./blocks.js";
 import { parseInline } from "./inline.js";
-import type { Node, Section } from "./nodes.js";
+import { NO_NODES, type Node, nextMark, type Section } from "./nodes.js";
 
 const DEEPEST_HEADING = 6;
 
@@ -8,10 +8,10 @@ const DEEPEST_HEADING = 6;
 export function parseWikitext(source: string): Section[] {
   const nodes = parseInline(source.includes("\r") ? source.replace(/\r\n?/g, "\n") : source);
   const sections: Section[] = [];
-  let current: Heading = { level: 1, heading: [] };
+  let current: Heading = { level: 1, heading: NO_NODES };
   let bodyStart = 0;
   for (let start = 0, end = 0; start < nodes.length; start = end + 1) {
-    for (end = start; end < nodes.length && nodes[end] !== "\n"; ) end++;
+    end = nextMark(nodes, "\n", start);
     const first = nodes[start];
     const next = typeof first === "string" && first[0] === "=" ? headingOf(nodes.slice(start, end)) : undefined;
     if (!next) continue;

@@ -46,7 +46,7 @@ export class Prose {
     let apostrophe: number | undefined;
     for (let index = 0; index < nodes.length; index++) {
       const node = nodes[index];
-      if (node === "\n") {
+      if (typeof node === "string" && node === "\n") {
         apostrophe = undefined;
         // Inside a template or tag no list was parsed, so its markers are still here.
         const next = nodes.at(index + 1);

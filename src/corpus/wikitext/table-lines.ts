@@ -1,4 +1,4 @@
-import type { Cell, Node } from "./nodes.js";
+import { type Cell, NO_NODES, type Node } from "./nodes.js";
 
 type CellMark = "|" | "!" | "|+";
 
@@ -34,7 +34,7 @@ export function cellsOf(mark: CellMark, nodes: Node[]): Cell[] {
   let attributes: Node[] | undefined;
   let hasLink = false;
   const endCell = (): void => {
-    cells.push({ name: CELL_NAMES[mark], attributes: attributes ?? [], blocks: [{ kind: "paragraph", children }] });
+    cells.push({ name: CELL_NAMES[mark], attributes: attributes ?? NO_NODES, blocks: [{ kind: "paragraph", children }] });
     children = [];
     attributes = undefined;
     hasLink = false;

@@ -42,7 +42,7 @@ function walkNodes(nodes: Node[], visit: Visitor, enclosed: boolean): void {
       case "template":
         walkNodes(node.nameNodes, visit, enclosed);
         for (const parameter of node.parameters) {
-          walkNodes(parameter.nameNodes, visit, enclosed);
+          if (parameter.nameNodes.length > 0) walkNodes(parameter.nameNodes, visit, enclosed);
           walkNodes(parameter.value, visit, enclosed);
         }
         break;
