@@ -5,7 +5,7 @@ import { fullEntity, leanEntity, tinyEntity } from "./generators/entities.js";
 import { writeSnapshot } from "./generators/snapshot.js";
 import { closureOf, subjectsOf, writeSubjects } from "./generators/subjects.js";
 import { dumpOrder, writeEntities, writeTablesAndInputs } from "./generators/wikidata.js";
-import { World } from "./generators/world.js";
+import { realShares, World } from "./generators/world.js";
 
 const VERSION = 1;
 const RENDERERS = { full: fullEntity, lean: leanEntity, tiny: tinyEntity };
@@ -39,6 +39,14 @@ export async function generateJob(bench, name, parameters) {
     return sizes;
   });
   return { ...data, world, subjects, wikidata: join(data.dir, wikidata), subjectsFile: join(data.dir, "subjects.ndjson") };
+}
+
+/** 100,000 subjects with their articles, and in the dumps nothing else. */
+export function shardsJob(bench) {
+  const subjects = bench.scaled(100000);
+  const counts = { ...realShares(40 * subjects), place: 0, paper: 0, other: 0, redirect: Math.ceil(subjects / 10) };
+  const snapshot = { meanParagraphs: 0, onlySubjects: true };
+  return generateJob(bench, "shards", { counts, detail: "lean", level: 1, onlyNeeded: true, snapshot });
 }
 
 /** A new work directory with the job's subjects. */

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { realShares } from "../generators/world.js";
-import { generateJob, newWork, stepArguments } from "../job.js";
+import { newWork, shardsJob, stepArguments } from "../job.js";
 
 const BATCH = 500;
 
@@ -21,10 +20,7 @@ export const cases = [
     name: "facts",
     description: "the loose facts of 500 subjects, from the catalog of the shards case",
     async run(bench) {
-      const subjects = bench.scaled(100000);
-      const counts = { ...realShares(40 * subjects), place: 0, paper: 0, other: 0, redirect: Math.ceil(subjects / 10) };
-      const snapshot = { meanParagraphs: 0, onlySubjects: true };
-      const job = await generateJob(bench, "shards", { counts, detail: "lean", level: 1, onlyNeeded: true, snapshot });
+      const job = await shardsJob(bench);
       bench.dataIsReady();
       const work = newWork(bench, job);
       for (const step of ["import", "articles"]) await bench.wiki(stepArguments(step, job, work));

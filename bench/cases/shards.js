@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { readIndex } from "../../fixtures/shard-reader.js";
-import { realShares } from "../generators/world.js";
 import { GiB } from "../harness.js";
-import { generateJob, newWork, stepArguments } from "../job.js";
+import { newWork, shardsJob, stepArguments } from "../job.js";
 import { checkShards } from "../truth.js";
 
 /** Builds the catalog, writes its shards once, checks them, and unpacks them into one file for the baseline. */
@@ -22,10 +21,7 @@ export const cases = [
     name: "shards",
     description: "100,000 subjects over 14° by 12°, each with its links, entity, locales and the lead of an article",
     async run(bench) {
-      const subjects = bench.scaled(100000);
-      const counts = { ...realShares(40 * subjects), place: 0, paper: 0, other: 0, redirect: Math.ceil(subjects / 10) };
-      const snapshot = { meanParagraphs: 0, onlySubjects: true };
-      const job = await generateJob(bench, "shards", { counts, detail: "lean", level: 1, onlyNeeded: true, snapshot });
+      const job = await shardsJob(bench);
       bench.dataIsReady();
       const { work, index, tar } = await prepare(bench, job);
       const runs = await bench.inTurn({

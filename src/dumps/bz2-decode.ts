@@ -18,8 +18,10 @@ const MARK_STREAM = Buffer.from(
   "hex",
 );
 
-/** lbzip2 frees megabytes after each block. This keeps glibc from handing them back, only to fault them in again. */
-const KEEP_MEMORY = { MALLOC_MMAP_THRESHOLD_: "32000000", MALLOC_TRIM_THRESHOLD_: "64000000" };
+/** For each block lbzip2 jumps about in a new table of megabytes. This makes glibc keep that memory, and in huge pages. */
+const MEMORY_SETTINGS = {
+  GLIBC_TUNABLES: "glibc.malloc.mmap_threshold=32000000:glibc.malloc.trim_threshold=64000000:glibc.malloc.hugetlb=1",
+};
 
 /** A block as a stream of its own: a header, the block shifted to a byte edge, the end magic, and the block's own checksum. */
 export function streamOfBlock(bytes: Buffer, startBit: number, endBit: number): Buffer {
@@ -57,7 +59,7 @@ async function* throughLbzip2(
   let index = 0;
   let undecided: Buffer | undefined;
   try {
-    for await (const chunk of programOutput(program, ["-dc", "-n", String(threads)], { input, signal, env: KEEP_MEMORY })) {
+    for await (const chunk of programOutput(program, ["-dc", "-n", String(threads)], { input, signal, env: MEMORY_SETTINGS })) {
       let rest = undecided ? Buffer.concat([undecided, chunk]) : chunk;
       for (let mark = rest.indexOf(MARK); mark >= 0 && index < pieces.length; mark = rest.indexOf(MARK)) {
         yield { bytes: rest.subarray(0, mark), piece: pieces[index++] };

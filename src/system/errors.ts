@@ -41,6 +41,10 @@ export function codeOf(error: unknown): string {
   return typeof code === "string" ? code : "";
 }
 
+export function isSqliteDamage(error: unknown): boolean {
+  return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));
+}
+
 /** Gives the errors of the system and of SQLite that an operator can act on a message with a remedy. Others pass through. */
 export function explained(error: unknown, folder: string): unknown {
   const code = codeOf(error);
@@ -62,7 +66,7 @@ export function explained(error: unknown, folder: string): unknown {
   if (/^(ENAMETOOLONG|ELOOP)$/.test(code)) {
     return new InputError(`Cannot use ${path}: its name is too long, or its links run in a circle. Use another path.`, options);
   }
-  if (/^SQLITE_(CORRUPT.*|NOTADB)$/.test(code)) {
+  if (isSqliteDamage(error)) {
     const remedy = "Restore the folder from a copy, or start again in a new work directory";
     return new InputError(`A database in ${folder} is damaged (${messageOf(error)}). ${remedy}.`, options);
   }

@@ -171,6 +171,14 @@ test("a hit shows score, REF, title and an excerpt around the match", async () =
   assert.equal(await shown(dictionary, "elder", "--full"), "[0/0] (serbo-croatian/noun) star\n===Noun 1===\n# elder\n");
 });
 
+test("an excerpt shows the whole word, not an earlier one that holds its letters", async () => {
+  const filler = "so on ".repeat(60);
+  const work = await indexOf(pagesOf({ Page: `start starch éstar staré ${filler} the [[Star]], ''wars'' ${filler}` }));
+  for (const query of ["star", '"star wars"', "war*"]) {
+    assert.match((await hitsOf(work, query))[0].excerpt, /^….*the \[\[Star\]\], ''wars''/, query);
+  }
+});
+
 test("on a Wiktionary, languages and parts of speech are documents", async () => {
   const cases = {
     "steorra rats also": ["english/null"],

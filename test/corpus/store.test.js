@@ -271,3 +271,9 @@ test("a store whose folder was removed is made again", async () => {
   rmSync(join(work, "store"), { recursive: true });
   assert.equal((await wikiResult(["store", "make", "--work", work, dump])).pages, 1);
 });
+
+test("each page that cannot be stored has a failure row, also under a title that comes twice", async () => {
+  const parts = [1, 2].map((firstId) => fileOf(xmlDump([{ title: "Empty" }, { title: "Empty" }], { firstId: 10 * firstId })));
+  const { pages, failures } = await wikiResult(store("make", scratch(), ...parts));
+  assert.deepEqual([pages, failures], [0, 4]);
+});

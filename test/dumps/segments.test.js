@@ -200,3 +200,9 @@ test("a flipped bit or a cut anywhere is an error with its offset, unless the co
     fuzzing(120, 100),
   );
 });
+
+test("a bz2 segment that decodes to more than is held at a time gives every record once", async () => {
+  const content = Array.from({ length: 40 }, (_, line) => `${line} ${"x".repeat(2 ** 20)}\n`).join("");
+  const runs = await scan(await dumpOf(bzip2(content, { level: 1 }), 2 ** 21));
+  assert.ok(runs.map(({ text }) => text).join("") === content);
+});

@@ -83,3 +83,21 @@ test("--counts is merged, --done is listed and not written, and --no-text leaves
   assert.deepEqual((await readOutput(job.path("out"))).facts["article en:Z"], { kind: "article", key: "en:Z", status: "missing" });
   await job.fails("shards", 2, /c.json, key "landmarks"/, ["--done", job.path("c.json")]);
 });
+
+test("many subjects, listed on several threads and spooled from several stretches, each land in their own cell", async () => {
+  const count = 21_000;
+  const [west, south] = [(id) => 8.1 + (id % 7), (id) => 46.1 + (id % 3)];
+  const ids = Array.from({ length: count }, (_, index) => index + 1);
+  const tags = ids.map((id) => ({ wikidata: `Q${id}`, box: [west(id), south(id), west(id), south(id)] }));
+  const job = new Job({ tags, items: ids.map((id) => item({ id: `Q${id}` })) });
+  await job.run("import");
+  await job.run("shards", ["--threads", "3"]);
+  const cells = readIndex(job.path("out")).shards.slice(1);
+  assert.equal(cells.length, 21);
+  for (const { path } of cells) {
+    const keys = (await readShard(job.path(`out/${path}`))).facts.map(({ key }) => key);
+    const own = ids.filter((id) => id % 21 === keys[0].slice(1) % 21).map((id) => `Q${id}`);
+    assert.deepEqual(keys, [...own.sort(), ...own.map((key) => `wikidata:${key}`)], path);
+  }
+  assert.equal(existsSync(job.path("shards.spool")), false);
+});

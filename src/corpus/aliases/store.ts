@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { codeOf, InputError, messageOf } from "../../system/errors.js";
+import { InputError, isSqliteDamage, messageOf } from "../../system/errors.js";
 import type { FoundName } from "./names.js";
 
 export const STORE_VERSION = 1;
@@ -53,7 +53,7 @@ export function openStore(work: string): Database.Database {
 
 /** Damage to the store costs only the store, unlike damage to the catalog. */
 export function explainedDamage(error: unknown, work: string): unknown {
-  return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error)) ? damagedStore(work, messageOf(error)) : error;
+  return isSqliteDamage(error) ? damagedStore(work, messageOf(error)) : error;
 }
 
 function damagedStore(work: string, how: string): InputError {

@@ -134,7 +134,7 @@ async function scanPart(
 }
 
 /** Each page has a row of its own, also when a title comes twice. */
-function putPageFailure({ catalog, step }: StepContext, failure: PageBatch["failures"][number], ordinal: number): void {
+export function putPageFailure({ catalog, step }: StepContext, failure: PageBatch["failures"][number], ordinal: number): void {
   const kind = `${step.split(" ")[0]}_page`;
   putFailure(catalog, step, { ...failure, kind, key: getFailure(catalog, kind, failure.key) ? `${failure.key} #${ordinal}` : failure.key });
 }

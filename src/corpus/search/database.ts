@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import type Sqlite from "better-sqlite3";
 import { lookupKey } from "../../model/folding.js";
-import { codeOf, InputError, messageOf } from "../../system/errors.js";
+import { InputError, isSqliteDamage, messageOf } from "../../system/errors.js";
 import { indexFolder, type Manifest } from "../store/layout.js";
 import { wordsOf } from "./words.js";
 
@@ -103,7 +103,7 @@ function open(work: string, manifest: Manifest, readonly: boolean, prepare: (dat
 
 /** Damage to the index costs only the index, unlike damage to the catalog. */
 export function explainedDamage(error: unknown, work: string): unknown {
-  if (!/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error))) return error;
+  if (!isSqliteDamage(error)) return error;
   return new InputError(`${indexPath(work)} is damaged (${messageOf(error)}). ${remake(work)}`, { cause: error });
 }
 

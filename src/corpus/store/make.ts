@@ -1,6 +1,6 @@
 import { existsSync, rmSync, statSync } from "node:fs";
 import type { DumpArgument } from "../../catalog/dump-arguments.js";
-import { countFailures, putFailure } from "../../catalog/failures.js";
+import { countFailures } from "../../catalog/failures.js";
 import { resumeScan, scanState } from "../../catalog/resumable-scan.js";
 import { runStep, type StepContext, type StepOptions } from "../../catalog/run-step.js";
 import { forgetStep } from "../../catalog/steps.js";
@@ -8,7 +8,7 @@ import { PAGE_DELIMITER } from "../../dumps/xml-pages.js";
 import { checkXmlEnded, type SiteInfo } from "../../dumps/xml-site.js";
 import { asBuffer, uint32sOf } from "../../system/bytes.js";
 import type { PageBatch } from "../pages/page-reader.js";
-import { pinParts } from "../pages/scan-pages.js";
+import { pinParts, putPageFailure } from "../pages/scan-pages.js";
 import { Block } from "./block.js";
 import { damagedStore, type Extent, INDEX_STEP, indexFolder, readManifest, STORE_STEP, storePaths } from "./layout.js";
 import { requireManifest } from "./store.js";
@@ -29,9 +29,10 @@ export interface MakeStoreResult {
   bytes: number;
 }
 
-/** The extent covers this part and those before it. */
+/** The extent and the count cover this part and those before it. */
 interface PartState {
   extent: Extent;
+  failed: number;
   hasEnded?: boolean;
 }
 
@@ -63,13 +64,13 @@ function sizeOf(path: string): number {
 async function storeParts(context: StepContext, parts: DumpArgument<SiteInfo>[]): Promise<void> {
   const { catalog, work, threads, report, signal } = context;
   const saved = parts.map(({ input }) => scanState<PartState>(catalog, STORE_STEP, input.role)?.state);
-  let extent = saved.findLast((state) => state !== undefined)?.extent ?? EMPTY;
+  let { extent, failed } = saved.findLast((state) => state !== undefined) ?? { extent: EMPTY, failed: 0 };
   const writer = await StoreWriter.open(work, parts[0].header, threads, extent);
   try {
     for (const [index, part] of parts.entries()) {
-      const state = { extent, hasEnded: saved[index]?.hasEnded };
+      const state = { extent, failed, hasEnded: saved[index]?.hasEnded };
       await storePart(context, writer, part, state, parts.length > 1 ? `reading part ${index + 1} of ${parts.length}` : "reading");
-      extent = state.extent;
+      ({ extent, failed } = state);
     }
     const stage = report.stage("sorting the titles", { total: extent.pages, unit: "pages" });
     await writer.finish((count) => {
@@ -95,7 +96,7 @@ function storePart(
     delimiter: PAGE_DELIMITER,
     async accept({ bytes, failures, hasEnded }) {
       await writer.add(new Block(asBuffer(bytes.entries)).entries(), uint32sOf(bytes.hashes));
-      for (const failure of failures) putFailure(context.catalog, STORE_STEP, { kind: "store_page", ...failure });
+      for (const failure of failures) putPageFailure(context, failure, ++state.failed);
       state.hasEnded = hasEnded ?? state.hasEnded;
     },
     async flush() {
