@@ -9,8 +9,11 @@ const SPOOL_FILE = "shards.spool";
 const STRETCH_ROWS = 2 ** 15;
 const PLACES_A_STRETCH = 2 ** 32;
 
-/** A fact's row id in the spool. */
-export type SpoolPlace = number;
+/** A generous mean, since it counts the catalog's other tables too. */
+export function bytesAFact(catalog: Catalog): number {
+  const sql = "SELECT page_count * page_size / coalesce((SELECT max(rowid) FROM facts), 1) FROM pragma_page_count, pragma_page_size";
+  return catalog.value(sql) as number;
+}
 
 /**
  * Copies of facts, in an order that a disk can serve. A shard's facts lie all over the catalog, and fetching them one by one would
@@ -18,27 +21,26 @@ export type SpoolPlace = number;
  * wanted. Reading them back then only moves forward in each stretch.
  */
 export class FactSpool {
+  /** The number of copies. */
+  readonly size: number;
+  /** For each list, the row ids of its copies. */
+  private readonly places: Float64Array[];
+  /** For each stretch, its facts in the order in which they are wanted. */
   private readonly wanted: (Uint32List | undefined)[] = [];
 
-  constructor(private readonly catalog: Catalog) {
+  constructor(
+    private readonly catalog: Catalog,
+    lists: ArrayLike<FactId>[],
+  ) {
+    this.size = lists.reduce((sum, list) => sum + list.length, 0);
+    this.places = lists.map((list) => Float64Array.from(list, (id) => this.want(id)));
     const path = resolve(catalog.work, SPOOL_FILE);
     rmSync(path, { force: true });
     catalog.run("ATTACH ? AS spool", path);
     catalog.exec(`PRAGMA spool.page_size = 16384; PRAGMA spool.journal_mode = MEMORY; PRAGMA spool.synchronous = OFF;
       PRAGMA spool.cache_size = -32768; CREATE TABLE spool.copies (kind TEXT, key TEXT, sha256 TEXT, body BLOB)`);
-    // Without a name, its space is freed when the catalog closes or the process dies.
+    // Without a name, its space is freed also when the step fails or the process dies.
     rmSync(path);
-  }
-
-  /** Notes that these facts are wanted next, and says where they will be. */
-  want(facts: ArrayLike<FactId>): ArrayLike<SpoolPlace> {
-    return Float64Array.from(facts, (id) => {
-      const stretch = Math.floor(id / STRETCH_ROWS);
-      const list = this.wanted[stretch] ?? new Uint32List();
-      this.wanted[stretch] = list;
-      list.push(id);
-      return stretch * PLACES_A_STRETCH + list.length - 1;
-    });
   }
 
   /** Copies all that is wanted, and yields the number of facts after each stretch. */
@@ -57,9 +59,22 @@ export class FactSpool {
     this.wanted.length = 0;
   }
 
-  *facts(places: ArrayLike<SpoolPlace>): Generator<StoredFact> {
-    for (let at = 0; at < places.length; at++) {
-      yield this.catalog.get("SELECT kind, key, sha256, body FROM copies WHERE rowid = ?", places[at]) as StoredFact;
+  /** The facts of one of the lists. */
+  *facts(list: number): Generator<StoredFact> {
+    for (const place of this.places[list]) {
+      yield this.catalog.get("SELECT kind, key, sha256, body FROM copies WHERE rowid = ?", place) as StoredFact;
     }
+  }
+
+  close(): void {
+    this.catalog.exec("DETACH spool");
+  }
+
+  private want(id: FactId): number {
+    const stretch = Math.floor(id / STRETCH_ROWS);
+    this.wanted[stretch] ??= new Uint32List();
+    const list = this.wanted[stretch];
+    list.push(id);
+    return stretch * PLACES_A_STRETCH + list.length - 1;
   }
 }

@@ -54,7 +54,7 @@ export function whyUnreadable(catalog: Catalog, id: number): string | undefined 
 
 /** `revision` is -1 for a record that could not be read. */
 export function putSitelink(catalog: Catalog, site: string, title: string, item: number, revision: number): void {
-  catalog.run("INSERT INTO sitelinks (site, title, item, revision) VALUES (?, ?, ?, ?)", site, title, item, revision);
+  catalog.run("INSERT OR IGNORE INTO sitelinks (site, title, item, revision) VALUES (?, ?, ?, ?)", site, title, item, revision);
 }
 
 /** A dump is written over days, so two items may have the same sitelink. The one that was edited last has it. */

@@ -74,11 +74,17 @@ export class StepContext {
     this.save();
   }
 
-  checkDisk(folder = this.work): void {
+  /** The free space beyond the reserve. */
+  spareBytes(folder = this.work): number {
     const { bavail, bsize } = statfsSync(folder);
-    if (bavail * bsize >= this.reserve) return;
+    return bavail * bsize - this.reserve;
+  }
+
+  checkDisk(folder = this.work): void {
+    const spare = this.spareBytes(folder);
+    if (spare >= 0) return;
     throw new TryLaterError(
-      `Only ${formatBytes(bavail * bsize)} are free at ${folder}, less than the reserve of ${formatBytes(this.reserve)}. ` +
+      `Only ${formatBytes(spare + this.reserve)} are free at ${folder}, less than the reserve of ${formatBytes(this.reserve)}. ` +
         "Free some space or lower --reserve, and run the same command again.",
     );
   }

@@ -31,7 +31,10 @@ export type ScanOutcome<Result> =
   { result: Result; ends?: LooseEnds } | { undecodable: Piece[]; message: string; isIncomplete: boolean } | { badRecord: string };
 
 async function* decode(dump: Dump, pieces: Piece[], signal: AbortSignal): AsyncGenerator<Decoded> {
-  if (dump.compression === "bz2") return yield* inBursts(decodeBz2(dump, pieces, { signal }));
+  if (dump.compression === "bz2") {
+    const decoded = decodeBz2(dump, pieces, { signal });
+    return yield* dump.program ? inBursts(decoded) : decoded;
+  }
   for (const piece of pieces) for await (const bytes of inflate(dump, piece)) yield { bytes, piece };
 }
 

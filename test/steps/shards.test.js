@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { article, item } from "../../fixtures/formats.js";
 import { readIndex, readShard } from "../../fixtures/shard-reader.js";
 import { CELL, digestsOf, Job, readOutput, sha256 } from "../support/job.js";
+import { wiki } from "../support/wiki.js";
 
 async function smallJob() {
   const items = ["😀", "ａ", "Z", "a"].map((title, index) =>
@@ -100,4 +101,9 @@ test("many subjects, listed on several threads and spooled from several stretche
     assert.deepEqual(keys, [...own.sort(), ...own.map((key) => `wikidata:${key}`)], path);
   }
   assert.equal(existsSync(job.path("shards.spool")), false);
+
+  const inRounds = ["shards", "--work", job.work, "--out", job.path("rounds"), "--json"];
+  const { stdout } = await wiki(inRounds, { env: { WIKI_SPOOL_BYTES: "4000000" } });
+  assert.ok(stdout.match(/"stage":"sorting facts","done":0,/g).length > 2, "a small disk gives several rounds");
+  assert.deepEqual(digestsOf(job.path("rounds")), digestsOf(job.path("out")));
 });

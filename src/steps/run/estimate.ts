@@ -14,8 +14,6 @@ const A_SUBJECT = {
   shardSeconds: 120e-6,
   shardBytes: 400,
   shardArticleBytes: 1200,
-  spoolBytes: 2500,
-  spoolArticleBytes: 4000,
 };
 const INDEX_SHARE_OF_DUMP = 0.07;
 /** The filtered extract and osmium's node index. */
@@ -70,6 +68,5 @@ export function estimateArticles(dumps: InputFile[], languages: number, subjects
 
 export function estimateShards(languages: number, subjects: number, photoBytes: number, threads: number): Estimate {
   const bytes = subjects * (A_SUBJECT.shardBytes + languages * A_SUBJECT.shardArticleBytes);
-  const spool = subjects * (A_SUBJECT.spoolBytes + languages * A_SUBJECT.spoolArticleBytes);
-  return { seconds: (subjects * (1 + languages) * A_SUBJECT.shardSeconds) / Math.min(threads, 8), disk_bytes: bytes + spool + photoBytes };
+  return { seconds: (subjects * (1 + languages) * A_SUBJECT.shardSeconds) / Math.min(threads, 8), disk_bytes: bytes + photoBytes };
 }

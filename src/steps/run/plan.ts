@@ -22,6 +22,7 @@ import type { ImportOptions } from "../import/index.js";
 import { checkImportDumps, type ImportDumps, importDumps } from "../import/inputs.js";
 import { readShardsFiles, type ShardsOptions } from "../shards/index.js";
 import { checkExtract, type SubjectsOptions, subjectsOrigin } from "../subjects/index.js";
+import { lookForOsmium } from "../subjects/osmium.js";
 import { type Estimate, estimateArticles, estimateImport, estimateShards, estimateSubjects, guessSubjects } from "./estimate.js";
 
 /** The steps' options together. `out` is the shards' folder, and `subjects` the file between the first two steps. */
@@ -104,8 +105,7 @@ export async function planRun(given: RunOptions, warn: (text: string) => void): 
       `The run may need ${formatBytes(needed)} besides the reserve, and ${formatBytes(free)} are free. It stops safely if space runs out.`,
     );
   }
-  const osmium = process.env.WIKI_OSMIUM || process.env.OBC_OSMIUM || "osmium";
-  const tools = { osmium: findProgram(osmium) ?? null, lbzip2: findProgram("lbzip2") ?? null, pigz: findProgram("pigz") ?? null };
+  const tools = { osmium: lookForOsmium().osmium ?? null, lbzip2: findProgram("lbzip2") ?? null, pigz: findProgram("pigz") ?? null };
   return { steps, subjects, seconds: sum("seconds"), disk_bytes: needed, commons_requests: commons.requests, free_bytes: free, tools };
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { ShardSize } from "../../catalog/contents.js";
-import { FactSpool, type SpoolPlace } from "../../catalog/fact-spool.js";
+import { bytesAFact, FactSpool } from "../../catalog/fact-spool.js";
 import { shardMembers } from "../../catalog/members.js";
 import { COMMIT_EVERY_MS, type StepContext } from "../../catalog/run-step.js";
 import { getNote, setNote } from "../../catalog/steps.js";
@@ -15,6 +15,8 @@ import { type ShardFile, ShardWriter } from "./shard-writer.js";
 
 /** Small shards wait for the disk more than they compute, so several are written at once. */
 const SHARDS_AT_ONCE = 8;
+/** Tests set it low, to get several rounds on a large disk. */
+const MOST_SPOOL_BYTES = Number(process.env.WIKI_SPOOL_BYTES) || Number.POSITIVE_INFINITY;
 
 export type DoneShards = Record<string, ShardFile>;
 
@@ -27,48 +29,63 @@ interface WriteOptions {
 interface OpenShard {
   path: string;
   subjects: number;
-  places: ArrayLike<SpoolPlace>;
+  facts: Uint32Array;
 }
 
 /** Writes the shards that are neither `done` nor left intact by an earlier call, and returns the entries of all. */
 export async function writeAll(context: StepContext, shards: ShardSize[], options: WriteOptions): Promise<ShardEntry[]> {
   const entries = new Map<string, ShardEntry>();
+  const checking = context.report.stage("checking shards", { total: shards.length, unit: "shards" });
   for await (const entry of inOrder(shards, SHARDS_AT_ONCE, ({ shard }) => intactEntry(context, shardPath(shard), options))) {
     if (entry) entries.set(entry.path, entry);
+    checking.advance();
   }
+
   const unlisted = shards.filter(({ shard }) => !entries.has(shardPath(shard)));
-  const spool = new FactSpool(context.catalog);
   const open: OpenShard[] = [];
   const listing = subjectsStage(context, "listing facts", shards, unlisted);
   for await (const [{ shard, subjects }, facts] of listFacts(context, unlisted)) {
     const path = shardPath(shard);
     if (options.done[path]) entries.set(path, { path, ...options.done[path], facts: facts.length });
-    else open.push({ path, subjects, places: spool.want(facts) });
+    else open.push({ path, subjects, facts });
     listing.advance(subjects);
   }
-  const sorting = context.report.stage("sorting facts", {
-    total: open.reduce((sum, { places }) => sum + places.length, 0),
-    unit: "facts",
-  });
-  await context.forEach(spool.fill(), sorting.advance);
 
-  const writing = subjectsStage(context, "writing shards", shards, open);
-  for (const entry of await writeOpen(context, open, spool, options, writing)) entries.set(entry.path, entry);
+  while (open.length > 0) {
+    const round = open.slice(0, shardsThatFit(context, open));
+    const spool = new FactSpool(
+      context.catalog,
+      round.map(({ facts }) => facts),
+    );
+    await context.forEach(spool.fill(), context.report.stage("sorting facts", { total: spool.size, unit: "facts" }).advance);
+    const writing = subjectsStage(context, "writing shards", shards, open);
+    for (const entry of await writeRound(context, round, spool, options, writing)) entries.set(entry.path, entry);
+    spool.close();
+    open.splice(0, round.length);
+  }
   return shards.map(({ shard }) => entries.get(shardPath(shard)) as ShardEntry);
 }
 
-async function writeOpen(
+/** Each round reads the whole catalog, so there is only one unless its spool would take over half of the spare disk. */
+function shardsThatFit(context: StepContext, open: OpenShard[]): number {
+  let room = Math.min(context.spareBytes() / 2, MOST_SPOOL_BYTES) / bytesAFact(context.catalog);
+  let count = 0;
+  for (; count < open.length && open[count].facts.length <= room; count++) room -= open[count].facts.length;
+  return Math.max(1, count);
+}
+
+async function writeRound(
   context: StepContext,
-  open: OpenShard[],
+  round: OpenShard[],
   spool: FactSpool,
   options: WriteOptions,
   stage: Stage,
 ): Promise<ShardEntry[]> {
   const { catalog, step } = context;
   const writer = new ShardWriter(context, options.out);
-  const write = async ({ path, places }: OpenShard): Promise<ShardEntry> => {
-    const file = await writer.write(path, shardMembers(catalog, spool.facts(places), options.withText));
-    const entry = { path, ...file, facts: places.length };
+  const write = async ([index, { path, facts }]: [number, OpenShard]): Promise<ShardEntry> => {
+    const file = await writer.write(path, shardMembers(catalog, spool.facts(index), options.withText));
+    const entry = { path, ...file, facts: facts.length };
     setNote(catalog, step, path, entry);
     return entry;
   };
@@ -76,8 +93,8 @@ async function writeOpen(
   let committedAt = performance.now();
   catalog.begin();
   try {
-    for await (const entry of inOrder(open, SHARDS_AT_ONCE, write)) {
-      stage.advance(open[entries.length].subjects);
+    for await (const entry of inOrder(round.entries(), SHARDS_AT_ONCE, write)) {
+      stage.advance(round[entries.length].subjects);
       entries.push(entry);
       await context.breathe();
       if (performance.now() - committedAt < COMMIT_EVERY_MS) continue;

@@ -4,9 +4,14 @@ import { InputError, TryLaterError } from "../../system/errors.js";
 import { readRange } from "../../system/files.js";
 import { findProgram, ProgramError, programOutput } from "../../system/programs.js";
 
-export function findOsmium(): string {
+/** Its path if it is there, and the environment variable that names it if one does. */
+export function lookForOsmium(): { osmium?: string; variable?: string } {
   const variable = ["WIKI_OSMIUM", "OBC_OSMIUM"].find((name) => process.env[name]);
-  const osmium = findProgram(variable ? (process.env[variable] as string) : "osmium");
+  return { osmium: findProgram(variable ? (process.env[variable] as string) : "osmium"), variable };
+}
+
+export function findOsmium(): string {
+  const { osmium, variable } = lookForOsmium();
   if (osmium) return osmium;
   const install = 'Install it with "sudo apt-get install osmium-tool" or "brew install osmium-tool"';
   if (variable) throw new InputError(`${variable} is "${process.env[variable]}", and no osmium is there. Correct it. ${install}.`);
