@@ -46,6 +46,7 @@ export class Prose {
     let apostrophe: number | undefined;
     for (let index = 0; index < nodes.length; index++) {
       const node = nodes[index];
+      // V8 compares faster once it knows that both sides are strings.
       if (typeof node === "string" && node === "\n") {
         apostrophe = undefined;
         // Inside a template or tag no list was parsed, so its markers are still here.
