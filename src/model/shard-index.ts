@@ -8,6 +8,11 @@ export interface ShardEntry {
   facts: number;
 }
 
+export type ShardFile = Pick<ShardEntry, "sha256" | "bytes">;
+
+/** Shards that exist elsewhere, by path. */
+export type DoneShards = Record<string, ShardFile>;
+
 /** An output folder's index.json. */
 export interface ShardIndex {
   /** Absent in folders that other tools wrote, which are format 1. */

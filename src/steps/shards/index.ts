@@ -9,10 +9,10 @@ import { runStep, type StepOptions } from "../../catalog/run-step.js";
 import { forgetStep, getNote, getStep, requireImport, requireWork, setNote } from "../../catalog/steps.js";
 import { canonicalJson, FACT_KINDS } from "../../model/facts.js";
 import { shardAt } from "../../model/grid.js";
-import { INDEX_NAME, SHARD_FORMAT, type ShardIndex } from "../../model/shard-index.js";
+import { type DoneShards, INDEX_NAME, SHARD_FORMAT, type ShardIndex } from "../../model/shard-index.js";
 import { PARTIAL_SUFFIX, syncPath, writeAtomically } from "../../system/files.js";
 import { readJsonFile } from "../../system/typed-files.js";
-import { type DoneShards, writeAll } from "./write-all.js";
+import { writeAll } from "./write-all.js";
 
 export interface ShardsOptions extends StepOptions {
   /** Default: out in the work directory. */

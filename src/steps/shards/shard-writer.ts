@@ -2,17 +2,13 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import type { Member } from "../../catalog/members.js";
 import type { StepContext } from "../../catalog/run-step.js";
+import type { ShardFile } from "../../model/shard-index.js";
 import { writeAtomically } from "../../system/files.js";
 import { inOrder, limited } from "../../system/in-order.js";
 import { compress } from "../../system/zstd.js";
 import { tarFrames } from "./tar-frames.js";
 
 const ZSTD_LEVEL = 10;
-
-export interface ShardFile {
-  sha256: string;
-  bytes: number;
-}
 
 /** Writes shards into an output folder. Several may be under way at once; they share the threads that compress. */
 export class ShardWriter {

@@ -6,19 +6,17 @@ import { shardMembers } from "../../catalog/members.js";
 import { COMMIT_EVERY_MS, type StepContext } from "../../catalog/run-step.js";
 import { getNote, setNote } from "../../catalog/steps.js";
 import { shardPath } from "../../model/grid.js";
-import type { ShardEntry } from "../../model/shard-index.js";
+import type { DoneShards, ShardEntry } from "../../model/shard-index.js";
 import { sha256OfFile } from "../../system/digest.js";
 import { inOrder } from "../../system/in-order.js";
 import type { Stage } from "../../system/progress.js";
 import { listFacts } from "./list-facts.js";
-import { type ShardFile, ShardWriter } from "./shard-writer.js";
+import { ShardWriter } from "./shard-writer.js";
 
 /** Small shards wait for the disk more than they compute, so several are written at once. */
 const SHARDS_AT_ONCE = 8;
 /** Tests set it low, to get several rounds on a large disk. */
 const MOST_SPOOL_BYTES = Number(process.env.WIKI_SPOOL_BYTES) || Number.POSITIVE_INFINITY;
-
-export type DoneShards = Record<string, ShardFile>;
 
 interface WriteOptions {
   out: string;
