@@ -63,11 +63,12 @@ function buildProgram(): Command {
 }
 
 export async function main(argv: string[]): Promise<void> {
-  // V8 counts the buffers that pass through against its small heap, and would begin to mark all of it every 25 MB.
-  setFlagsFromString("--no-incremental-marking");
   let goesOnUnheard = false;
   const program = buildProgram().hook("preAction", (_, command) => {
     goesOnUnheard = isResumable(command);
+    // V8 counts the buffers that pass through against its small heap, and would begin to mark all of it every 25 MB.
+    // Not for a query: once a flag changes, Node compiles its own modules anew.
+    if (isResumable(command)) setFlagsFromString("--no-incremental-marking");
   });
   // A reader such as `head` may leave when it has seen enough. That ends a query, and hours of work go on without it.
   process.stdout.on("error", (error) => goesOnUnheard || process.exit(codeOf(error) === "EPIPE" ? process.exitCode : 1));
