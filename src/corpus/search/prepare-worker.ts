@@ -1,4 +1,5 @@
 import type { WorkerFactory } from "../../system/worker-pool.js";
+import { BLOCK_BYTES } from "../store/block.js";
 import type { Manifest } from "../store/layout.js";
 import { withStore } from "../store/store.js";
 import { type DocumentRow, label, titleLabel } from "./database.js";
@@ -17,14 +18,12 @@ export interface PreparedBlock {
   documents: (Omit<DocumentRow, "id"> & { labels: string; titleEnd: number; textEnd: number })[];
 }
 
-const EXPECTED_BLOCK_BYTES = 2 ** 19;
-
 /** Does all that need not happen in the thread that inserts: inflating, cutting into documents and folding. */
 export const createWorker: WorkerFactory<PrepareSetup, number, PreparedBlock> = ({ work, manifest }) => {
   const onWiktionary = isWiktionary(manifest.site);
   return async (number) => {
     const block = await withStore(work, manifest, (store) => store.block(number));
-    const words = new WordWriter(EXPECTED_BLOCK_BYTES);
+    const words = new WordWriter(2 * BLOCK_BYTES);
     const documents: PreparedBlock["documents"] = [];
     for (const [entry, page] of block.entries().entries()) {
       const title = page.title.toString();

@@ -85,7 +85,8 @@ function readTexts(
         if (itsBlock !== number) continue;
         const page = pages.get(entry) ?? documentsOf(block.entry(entry), isWiktionary(manifest.site));
         pages.set(entry, page);
-        visit(at, Buffer.concat(page[part].pieces));
+        const { pieces } = page[part];
+        visit(at, pieces.length === 1 ? pieces[0] : Buffer.concat(pieces));
       }
     }
   });

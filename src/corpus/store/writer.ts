@@ -5,12 +5,11 @@ import type { SiteInfo } from "../../dumps/xml-site.js";
 import { AppendFile } from "../../system/append-file.js";
 import { writeAtomically } from "../../system/files.js";
 import { compress, decompress } from "../../system/zstd.js";
-import { Block, type Entry, encodeBlock, entryBytes } from "./block.js";
+import { BLOCK_BYTES, Block, type Entry, encodeBlock, entryBytes } from "./block.js";
 import { BLOCK_ROW_BYTES, type Extent, encodeManifest, storePaths } from "./layout.js";
 import { logPairs, sortedLog, titleHash } from "./title-index.js";
 
-// Twice the block saves 2% of the size, and doubles what a look-up inflates. Level 6 saves 6%, and takes a fifth of the whole run.
-const BLOCK_BYTES = 2 ** 19;
+// Level 6 saves 6% of the size, and takes a fifth of the whole run.
 const ZSTD_LEVEL = 3;
 
 export const EMPTY: Extent = { pages: 0, blocks: 0, bytes: 0, checksum: 0, log: { bytes: 0, checksum: 0 } };
