@@ -1,4 +1,5 @@
 import { rm } from "node:fs/promises";
+import { createRequire } from "node:module";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { InputError, messageOf, TryLaterError, WikiError } from "../../system/errors.js";
 
@@ -7,12 +8,14 @@ export type DuckDb = typeof import("@duckdb/node-api");
 /** For each database that is open. What does not fit spills to disk. */
 const MEMORY_LIMIT = "600MiB";
 
-export async function loadDuckDb(): Promise<DuckDb> {
+export function loadDuckDb(): DuckDb {
   try {
-    return await import("@duckdb/node-api");
+    // `import` would first scan all of the package's files for their exports.
+    return createRequire(import.meta.url)("@duckdb/node-api");
   } catch (cause) {
+    const [reason] = messageOf(cause).split("\n");
     const remedy = "Install it by running `npm install --include=optional` in the folder of wiki-shards";
-    throw new InputError(`wiki tables needs the optional package @duckdb/node-api. ${remedy}. (${messageOf(cause)})`, { cause });
+    throw new InputError(`wiki tables needs the optional package @duckdb/node-api. ${remedy}. (${reason})`, { cause });
   }
 }
 

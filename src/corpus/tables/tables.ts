@@ -30,7 +30,7 @@ export async function tables(options: TablesOptions): Promise<TablesResult> {
   const { format = "parquet" } = options;
   const ownFolder = join(options.work, "tables");
   const out = resolve(options.out ?? ownFolder);
-  const duckDb = await loadDuckDb();
+  const duckDb = loadDuckDb();
   return runStep("tables", options, async (context) => {
     prepareFolder(out);
     const { read, failures, counts } = await scanPages(context, options, {
