@@ -1,5 +1,6 @@
 const DIRECTION_MARKS = /[\u200e\u200f\u202a-\u202e]/g;
 const SPACES = /[ _\u00a0\u1680\u180e\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+/g;
+const SMALL_A = 0x61;
 
 /** MediaWiki's title rule without the first letter's case: right for any wiki, also a case-sensitive one. */
 export function tidyTitle(text: string): string {
@@ -14,7 +15,7 @@ export function normalizeTitle(text: string): string {
 /** Puts the first letter in Unicode's title case, which is not always its upper case. */
 export function capitalize(title: string): string {
   const code = title.codePointAt(0);
-  if (code === undefined) return title;
+  if (code === undefined || code < SMALL_A) return title;
   const first = String.fromCodePoint(code);
   return titleCase(first, code) + title.slice(first.length);
 }

@@ -1,8 +1,9 @@
 import type { Page } from "../pages/page-reader.js";
 import { withoutComments } from "../wikitext/constructs.js";
+import { decodeEntities } from "../wikitext/entities.js";
 import { renderHtml } from "../wikitext/html.js";
 import type { ExternalLink, HtmlBlock, List, Node, Table, Template, WikiLink } from "../wikitext/nodes.js";
-import { decodeEntities, type Prose } from "../wikitext/prose.js";
+import type { Prose } from "../wikitext/prose.js";
 import type { Element } from "../wikitext/walk.js";
 import type { Destination, Wiki } from "../wikitext/wiki.js";
 import { wordKey } from "../wikitext/word-lists.js";

@@ -1,4 +1,4 @@
-import { decodeHTMLStrict } from "entities/decode";
+import { decodeEntities } from "./entities.js";
 import { formulaText } from "./formula.js";
 import type { Block, ExtensionTag, Node, Template, WikiLink } from "./nodes.js";
 import { boldThatIsItalic, spareApostrophes } from "./quotes.js";
@@ -10,10 +10,6 @@ const SWITCH = /__[\p{Lu}\p{Lo}][\p{Lu}\p{Lo}_]{1,30}__/gu;
 const LIST_MARKERS = /^[*#:;]+/;
 const PLAIN_WORDS = /^[A-Za-z0-9,.()-]+(?: [A-Za-z0-9,.()-]+){0,99}$/;
 const MAX_POSITION = 100;
-
-export function decodeEntities(text: string): string {
-  return text.includes("&") ? decodeHTMLStrict(text) : text;
-}
 
 /** Turns nodes into the words that a reader of the page sees. */
 export class Prose {

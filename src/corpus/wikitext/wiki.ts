@@ -1,7 +1,7 @@
 import type { SiteInfo } from "../../dumps/xml-site.js";
 import { capitalize, tidyTitle } from "../../model/titles.js";
+import { decodeEntities } from "./entities.js";
 import type { Template, WikiLink } from "./nodes.js";
-import { decodeEntities } from "./prose.js";
 import { words as split } from "./tags.js";
 import { Words, wordKey } from "./word-lists.js";
 
