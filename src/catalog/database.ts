@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { explained, InputError } from "../system/errors.js";
+import { explained, InputError, TryLaterError } from "../system/errors.js";
 import { MIGRATIONS } from "./schema.js";
 
 export const CATALOG_FILE = "catalog.sqlite";
@@ -11,6 +11,7 @@ type Parameters = unknown[];
 /** The work directory's SQLite database. The other files of this folder hold the queries, by topic. */
 export class Catalog {
   private readonly statements = new Map<string, Database.Statement>();
+  private hasBatch = false;
 
   private constructor(
     readonly work: string,
@@ -122,24 +123,34 @@ export class Catalog {
 
   /** Runs several statements, without parameters. */
   exec(sql: string): void {
+    this.checkBatch();
     this.database.exec(sql);
   }
 
   /** All of `work` takes effect, or none. Inside an open batch it commits with that batch. */
   transaction<T>(work: () => T): T {
+    this.checkBatch();
     return this.database.transaction(work)();
   }
 
   /** Opens a batch, unless one is open: a transaction that may span awaits. One that is never committed is dropped. */
   begin(): void {
     if (!this.database.inTransaction) this.exec("BEGIN");
+    this.hasBatch = true;
   }
 
   commit(): void {
-    if (this.database.inTransaction) this.exec("COMMIT");
+    if (this.hasBatch) this.exec("COMMIT");
+    this.hasBatch = false;
+  }
+
+  /** SQLite rolls a batch back by itself when a write fails. Nothing may build on it then, so only `rollback` is allowed. */
+  get hasLostBatch(): boolean {
+    return this.hasBatch && !this.database.inTransaction;
   }
 
   rollback(): void {
+    this.hasBatch = false;
     if (this.database.inTransaction) this.exec("ROLLBACK");
   }
 
@@ -147,7 +158,15 @@ export class Catalog {
     this.database.close();
   }
 
+  private checkBatch(): void {
+    if (!this.hasLostBatch) return;
+    throw new TryLaterError(
+      `A write to ${this.work} failed, probably because the disk is full. Free some space and run the same command again.`,
+    );
+  }
+
   private statement(sql: string, firstColumn = false): Database.Statement {
+    this.checkBatch();
     let statement = this.statements.get(sql);
     if (!statement) {
       statement = this.database.prepare(sql);

@@ -76,8 +76,8 @@ export async function resumeScan<Params, Result, State>(context: StepContext, sc
   let isAtCheckpoint = true;
   try {
     for await (const next of scanDump<Params, Result>(dump, scan, { ...context, from: checkpoint, onOffset })) {
-      if (!next.checkpoint) await save(false);
       isAtCheckpoint = false;
+      if (!next.checkpoint) await save(false);
       catalog.begin();
       for (const result of next.results) await scan.accept(result);
       if (!next.checkpoint) break;
@@ -93,7 +93,7 @@ export async function resumeScan<Params, Result, State>(context: StepContext, sc
     await save(true);
     onOffset(dump.size);
   } catch (error) {
-    if (isAtCheckpoint) await save(false);
+    if (isAtCheckpoint && !catalog.hasLostBatch) await save(false);
     else catalog.rollback();
     if (error instanceof InputError && !wasReadWhole(context, input.role)) input.markDamaged();
     throw error;
