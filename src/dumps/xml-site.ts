@@ -56,6 +56,21 @@ function siteInfoIn(head: string, root: string): SiteInfo {
   };
 }
 
+/** What two exports call their wikis, if these are not the same one. Old schemas have no `dbname`, so the best name that both have decides. */
+export function differingNames(first: SiteInfo, second: SiteInfo): [string, string] | undefined {
+  const namesOf = ({ database, base, language }: SiteInfo): (string | undefined)[] => [
+    database,
+    base && URL.parse(base)?.host,
+    language && `a wiki in "${language}"`,
+  ];
+  const [ours, theirs] = [namesOf(first), namesOf(second)];
+  for (const [index, name] of ours.entries()) {
+    const other = theirs[index];
+    if (name && other) return name === other ? undefined : [name, other];
+  }
+  return undefined;
+}
+
 /** Call it when a scan is through, with the last of the readers' `XmlPages.hasEnded` that is defined. */
 export function checkXmlEnded(dump: Dump, hasEnded: boolean | undefined): void {
   if (!hasEnded) throw cutShort(dump, "it does not end with </mediawiki>");

@@ -55,6 +55,28 @@ for (const [name, { words, staged, late, output }] of Object.entries(COMMANDS)) 
       assert.ok(!existsSync(join(work, late)));
     });
 
+    test("parts of two wikis are refused, by the best name that both of them have", async () => {
+      const [english, german] = ["en", "de"].map((language) => xmlDump(pages.slice(0, 3), { language }));
+      const old = (dump) => dump.replace(/<dbname>.*/, "");
+      const bare = (dump) => dump.replace(/<siteinfo>.*<\/siteinfo>/s, "");
+      for (const [form, message] of [
+        [String, /a dump of enwiki, and .* one of dewiki/],
+        [old, /a dump of en.wikipedia.org, and .* one of de.wikipedia.org/],
+        [bare, /a dump of a wiki in "en", and .* one of a wiki in "de"/],
+      ]) {
+        await wikiFails([...words, "--work", scratch(), fileWith(english), fileWith(form(german))], 2, message);
+      }
+      assert.equal(
+        (
+          await finish(
+            scratch(),
+            [english, old(english)].map((dump) => fileWith(dump)),
+          )
+        ).read,
+        6,
+      );
+    });
+
     test("gives the same bytes from compressed parts on three threads, killed while reading and while writing", async () => {
       const work = scratch();
       const args = [...parts, "--threads", 3];

@@ -6,7 +6,7 @@ import { resumeScan, scanState } from "../../catalog/resumable-scan.js";
 import type { StepContext, StepOptions } from "../../catalog/run-step.js";
 import { getNote, setNote } from "../../catalog/steps.js";
 import { PAGE_DELIMITER } from "../../dumps/xml-pages.js";
-import { checkXmlEnded, readSiteInfo, type SiteInfo } from "../../dumps/xml-site.js";
+import { checkXmlEnded, differingNames, readSiteInfo, type SiteInfo } from "../../dumps/xml-site.js";
 import { AppendFile } from "../../system/append-file.js";
 import { InputError } from "../../system/errors.js";
 import { WORD_LIST_LANGUAGES } from "../wikitext/word-lists.js";
@@ -76,8 +76,9 @@ export async function pinParts(context: StepContext, options: PageScanOptions, d
     async readHeader(dump) {
       const site = await readSiteInfo(dump);
       first ??= { path: dump.path, site };
-      if (!site.database || !first.site.database || site.database === first.site.database) return site;
-      const wikis = `${first.path} is a dump of ${first.site.database}, and ${dump.path} one of ${site.database}`;
+      const differing = differingNames(first.site, site);
+      if (!differing) return site;
+      const wikis = `${first.path} is a dump of ${differing[0]}, and ${dump.path} one of ${differing[1]}`;
       throw new InputError(`${wikis}. Give the parts of one wiki, and use another work directory for the other.`);
     },
   });
