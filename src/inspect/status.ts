@@ -84,6 +84,8 @@ function nextOf({ work, steps, holder, busy }: Omit<Status, "next">): Next {
   }
   const stopped = others.find(({ state }) => state === "stopped");
   if (stopped) return { command: null, reason: `"${stopped.step}" stopped before its end. Run the same command again to continue it.` };
+  const index = others.find(({ step }) => step === "index make")?.result as { complete: boolean } | undefined;
+  if (index?.complete === false) return run("index make", "The index covers only a part of the store.");
   const retry = five[3].failures > 0 ? " Another commons call would try its failures again." : "";
   return { command: null, reason: `Everything is finished.${retry}` };
 }

@@ -261,6 +261,7 @@ test("--limited, a kill and a full make give the answers of one run", async () =
   assert.deepEqual([limited.blocks, limited.complete], [2, false]);
   assert.deepEqual(await titlesOf(work, "only0x only1599x"), ["Page 0"]);
   assert.match((await wiki(index("query", work, "only0x"))).stderr, /only a part of the store/);
+  assert.match((await wikiResult(["status", "--work", work])).next.command, /^wiki index make --work /);
 
   const { child, ended } = startWiki(index("make", work));
   while (child.exitCode === null && (await titlesOf(work, "only100x")).length === 0) await sleep(2);
