@@ -109,7 +109,7 @@ test("paths and links are printed readably; no path is an answer", async () => {
     return stdout;
   };
   assert.equal(await out("path", "a", "d"), '2 shortest paths of 2 links from "A" to "D".\nA → B b → D\nA → C → D\n');
-  assert.match(await out("path", "A", "D", "--limit", "1"), /^2 shortest.*Showing 1; --limit changes that\.\nA → B b → D\n$/);
+  assert.match(await out("path", "A", "D", "-n", "1"), /^2 shortest.*Showing 1; --limit changes that\.\nA → B b → D\n$/);
   assert.equal(await out("path", "D", "A"), 'No path of links leads from "D" to "A".\n');
   assert.equal(await out("links", "D", "--incoming"), "B b\nC\n");
   assert.equal(await out("links", "B", "b"), "D\n");

@@ -35,7 +35,7 @@ export function addGraph(program: Command): void {
     example: 'wiki graph path --work work "Kevin Bacon" Philosophy\nwiki graph path --work work Malta Jazz --dot | dot -Tsvg > paths.svg',
   });
   takeDashedWords(path)
-    .option("--limit <n>", "list at most this many paths; all are counted (default: 100)", wholeNumber(0))
+    .option("-n, --limit <n>", "list at most this many paths; all are counted (default: 100)", wholeNumber(0))
     .option("--dot", "print the listed paths as a Graphviz picture")
     .action(
       action<{ limit?: number; dot?: boolean }, [string, string]>(async (call, from, to) => {

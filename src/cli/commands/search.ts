@@ -29,7 +29,7 @@ export function addSearch(program: Command): void {
     );
 
   const query = readingCommand(index, "query <query...>", {
-    summary: 'search for words, "phrases", +required, -excluded, prefix* and field:value',
+    summary: 'Search for words, "phrases", +required, -excluded, prefix* and field:value',
     example: `wiki index query --work work '"night sky" -astrology'\nwiki index query --work work 'star +lang:english +gram:noun' -n 5`,
   });
   takeDashedWords(query)
