@@ -9,6 +9,7 @@ const OLDEST_NODE = "20.19";
 const PROGRAMS = [
   { name: process.env.WIKI_OSMIUM || process.env.OBC_OSMIUM || "osmium", package: "osmium-tool", required: true },
   { name: "bzip2", package: "bzip2", required: true },
+  // For the tests and benchmarks: Wikimedia compresses with it, and it is the baseline.
   { name: "lbzip2", package: "lbzip2" },
   { name: "pigz", package: "pigz" },
 ];
@@ -82,7 +83,7 @@ function installPrograms() {
   if (still.length === 0) return;
   const message = `Still missing: ${still.map(({ name }) => name).join(", ")}. Install with:\n\n    ${command}\n`;
   if (still.some(({ required }) => required)) fail(message);
-  console.error(`${message}\nGoing on with the slower built-in decompression.`);
+  console.error(`${message}\nGoing on, since wiki itself works without.`);
 }
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));

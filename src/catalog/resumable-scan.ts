@@ -60,9 +60,6 @@ export async function resumeScan<Params, Result, State>(context: StepContext, sc
     savedAt = performance.now();
   };
 
-  if (dump.compression === "bz2" && !dump.program && dump.size > 2 ** 20) {
-    report.warn(`lbzip2 is not installed, so ${dump.path} is read about six times slower. Install it with apt or Homebrew.`);
-  }
   report.detail(
     `${scan.stage}: ${dump.path} (${dump.compression}${dump.isTar ? ", tar" : ""})${saved ? ", from the last checkpoint" : ""}`,
   );

@@ -1,10 +1,10 @@
 import { readRange } from "../system/files.js";
 import { type CompressedFile, cutShort, damaged, END_OF_FILE, type Piece, type Position, type Segment } from "./dump.js";
 
-export const BLOCK_MAGIC = 0x314159265359;
-export const END_MAGIC = 0x177245385090;
+const BLOCK_MAGIC = 0x314159265359;
+const END_MAGIC = 0x177245385090;
 export const MAGIC_BITS = 48;
-export const CRC_BITS = 32;
+const CRC_BITS = 32;
 
 const HEADER_BITS = 32;
 const WINDOW_BYTES = 2 ** 20;
@@ -25,7 +25,7 @@ export interface Edge {
 }
 
 /** Reads up to 48 bits. Bits past the end are 0. */
-export function bitsAt(bytes: Uint8Array, bit: number, count: number): number {
+function bitsAt(bytes: Uint8Array, bit: number, count: number): number {
   let value = 0;
   for (let at = bit; at < bit + count; at++) value = value * 2 + ((bytes[at >>> 3] >>> (7 - (at & 7))) & 1);
   return value;
@@ -111,7 +111,7 @@ async function* blocksFrom(file: CompressedFile, from: Position, to: number): As
   throw cutShort(file, `the bz2 stream breaks off after byte offset ${Math.floor(expected / 8)}`);
 }
 
-/** Each segment costs a child process, so they are long; but they shrink towards the end, so that the threads finish together. */
+/** Each segment costs the main thread a record and a result, so they are long. They shrink towards the end, so that the threads finish together. */
 function segmentBits({ segmentBytes, size }: CompressedFile, bit: number): number {
   return Math.min(12 * segmentBytes, Math.max(2 * segmentBytes, (size * 8 - bit) / 4));
 }

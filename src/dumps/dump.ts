@@ -8,8 +8,8 @@ export interface CompressedFile {
   path: string;
   size: number;
   compression: Compression;
-  /** lbzip2 or pigz, when the one that fits is installed. */
-  program?: string;
+  /** Its path, when it is installed and the file is gzip. */
+  pigz?: string;
   /** About how many compressed bytes make a segment. */
   segmentBytes: number;
   /** Offsets at which a magic number turned out to be chance. */
@@ -74,10 +74,10 @@ export function cutShort(file: Pick<CompressedFile, "path" | "size">, why: strin
   return new InputError(`${file.path} is cut short after ${formatCount(file.size)} bytes: ${why}. ${FETCH_AGAIN}`);
 }
 
-/** Pieces did not decode. Whether that is damage or a false edge is found out afterwards. */
+/** A piece did not decode. Whether that is damage or a false edge is found out afterwards. */
 export class UndecodableError extends Error {
   constructor(
-    readonly pieces: Piece[],
+    readonly piece: Piece,
     message: string,
     /** The data was sound, but ended too early. */
     readonly isIncomplete = false,

@@ -29,17 +29,17 @@ export async function* inflate(file: CompressedFile, piece: Piece, onOffset?: (o
   } catch (error) {
     if (!codeOf(error).startsWith("Z_")) throw error;
     const isIncomplete = codeOf(error) === "Z_BUF_ERROR";
-    throw new UndecodableError([isIncomplete ? piece : reached()], messageOf(error), isIncomplete);
+    throw new UndecodableError(isIncomplete ? piece : reached(), messageOf(error), isIncomplete);
   }
   // zlib stops without a word at a zero byte after a member.
   const end = piece.start + gunzip.bytesWritten;
-  if (end < piece.end) throw new UndecodableError([{ start: end, end }], "what follows the end of a member is not gzip");
+  if (end < piece.end) throw new UndecodableError({ start: end, end }, "what follows the end of a member is not gzip");
 }
 
 /** Inflates from a member's start to the end of the file, through pigz when it is installed. */
 export async function* inflateRest(file: CompressedFile, start: number, { onOffset, signal }: DecodeOptions): AsyncGenerator<Buffer> {
   const piece = { start, end: file.size };
-  if (!file.program) return yield* inflate(file, piece, onOffset);
+  if (!file.pigz) return yield* inflate(file, piece, onOffset);
   let fed = start;
   const input = fileBytes(file, piece, (offset) => {
     fed = offset;
@@ -47,10 +47,10 @@ export async function* inflateRest(file: CompressedFile, start: number, { onOffs
   });
   try {
     // pigz inflates on one thread anyway. Its others hand over 32 KB at a time, and stall whenever the cores are busy.
-    yield* programOutput(file.program, ["-dc", "-p", "1"], { input, signal, failOnWarning: true });
+    yield* programOutput(file.pigz, ["-dc", "-p", "1"], { input, signal, failOnWarning: true });
   } catch (error) {
     if (!(error instanceof ProgramError) || error.signal || !/corrupt|junk|invalid|unexpected end/.test(error.complaint)) throw error;
     const why = error.complaint.replace(/^pigz: (skipping: )?<stdin>:? /, "").split("\n")[0];
-    throw new UndecodableError([{ start, end: fed }], why, /incomplete|missing|unexpected end/.test(why));
+    throw new UndecodableError({ start, end: fed }, why, /incomplete|missing|unexpected end/.test(why));
   }
 }

@@ -37,8 +37,8 @@ export async function openDump(path: string, { plain = false } = {}): Promise<Du
   if (!status.isFile()) throw new InputError(`${path} is not a regular file. Give the path of the dump itself.`);
   const first = await readRange(path, 0, SNIFF_BYTES);
   const compression: Compression = isStreamHeader(first, 0) ? "bz2" : first[0] === 0x1f && first[1] === 0x8b ? "gzip" : "none";
-  const program = compression === "none" ? undefined : findProgram(compression === "bz2" ? "lbzip2" : "pigz");
-  const dump: Dump = { path, size: status.size, compression, program, segmentBytes: SEGMENT_BYTES, falseEdges: new Set(), isTar: false };
+  const pigz = compression === "gzip" ? findProgram("pigz") : undefined;
+  const dump: Dump = { path, size: status.size, compression, pigz, segmentBytes: SEGMENT_BYTES, falseEdges: new Set(), isTar: false };
   const head = await readHead(dump, SNIFF_BYTES);
   // A download that has only reserved its space is all zeros, like a tar without members.
   if (isTar(head) && (head[0] !== 0 || compression !== "none" || dump.size <= 10240)) return { ...dump, isTar: true };
@@ -54,7 +54,7 @@ export async function openDump(path: string, { plain = false } = {}): Promise<Du
 
 /** Node's zlib costs less than pigz and its pipe. That shows where a single stream, which no second core can share, is the whole job. */
 export function withoutPigz(dump: Dump): Dump {
-  return dump.compression === "gzip" ? { ...dump, program: undefined } : dump;
+  return { ...dump, pigz: undefined };
 }
 
 /** For work that has no use for part of a dump: also refuses one that can be seen at once to be cut short. */

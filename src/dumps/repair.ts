@@ -1,50 +1,32 @@
-import { WikiError } from "../system/errors.js";
-import { decodeBz2 } from "./bz2-decode.js";
+import { tryBlock } from "./bz2-decode.js";
 import { edgesFrom } from "./bz2-edges.js";
-import { type CompressedFile, cutShort, damaged, type Piece, UndecodableError } from "./dump.js";
+import { type CompressedFile, cutShort, damaged, UndecodableError } from "./dump.js";
 
 /** By chance, one false magic in a block is rare already. */
 const MAX_FALSE_EDGES_IN_BLOCK = 8;
 
 /**
- * Finds out why pieces did not decode. If an edge was a magic number that occurred by chance, notes that in `file` and returns:
+ * Finds out why a piece did not decode. If an edge was a magic number that occurred by chance, notes that in `file` and returns:
  * the caller then cuts the dump again. Anything else is thrown, with its place.
  */
 export async function repairEdges(file: CompressedFile, error: unknown): Promise<void> {
   if (!(error instanceof UndecodableError)) throw error;
   if (file.compression === "bz2") return repairBz2(file, error);
-  const [piece] = error.pieces;
+  const { piece } = error;
   if (!error.isIncomplete) throw damaged(file, piece, error.message);
   if (piece.end >= file.size) throw cutShort(file, `the gzip data from byte offset ${piece.start} on has no end`);
   if (file.falseEdges.has(piece.end)) throw damaged(file, piece, error.message);
   file.falseEdges.add(piece.end);
 }
 
-async function repairBz2(file: CompressedFile, error: UndecodableError): Promise<void> {
-  // The second opinion keeps a broken lbzip2 from being taken for a broken dump.
-  const inProcess = { ...file, program: undefined };
-  for (const piece of error.pieces) {
-    if (await decodes(file, piece)) continue;
-    if (await decodes(inProcess, piece)) break;
-    const passed = [piece.end];
-    for await (const edge of edgesFrom(file, piece.end + 1)) {
-      if (await decodes(file, { start: piece.start, end: edge.bit })) {
-        for (const bit of passed) file.falseEdges.add(bit);
-        return;
-      }
-      if (passed.push(edge.bit) > MAX_FALSE_EDGES_IN_BLOCK) break;
+async function repairBz2(file: CompressedFile, { piece, message }: UndecodableError): Promise<void> {
+  const passed = [piece.end];
+  for await (const edge of edgesFrom(file, piece.end + 1)) {
+    if (typeof (await tryBlock(file, { start: piece.start, end: edge.bit })) !== "string") {
+      for (const bit of passed) file.falseEdges.add(bit);
+      return;
     }
-    throw damaged(file, piece, "the bz2 block there does not decode");
+    if (passed.push(edge.bit) > MAX_FALSE_EDGES_IN_BLOCK) break;
   }
-  throw new WikiError("failed", `${file.path} is sound, but its decoder failed: ${error.message}`);
-}
-
-async function decodes(file: CompressedFile, piece: Piece): Promise<boolean> {
-  try {
-    for await (const _ of decodeBz2(file, [piece]));
-    return true;
-  } catch (error) {
-    if (error instanceof UndecodableError) return false;
-    throw error;
-  }
+  throw damaged(file, piece, `the bz2 block there does not decode (${message})`);
 }

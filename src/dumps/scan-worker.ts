@@ -5,8 +5,6 @@ import { type Dump, type Piece, type Span, UndecodableError } from "./dump.js";
 import { inflate } from "./gzip-decode.js";
 import { type Reader, type ReaderFactory, RecordCutter, RecordError } from "./records.js";
 
-const BURST_BYTES = 2 ** 25;
-
 export interface ScanSetup {
   dump: Dump;
   reader: string;
@@ -28,28 +26,11 @@ export interface LooseEnds {
 }
 
 export type ScanOutcome<Result> =
-  { result: Result; ends?: LooseEnds } | { undecodable: Piece[]; message: string; isIncomplete: boolean } | { badRecord: string };
+  { result: Result; ends?: LooseEnds } | { undecodable: Piece; message: string; isIncomplete: boolean } | { badRecord: string };
 
-async function* decode(dump: Dump, pieces: Piece[], signal: AbortSignal): AsyncGenerator<Decoded> {
-  if (dump.compression === "bz2") {
-    const decoded = decodeBz2(dump, pieces, { signal });
-    return yield* dump.program ? inBursts(decoded) : decoded;
-  }
+async function* decode(dump: Dump, pieces: Piece[]): AsyncGenerator<Decoded> {
+  if (dump.compression === "bz2") return yield* decodeBz2(dump, pieces);
   for (const piece of pieces) for await (const bytes of inflate(dump, piece)) yield { bytes, piece };
-}
-
-/** lbzip2 and the reader take long turns. Sharing a core, they push each other out of its cache, and lbzip2 takes half as long again. */
-async function* inBursts(decoded: AsyncIterable<Decoded>): AsyncGenerator<Decoded> {
-  const held: Decoded[] = [];
-  let size = 0;
-  for await (const each of decoded) {
-    held.push(each);
-    size += each.bytes.length;
-    if (size < BURST_BYTES) continue;
-    yield* held.splice(0);
-    size = 0;
-  }
-  yield* held;
 }
 
 export const createWorker: WorkerFactory<ScanSetup, ScanTask, ScanOutcome<unknown>> = async (setup, signal) => {
@@ -59,7 +40,7 @@ export const createWorker: WorkerFactory<ScanSetup, ScanTask, ScanOutcome<unknow
     const cutter = new RecordCutter(Buffer.from(setup.delimiter));
     const ends: Omit<LooseEnds, "tail"> = { headTo: 0, tailFrom: 0 };
     let readerError: unknown;
-    for await (const { bytes, piece } of decode(setup.dump, pieces, signal)) {
+    for await (const { bytes, piece } of decode(setup.dump, pieces)) {
       signal.throwIfAborted();
       const runs = cutter.cut(bytes);
       // After a reader's error, decoding goes on: gzip finds damage only at a member's end, and damage is the better explanation.
@@ -83,7 +64,7 @@ export const createWorker: WorkerFactory<ScanSetup, ScanTask, ScanOutcome<unknow
       const ends = "pieces" in task ? await readPieces(task.pieces, reader) : void reader.read(asBuffer(task.records), task.span);
       return { result: await reader.finish(), ends };
     } catch (error) {
-      if (error instanceof UndecodableError) return { undecodable: error.pieces, message: error.message, isIncomplete: error.isIncomplete };
+      if (error instanceof UndecodableError) return { undecodable: error.piece, message: error.message, isIncomplete: error.isIncomplete };
       if (error instanceof RecordError) return { badRecord: error.message };
       throw error;
     }

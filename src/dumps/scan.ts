@@ -83,7 +83,7 @@ class Scan<Params, Result> {
     const { dump, spec, delimiter } = this;
     const { threads, signal, onOffset = () => {} } = this.options;
     const { spans = [WHOLE_FILE], longestPiece = 4 * Math.max(dump.segmentBytes, 2 ** 20) } = spec;
-    // A second task keeps a thread busy while zlib works. A second lbzip2 would only push the first out of the cache.
+    // A second task keeps a thread busy while zlib works. bz2 is decoded in the thread itself.
     const tasksPerThread = dump.compression === "bz2" ? 1 : 2;
     const pool = new WorkerPool<ScanSetup, ScanTask, ScanOutcome<Result>>(
       new URL("./scan-worker.js", import.meta.url),

@@ -41,15 +41,13 @@ export interface ProgramOptions {
   /** For a program that may go long without reading or writing, and so would not notice that this process was killed. */
   isGuarded?: boolean;
   cwd?: string;
-  /** Added to this process's environment. */
-  env?: Record<string, string>;
   onStderr?: (text: string) => void;
 }
 
 /** Runs a program and yields its output. The output ends without an error only if the program succeeded. */
 export async function* programOutput(program: string, args: string[], options: ProgramOptions = {}): AsyncGenerator<Buffer> {
   options.signal?.throwIfAborted();
-  const child = spawn(program, args, { stdio: "pipe", cwd: options.cwd, env: { ...process.env, ...options.env } });
+  const child = spawn(program, args, { stdio: "pipe", cwd: options.cwd });
   if (options.isGuarded) guard(child);
   const kill = (): void => void child.kill("SIGKILL");
   options.signal?.addEventListener("abort", kill);

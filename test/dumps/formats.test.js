@@ -21,7 +21,6 @@ test("a file that is no dump is refused with what it seems to be", async () => {
     [gzip(JSON.stringify(manyItems(1), null, 2)), /no line of it is a record/],
   ];
   for (const [wikidata, message] of strangers) await new Job({ tags: ["Q1"], wikidata }).fails("import", 2, message);
-  await new Job({ tags: [], wikidata: bzip2("") }).fails("import", 2, /is empty/, [], { env: withoutDecompressors() });
 });
 
 const ITEMS = manyItems(600);
@@ -45,16 +44,14 @@ test("a flipped byte in mid-dump is an error that names its offset, and nothing 
   }
 });
 
-test("a decompressor that is killed, fails or says too little is exit 1, never the end of the input, and a rerun goes on", async () => {
+test("a decompressor that is killed or fails is exit 1, never the end of the input, and a rerun goes on", async () => {
   const cases = [
-    ["lbzip2", DUMPS.bz2, '"$REAL" "$@" | head -c 150000; kill -9 $$', /lbzip2 was killed by SIGKILL/],
-    ["lbzip2", DUMPS.bz2, '"$REAL" "$@" | head -c 150000', /is sound, but its decoder failed/],
-    ["pigz", DUMPS.gzip, '"$REAL" "$@" | head -c 150000; kill -9 $$', /pigz was killed by SIGKILL/],
-    ["pigz", DUMPS.gzip, '"$REAL" "$@" | head -c 150000; exit 3', /pigz failed with status 3/],
+    ['"$REAL" "$@" | head -c 150000; kill -9 $$', /pigz was killed by SIGKILL/],
+    ['"$REAL" "$@" | head -c 150000; exit 3', /pigz failed with status 3/],
   ];
-  for (const [program, wikidata, script, message] of cases) {
-    const job = new Job({ tags: ITEMS.map(({ id }) => id), wikidata });
-    await job.fails("import", 1, message, [], { env: withScript(program, script) });
+  for (const [script, message] of cases) {
+    const job = new Job({ tags: ITEMS.map(({ id }) => id), wikidata: DUMPS.gzip });
+    await job.fails("import", 1, message, [], { env: withScript("pigz", script) });
     assert.deepEqual((await job.run("import")).links, { present: 600, missing: 0 });
   }
 });

@@ -21,13 +21,13 @@ const END_MAGIC = 0x177245385090n;
 async function dumpOf(bytes, segmentBytes, inProcess = false) {
   writeFileSync(path, bytes);
   const dump = await openDump(path, { plain: true });
-  return { ...dump, segmentBytes, program: inProcess ? undefined : dump.program };
+  return { ...dump, segmentBytes, pigz: inProcess ? undefined : dump.pigz };
 }
 
 /** Scans a dump. With `stopEvery`, it drops the scan after so many steps and goes on from the checkpoint, as a rerun would. */
-async function scan(dump, { threads = 0, stopEvery = 0, delimiter = "\n", ...spec } = {}) {
+async function scan(dump, { threads = 0, stopEvery = 0, delimiter = "\n", from, ...spec } = {}) {
   const runs = [];
-  for (let from; ; ) {
+  for (;;) {
     let steps = 0;
     const options = { threads, from, signal: new AbortController().signal };
     for await (const { results, checkpoint } of scanDump({ ...dump, falseEdges: new Set() }, { reader, delimiter, ...spec }, options)) {
@@ -122,11 +122,11 @@ test("the spans of any records give those records again, and only whole ones", a
   );
 });
 
-test("blocks of bzip2 and of lbzip2 are read on threads, with and without lbzip2, also inside a tar", async () => {
+test("blocks of bzip2 and of lbzip2 are read on threads, also inside a tar", async () => {
   const text = randomLines(1, 450_000);
   for (const bytes of [bzip2(text, { level: 1 }), execFileSync("lbzip2", ["-1"], { input: text })]) {
     assert.ok(findEdges(bytes).length > 4);
-    for (const inProcess of [false, true]) assertEachRecordOnce(await scan(await dumpOf(bytes, 1, inProcess), { threads: 2 }), text);
+    assertEachRecordOnce(await scan(await dumpOf(bytes, 1), { threads: 2 }), text);
   }
   assertEachRecordOnce(await scan(await dumpOf(bzip2(tar({ a: text }), { level: 1 }), 30_000), { threads: 1, stopEvery: 2 }), `${text}\n`);
 });
@@ -141,13 +141,15 @@ test("a false bz2 magic merges with its neighbour", async () => {
     const text = randomLines(2, 250_000, alphabetSpelling(magic));
     const bytes = bzip2(text, { level: 1 });
     assert.equal(findEdges(bytes).length, 7, "three blocks, a false magic in each, and the end");
-    for (const [segmentBytes, inProcess, stopEvery] of [
-      [1, false, 1],
-      [1e6, false, 0],
-      [60_000, true, 0],
+    for (const [segmentBytes, stopEvery] of [
+      [1, 1],
+      [1e6, 0],
+      [60_000, 0],
     ]) {
-      assertEachRecordOnce(await scan(await dumpOf(bytes, segmentBytes, inProcess), { stopEvery }), text);
+      assertEachRecordOnce(await scan(await dumpOf(bytes, segmentBytes), { stopEvery }), text);
     }
+    const asOneStream = { position: { offset: 0, skip: 0, carryFrom: 0 }, carry: Buffer.alloc(0) };
+    assertEachRecordOnce(await scan(await dumpOf(bytes, 60_000), { threads: 2, from: asOneStream }), text);
   }
 });
 
@@ -201,7 +203,7 @@ test("a flipped bit or a cut anywhere is an error with its offset, unless the co
   );
 });
 
-test("a bz2 segment that decodes to more than is held at a time gives every record once", async () => {
+test("a bz2 block that decodes to many times its size gives every record once", async () => {
   const content = Array.from({ length: 40 }, (_, line) => `${line} ${"x".repeat(2 ** 20)}\n`).join("");
   const runs = await scan(await dumpOf(bzip2(content, { level: 1 }), 2 ** 21));
   assert.ok(runs.map(({ text }) => text).join("") === content);

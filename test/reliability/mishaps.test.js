@@ -14,7 +14,7 @@ import { manyItems, manyPages } from "../support/large-dump.js";
 import { scratch } from "../support/wiki.js";
 
 const ITEMS = manyItems(600);
-const DUMP = bzip2(wikidataDump(ITEMS), { level: 1 });
+const DUMP = gzip(wikidataDump(ITEMS));
 // The page without an item makes articles read the langlinks, which go through pigz.
 const PAGES = [...manyPages(600, "en"), article({ language: "en", title: "Itemless", pageid: 9000 })];
 const TAGS = [...ITEMS.map(({ id }) => id), { wikipedia: "en:Itemless" }];
@@ -52,9 +52,10 @@ async function startHanging(job, step, program, { before = "", flags = [], env =
 
 /** An import that hangs in mid-dump, after some segments. */
 async function hangingImport(job) {
-  const calls = scratch();
-  const before = `mktemp '${calls}/XXXXXX' >/dev/null; [ $(ls '${calls}' | wc -l) -le 5 ] && exec "$REAL" "$@"`;
-  const started = await startHanging(job, "import", "lbzip2", { before, flags: ["--threads", 1] });
+  const content = join(scratch(), "content");
+  // The small tables pass, and of the dump only a part.
+  const before = `"$REAL" "$@" > '${content}'; head -c 150000 '${content}'; [ $(wc -c < '${content}') -le 150000 ] && exit`;
+  const started = await startHanging(job, "import", "pigz", { before, flags: ["--threads", 1] });
   await until(() => job.rows("SELECT 1 FROM scans WHERE name = 'wikidata'").length > 0);
   await until(() => job.rows("SELECT 1 FROM inputs WHERE sha256 IS NULL").length === 0);
   return started;

@@ -66,7 +66,7 @@ test("the region's shards hold what each place is there to show", async () => {
   for (const file of files) assert.ok(shards[cell].includes(`mediainfo M${facts[`commons ${file.key}`].pageid}`));
 });
 
-test("without lbzip2 and pigz, and on one thread, the shards are the same bytes", async () => {
+test("without pigz, and on one thread, the shards are the same bytes", async () => {
   assert.deepEqual(shardsOf(await stepByStep(withoutDecompressors(), ["--threads", 1])), shardsOf(reference));
 });
 

@@ -16,7 +16,7 @@ export function programPath(name) {
   return execFileSync("sh", ["-c", 'command -v "$0"', name], { encoding: "utf8" }).trim();
 }
 
-/** An environment whose PATH has osmium, and neither lbzip2 nor pigz. */
+/** An environment whose PATH has osmium, and no other program. */
 export function withoutDecompressors() {
   const folder = scratch();
   symlinkSync(programPath("osmium"), join(folder, "osmium"));

@@ -1,9 +1,8 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import type { InputFile } from "../../catalog/inputs-file.js";
-import { findProgram } from "../../system/programs.js";
 
 // Rough figures for today's dumps and a server core. They are meant to be right within a factor of two or three.
-const COMPRESSED_BYTES_A_CORE_SECOND = { lbzip2: 5e6, bz2InProcess: 0.8e6, gzipMembers: 45e6, gzipStream: 70e6, osm: 12e6 };
+const COMPRESSED_BYTES_A_CORE_SECOND = { bz2: 5e6, gzipMembers: 45e6, gzipStream: 70e6, osm: 12e6 };
 /** The planet has about 4 million subjects in 85 GB. */
 const EXTRACT_BYTES_A_SUBJECT = 20_000;
 const LINE_BYTES_A_SUBJECT = 105;
@@ -43,7 +42,7 @@ function isBz2(file: InputFile): boolean {
 function readingSeconds(file: InputFile, threads: number, hasManyMembers = false): number {
   const [size, rate] = [sizeOf(file), COMPRESSED_BYTES_A_CORE_SECOND];
   if (size === 0) return 0;
-  if (isBz2(file)) return size / threads / (findProgram("lbzip2") ? rate.lbzip2 : rate.bz2InProcess);
+  if (isBz2(file)) return size / threads / rate.bz2;
   return hasManyMembers ? size / threads / rate.gzipMembers : size / rate.gzipStream;
 }
 

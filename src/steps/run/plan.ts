@@ -105,7 +105,7 @@ export async function planRun(given: RunOptions, warn: (text: string) => void): 
       `The run may need ${formatBytes(needed)} besides the reserve, and ${formatBytes(free)} are free. It stops safely if space runs out.`,
     );
   }
-  const tools = { osmium: lookForOsmium().osmium ?? null, lbzip2: findProgram("lbzip2") ?? null, pigz: findProgram("pigz") ?? null };
+  const tools = { osmium: lookForOsmium().osmium ?? null, pigz: findProgram("pigz") ?? null };
   return { steps, subjects, seconds: sum("seconds"), disk_bytes: needed, commons_requests: commons.requests, free_bytes: free, tools };
 }
 
