@@ -83,7 +83,7 @@ function installPrograms() {
   if (still.length === 0) return;
   const message = `Still missing: ${still.map(({ name }) => name).join(", ")}. Install with:\n\n    ${command}\n`;
   if (still.some(({ required }) => required)) fail(message);
-  console.error(`${message}\nGoing on, since wiki itself works without.`);
+  console.error(`${message}\nGoing on: wiki itself works without, but some tests and benchmarks will fail.`);
 }
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));

@@ -24,7 +24,7 @@ export type Outcome<Result> = { result: Result } | { code: ErrorCode; message: s
 export interface PoolOptions {
   /** 0 does the tasks in this thread, for work that is smaller than a thread's start. */
   threads: number;
-  /** More than 1 keeps a thread busy while a task of its waits for a child or for zlib. */
+  /** More than 1 keeps a thread busy while a task of its waits for zlib or zstd. */
   tasksPerThread?: number;
 }
 

@@ -66,15 +66,10 @@ for (const [name, { words, staged, late, output }] of Object.entries(COMMANDS)) 
       ]) {
         await wikiFails([...words, "--work", scratch(), fileWith(english), fileWith(form(german))], 2, message);
       }
-      assert.equal(
-        (
-          await finish(
-            scratch(),
-            [english, old(english)].map((dump) => fileWith(dump)),
-          )
-        ).read,
-        6,
-      );
+      const dictionary = xmlDump([], { project: "Wiktionary" });
+      const [nameless, named, other, older] = [bare(english), english, dictionary, old(english)].map((dump) => fileWith(dump));
+      await wikiFails([...words, "--work", scratch(), nameless, named, other], 2, /a dump of enwiki, and .* one of enwiktionary/);
+      assert.equal((await finish(scratch(), [nameless, named, older])).read, 9);
     });
 
     test("gives the same bytes from compressed parts on three threads, killed while reading and while writing", async () => {

@@ -69,17 +69,20 @@ export async function scanPages(context: StepContext, options: PageScanOptions, 
 /** Opens and pins the parts of one wiki's XML dump. `dropOutput` is called when their scan starts from the beginning. */
 export async function pinParts(context: StepContext, options: PageScanOptions, dropOutput: () => void): Promise<DumpArgument<SiteInfo>[]> {
   if (options.dumps.length === 0) throw new InputError("No dump is given. Name at least one XML dump.");
-  let first: { path: string; site: SiteInfo } | undefined;
+  const earlier: { path: string; site: SiteInfo }[] = [];
   const pinned = await pinDumpArguments(context, partRoles(options.dumps), {
     restart: options.restart,
     dropOutput,
     async readHeader(dump) {
       const site = await readSiteInfo(dump);
-      first ??= { path: dump.path, site };
-      const differing = differingNames(first.site, site);
-      if (!differing) return site;
-      const wikis = `${first.path} is a dump of ${differing[0]}, and ${dump.path} one of ${differing[1]}`;
-      throw new InputError(`${wikis}. Give the parts of one wiki, and use another work directory for the other.`);
+      for (const other of earlier) {
+        const differing = differingNames(other.site, site);
+        if (!differing) continue;
+        const wikis = `${other.path} is a dump of ${differing[0]}, and ${dump.path} one of ${differing[1]}`;
+        throw new InputError(`${wikis}. Give the parts of one wiki, and use another work directory for the other.`);
+      }
+      earlier.push({ path: dump.path, site });
+      return site;
     },
   });
   return Object.values(pinned);
