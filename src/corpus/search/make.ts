@@ -10,8 +10,8 @@ import { explainedDamage, type Index, indexPath, openForWriting } from "./databa
 import type { PreparedBlock, PrepareSetup } from "./prepare-worker.js";
 
 /** About 16 MB of text, and less than a second of work. */
-const BLOCKS_PER_COMMIT = 32;
-const BLOCKS_AHEAD = 16;
+const BLOCKS_PER_COMMIT = 80;
+const BLOCKS_AHEAD = 32;
 
 export interface MakeIndexOptions extends StepOptions {
   /** Index only this many of the store's first blocks. A later call goes on from there. */
@@ -71,7 +71,7 @@ async function indexBlocks(context: StepContext, index: Index, manifest: Manifes
   const pool = new WorkerPool<PrepareSetup, number, PreparedBlock>(
     new URL("./prepare-worker.js", import.meta.url),
     { work: context.work, manifest },
-    { threads: numbers.length < 8 ? 0 : Math.min(2, context.threads - 1), tasksPerThread: BLOCKS_AHEAD },
+    { threads: numbers.length < 16 ? 0 : Math.min(2, context.threads - 1), tasksPerThread: BLOCKS_AHEAD },
   );
   try {
     database.exec("BEGIN");

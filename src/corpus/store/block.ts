@@ -1,8 +1,8 @@
 // A block, uncompressed. With N entries, in little-endian 32-bit numbers:
 // N; the offsets of N titles, of N texts and of the end; N namespaces. Then the titles and the texts, in UTF-8.
 
-/** A block is closed when it has this much. Twice as much saves 2% of the store's size, and doubles what a look-up inflates. */
-export const BLOCK_BYTES = 384 * 1024;
+/** A block is closed when it has this much. Twice as much saves 3% of the store's size, and doubles what a look-up inflates. */
+export const BLOCK_BYTES = 192 * 1024;
 
 /** A page as the store holds it. */
 export interface Entry {

@@ -5,11 +5,11 @@ import { WorkerPool } from "../../system/worker-pool.js";
 import type { Found, Match, QuerySetup } from "./query-worker.js";
 import { blockCount, blockRuns, requireManifest } from "./store.js";
 
-const BLOCKS_PER_TASK = 8;
+const BLOCKS_PER_TASK = 16;
 /** zstd has threads of its own, and one thread searches as fast as about two of them inflate. */
 const THREADS_PER_SEARCHER = 3;
 /** Fewer blocks are searched sooner than a worker starts. */
-const LEAST_BLOCKS_FOR_WORKERS = 128;
+const LEAST_BLOCKS_FOR_WORKERS = 320;
 
 export interface QueryStoreOptions {
   work: string;

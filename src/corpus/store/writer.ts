@@ -9,8 +9,8 @@ import { BLOCK_BYTES, Block, type Entry, encodeBlock, entryBytes } from "./block
 import { BLOCK_ROW_BYTES, type Extent, encodeManifest, storePaths } from "./layout.js";
 import { logPairs, sortedLog, titleHash } from "./title-index.js";
 
-// Level 6 saves 6% of the size, and takes a fifth of the whole run.
-const ZSTD_LEVEL = 3;
+// Level 3 would make the store 5% larger. Level 6 saves 2%, and takes a third longer.
+const ZSTD_LEVEL = 4;
 
 export const EMPTY: Extent = { pages: 0, blocks: 0, bytes: 0, checksum: 0, log: { bytes: 0, checksum: 0 } };
 
