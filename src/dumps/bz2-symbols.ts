@@ -8,6 +8,9 @@ export const MAX_COLUMN_BYTES = 900_000;
 export const SLACK_BYTES = 256;
 
 const GROUP_SYMBOLS = 50;
+// V8 folds these into the loop, which it does not do with imported constants.
+const QUICK_SHIFT = 32 - QUICK_BITS;
+const SYMBOL_SHIFT = LENGTH_BITS;
 const LENGTH_MASK = 2 ** LENGTH_BITS - 1;
 
 // Each thread has one set of buffers. V8 compiles their addresses into the loops because they are constants.
@@ -38,8 +41,8 @@ export function readColumn({ view, bit: firstBit, endBit }: BitReader, { alphabe
     const { quick } = code;
     for (let left = GROUP_SYMBOLS; left > 0; left--) {
       const next = view.getInt32(bit >>> 3) << (bit & 7);
-      const entry = quick[next >>> (32 - QUICK_BITS)] || code.slow(next);
-      const symbol = entry >> LENGTH_BITS;
+      const entry = quick[next >>> QUICK_SHIFT] || code.slow(next);
+      const symbol = entry >> SYMBOL_SHIFT;
       bit += entry & LENGTH_MASK;
       if (symbol === endSymbol) {
         if (bit !== endBit || length > MAX_COLUMN_BYTES) throw new BadBlockError("it does not end where the next one starts");
