@@ -270,7 +270,7 @@ test("--limited, a kill and a full make give the answers of one run", async () =
   assert.deepEqual(await titlesOf(work, "only100x only1599x"), ["Page 100"]);
 
   const { events, result } = await wiki(index("make", work, "--json"));
-  assert.ok(events[0].done >= 80, "it goes on from the last commit");
+  assert.ok(events[0].done >= 64, "it goes on from the last commit");
   assert.deepEqual(result, { event: "result", ...expected });
   for (const query of ["w1 w2a", "only15*", "only1599x"]) assert.deepEqual(await hitsOf(work, query), await hitsOf(whole, query));
 });

@@ -10,7 +10,7 @@ import { explainedDamage, type Index, indexPath, openForWriting } from "./databa
 import type { PreparedBlock, PrepareSetup } from "./prepare-worker.js";
 
 /** About 16 MB of text, and less than a second of work. */
-const BLOCKS_PER_COMMIT = 80;
+const BLOCKS_PER_COMMIT = 64;
 const BLOCKS_AHEAD = 32;
 
 export interface MakeIndexOptions extends StepOptions {

@@ -2,7 +2,7 @@
 // N; the offsets of N titles, of N texts and of the end; N namespaces. Then the titles and the texts, in UTF-8.
 
 /** A block is closed when it has this much. Twice as much saves 3% of the store's size, and doubles what a look-up inflates. */
-export const BLOCK_BYTES = 192 * 1024;
+export const BLOCK_BYTES = 256 * 1024;
 
 /** A page as the store holds it. */
 export interface Entry {

@@ -9,7 +9,7 @@ const BLOCKS_PER_TASK = 16;
 /** zstd has threads of its own, and one thread searches as fast as about two of them inflate. */
 const THREADS_PER_SEARCHER = 3;
 /** Fewer blocks are searched sooner than a worker starts. */
-const LEAST_BLOCKS_FOR_WORKERS = 320;
+const LEAST_BLOCKS_FOR_WORKERS = 256;
 
 export interface QueryStoreOptions {
   work: string;

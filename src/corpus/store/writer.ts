@@ -9,8 +9,8 @@ import { BLOCK_BYTES, Block, type Entry, encodeBlock, entryBytes } from "./block
 import { BLOCK_ROW_BYTES, type Extent, encodeManifest, storePaths } from "./layout.js";
 import { logPairs, sortedLog, titleHash } from "./title-index.js";
 
-// Level 3 would make the store 5% larger. Level 6 saves 2%, and takes a third longer.
-const ZSTD_LEVEL = 4;
+// At level 4 the store is over 1.25 times the .bz2, and higher levels save little for their time.
+const ZSTD_LEVEL = 5;
 
 export const EMPTY: Extent = { pages: 0, blocks: 0, bytes: 0, checksum: 0, log: { bytes: 0, checksum: 0 } };
 
