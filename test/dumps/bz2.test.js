@@ -34,7 +34,7 @@ test("any mix of runs, repeats and noise comes back from bzip2 and from lbzip2",
   );
   fc.assert(
     fc.property(fc.constantFrom(...COMPRESSORS), fc.array(part), (program, parts) => assertRoundTrip(program, Buffer.concat(parts))),
-    fuzzing(150),
+    fuzzing(150, 50),
   );
 });
 
@@ -74,7 +74,7 @@ test("a block with flipped bits is refused or gives its content, and the next bl
       }
       assert.ok(decodeBlock(sound, start, end).equals(content));
     }),
-    fuzzing(1500),
+    fuzzing(1500, 2),
   );
   assert.ok(refused > 0);
 });
