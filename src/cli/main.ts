@@ -2,28 +2,23 @@ import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { codeOf } from "../system/errors.js";
 import { VERSION } from "../system/version.js";
-import { addAliases } from "./commands/aliases.js";
 import { addArticles } from "./commands/articles.js";
 import { addCandidates } from "./commands/candidates.js";
 import { addCommons } from "./commands/commons.js";
 import { addFacts } from "./commands/facts.js";
 import { addFailures } from "./commands/failures.js";
-import { addGraph } from "./commands/graph.js";
 import { addImport } from "./commands/import.js";
 import { addRun } from "./commands/run.js";
-import { addSearch } from "./commands/search.js";
 import { addShards } from "./commands/shards.js";
 import { addStatus } from "./commands/status.js";
-import { addStore } from "./commands/store.js";
 import { addSubjects } from "./commands/subjects.js";
-import { addTables } from "./commands/tables.js";
 import { addVerify } from "./commands/verify.js";
 import { addView } from "./commands/view.js";
 import { addWhy } from "./commands/why.js";
 import { isResumable } from "./flags.js";
 
 // The files in commands/ hold flags and wording only, and import their work when it is called, so that every command starts fast.
-function buildProgram(): Command {
+async function buildProgram(firstArgument: string | undefined): Promise<Command> {
   const program = new Command("wiki")
     .description("Joins OpenStreetMap to the Wikimedia dumps and writes geographic shards of facts and credited photos.")
     .version(VERSION)
@@ -40,6 +35,8 @@ function buildProgram(): Command {
   addCommons(program);
   addShards(program);
   addRun(program);
+  // A step does not wait for the other commands to be declared.
+  if (program.commands.some((step) => step.name() === firstArgument)) return program;
 
   program.commandsGroup("Look at a run:");
   addStatus(program);
@@ -52,19 +49,15 @@ function buildProgram(): Command {
   addCandidates(program);
   addFacts(program);
 
-  program.commandsGroup("A wiki's text and links:");
-  addStore(program);
-  addSearch(program);
-  addTables(program);
-  addAliases(program);
-  addGraph(program);
+  const { addCorpusCommands } = await import("./corpus-commands.js");
+  addCorpusCommands(program);
 
   return program;
 }
 
 export async function main(argv: string[]): Promise<void> {
   let goesOnUnheard = false;
-  const program = buildProgram().hook("preAction", (_, command) => {
+  const program = (await buildProgram(argv[2])).hook("preAction", (_, command) => {
     goesOnUnheard = isResumable(command);
     // V8 counts the buffers that pass through against its small heap, and would begin to mark all of it every 25 MB.
     // Not for a query: once a flag changes, Node compiles its own modules anew.
