@@ -1,10 +1,10 @@
-// Compiles src/ into an empty dist/, unless neither has changed since the last time.
+// Compiles what has changed in src/ since the last time.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { TSC } from "./tsc.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const STAMP = join("dist", ".built");
@@ -25,23 +25,23 @@ function fingerprint(paths) {
   return hash.digest("hex");
 }
 
+const inputs = ["package.json", "package-lock.json", "tsconfig.json", ...filesIn("src")].filter(existsSync);
 // The sources are looked at before compiling, so that an edit made meanwhile is built next time.
-const sources = fingerprint(
-  ["package.json", "package-lock.json", "tsconfig.json", ...filesIn("src")].filter(existsSync),
-);
-const stamp = () => `${sources} ${fingerprint(filesIn("dist"))}`;
+const sources = fingerprint(inputs);
+const last = existsSync(STAMP) ? JSON.parse(readFileSync(STAMP, "utf8")) : {};
+// tsc neither removes the output of a source that is gone, nor writes a damaged output again.
+const isSound = last.inputs?.every(existsSync) && last.output === fingerprint(filesIn("dist"));
 
-if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== stamp()) {
+if (!isSound || last.sources !== sources) {
   console.error("Building…");
-  rmSync("dist", { recursive: true, force: true });
-  const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+  if (!isSound) rmSync("dist", { recursive: true, force: true });
   for (const project of [join("src", PAGE), "."]) {
-    const { status } = spawnSync(process.execPath, [tsc, "-p", project], {
+    const { status } = spawnSync(process.execPath, [TSC, "-p", project], {
       stdio: ["ignore", process.stderr, process.stderr],
     });
     if (status !== 0) process.exit(1);
   }
   cpSync(join("src", PAGE, "static"), join("dist", PAGE, "static"), { recursive: true });
   await import("./copy-map-library.js");
-  writeFileSync(STAMP, stamp());
+  writeFileSync(STAMP, JSON.stringify({ inputs, sources, output: fingerprint(filesIn("dist")) }));
 }

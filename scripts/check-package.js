@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -14,6 +13,7 @@ import { startCommons } from "../fixtures/commons-server.js";
 import { photos } from "../fixtures/region/photos.js";
 import { startRegion } from "../fixtures/stand-in/region.js";
 import { SAMPLES, scratch } from "../test/support/wiki.js";
+import { TSC } from "./tsc.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const SQLITE_BINARY = "node_modules/better-sqlite3/build/Release/better_sqlite3.node";
@@ -131,7 +131,7 @@ async function checkLibrary(work) {
     types: [],
   };
   writeFileSync(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["consumer.ts"] }));
-  await run(process.execPath, createRequire(import.meta.url).resolve("typescript/bin/tsc"));
+  await run(process.execPath, TSC);
   const script = `import { check } from "./consumer.js"; process.exit((await check(...process.argv.slice(1))).length > 0 ? 0 : 1);`;
   await run(process.execPath, "--input-type=module", "-e", script, work, join(work, "out"));
   assert.ok(

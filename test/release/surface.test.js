@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { TSC } from "../../scripts/tsc.js";
 import { scratch, WIKI } from "../support/wiki.js";
 import { API, withCommons } from "./commons.js";
 import { assertKeeps, breaks, recorded } from "./compare.js";
@@ -55,9 +55,8 @@ test("a program that was written against the release's types compiles, and makes
   symlinkSync(ROOT, join(project, "node_modules/wiki-shards"));
   copyFileSync(new URL("consumer.mts", import.meta.url), join(project, "consumer.mts"));
   writeFileSync(join(project, "types.mts"), `export type { ${released.types} } from "wiki-shards";\n`);
-  const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
   const flags = "--strict --skipLibCheck --module nodenext --target es2022 consumer.mts types.mts";
-  const compiled = spawnSync(process.execPath, [tsc, ...flags.split(" ")], {
+  const compiled = spawnSync(process.execPath, [TSC, ...flags.split(" ")], {
     cwd: project,
     encoding: "utf8",
   });
