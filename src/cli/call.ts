@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { Command } from "commander";
+import { Command } from "commander";
 import { type ErrorCode, explained, type LaterReason, TryLaterError, WikiError } from "../system/errors.js";
 import type { ProgressEvent } from "../system/progress.js";
 import { Display, printable } from "./display.js";
@@ -11,6 +11,23 @@ const SIGNAL_EXIT_CODES = { SIGINT: 130, SIGTERM: 143 } as const;
  * Work that has not let go by then is left as a kill would leave it, which loses nothing that was committed.
  */
 const STOP_WITHIN_MS = 1500;
+
+/** What a command uses of its process. Tests pass their own, and so run commands without starting Node. */
+export type Host = Pick<NodeJS.Process, "stdout" | "stderr" | "exitCode" | "exit" | "on">;
+
+export class Program extends Command {
+  constructor(readonly host: Host) {
+    super("wiki");
+    this.configureOutput({
+      writeOut: (text) => host.stdout.write(text),
+      writeErr: (text) => host.stderr.write(text),
+    });
+  }
+}
+
+export function hostOf(command: Command): Host {
+  return command.parent ? hostOf(command.parent) : (command as Program).host;
+}
 
 export interface CommonFlags {
   work: string;
@@ -27,14 +44,23 @@ export class Call<Flags> {
   /** Further fields for the error event, should the call end with one. */
   findings: object = {};
 
-  constructor(flags: Flags & CommonFlags, signal: AbortSignal) {
-    this.display = new Display(flags);
+  constructor(
+    flags: Flags & CommonFlags,
+    signal: AbortSignal,
+    private readonly host: Host,
+  ) {
+    this.display = new Display(flags, host.stderr);
     const onProgress = (event: ProgressEvent): void => {
       this.display.show(event);
       const isWanted = event.event === "message" ? event.level !== "detail" || flags.verbose : !flags.quiet;
       if (isWanted) this.event(event);
     };
     this.options = { ...flags, signal, onProgress };
+  }
+
+  /** Whether stdout is a terminal. */
+  get isTerminal(): boolean {
+    return this.host.stdout.isTTY;
   }
 
   /** A line of JSON on stdout, with --json only. */
@@ -57,14 +83,14 @@ export class Call<Flags> {
    * for.
    */
   write(data: string | Uint8Array): void {
-    if (process.stdout.isTTY) this.display.clear();
-    process.stdout.write(data);
+    if (this.isTerminal) this.display.clear();
+    this.host.stdout.write(data);
   }
 
   /** Waits for a slow reader of stdout. A command that prints much calls it as it goes. */
   async drained(): Promise<void> {
-    if (process.stdout.writableNeedDrain)
-      await once(process.stdout, "drain", { signal: this.options.signal });
+    if (this.host.stdout.writableNeedDrain)
+      await once(this.host.stdout, "drain", { signal: this.options.signal });
   }
 }
 
@@ -74,21 +100,22 @@ export function action<Flags = unknown, Args extends unknown[] = []>(
 ): (this: Command) => Promise<void> {
   return async function (this: Command): Promise<void> {
     const stop = new AbortController();
-    const call = new Call<Flags>(this.opts(), stop.signal);
+    const host = hostOf(this);
+    const call = new Call<Flags>(this.opts(), stop.signal, host);
     let stoppedBy: keyof typeof SIGNAL_EXIT_CODES | undefined;
     const fail = (error: unknown): void => {
       const ending = stoppedBy ? stopped(stoppedBy, this) : describe(explained(error, call.options.work));
       call.display.say(stoppedBy ? ending.message : `error: ${ending.message}`);
       call.event({ event: "error", ...call.findings, ...ending });
-      process.exitCode = ending.exit;
+      host.exitCode = ending.exit;
     };
     for (const signal of ["SIGINT", "SIGTERM"] as const) {
-      process.on(signal, () => {
+      host.on(signal, () => {
         stoppedBy ??= signal;
         stop.abort(new Error(`Stopped by ${signal}.`));
         setTimeout(() => {
-          if (process.exitCode === undefined) fail(stop.signal.reason);
-          process.exit();
+          if (host.exitCode === undefined) fail(stop.signal.reason);
+          host.exit();
         }, STOP_WITHIN_MS).unref();
       });
     }

@@ -48,11 +48,13 @@ export function progressLine(progress: StageProgress, width = Number.POSITIVE_IN
  * in a log.
  */
 export class Display {
-  private readonly isTerminal = process.stderr.isTTY && process.env.TERM !== "dumb";
   private isLineOpen = false;
   private nextLogAt = performance.now() + FIRST_LOG_AFTER_MS;
 
-  constructor(private readonly flags: { quiet?: boolean; verbose?: boolean }) {}
+  constructor(
+    private readonly flags: { quiet?: boolean; verbose?: boolean },
+    private readonly stderr: NodeJS.WriteStream,
+  ) {}
 
   show(event: ProgressEvent): void {
     if (event.event === "progress") this.showProgress(event);
@@ -63,21 +65,21 @@ export class Display {
 
   say(text: string): void {
     this.clear();
-    process.stderr.write(`${printable(text)}\n`);
+    this.stderr.write(`${printable(text)}\n`);
   }
 
   /** Takes the progress line away, before anything else is printed. */
   clear(): void {
-    if (this.isLineOpen) process.stderr.write("\r\x1b[J");
+    if (this.isLineOpen) this.stderr.write("\r\x1b[J");
     this.isLineOpen = false;
   }
 
   private showProgress(progress: StageProgress): void {
     if (this.flags.quiet) return;
-    if (this.isTerminal) {
+    if (this.stderr.isTTY && process.env.TERM !== "dumb") {
       // The cursor waits at the line's start, so that a line which a narrowed window has wrapped is still
       // erased whole.
-      process.stderr.write(`\r\x1b[J${progressLine(progress, (process.stderr.columns || 80) - 1)}\r`);
+      this.stderr.write(`\r\x1b[J${progressLine(progress, (this.stderr.columns || 80) - 1)}\r`);
       this.isLineOpen = true;
     } else if (performance.now() >= this.nextLogAt) {
       this.nextLogAt = performance.now() + LOG_EVERY_MS;

@@ -1,7 +1,8 @@
 import { setFlagsFromString } from "node:v8";
-import { Command, CommanderError } from "commander";
+import { type Command, CommanderError } from "commander";
 import { codeOf } from "../system/errors.js";
 import { VERSION } from "../system/version.js";
+import { type Host, Program } from "./call.js";
 import { addArticles } from "./commands/articles.js";
 import { addCache } from "./commands/cache.js";
 import { addCandidates } from "./commands/candidates.js";
@@ -29,8 +30,8 @@ import { exampleText, HELP } from "./help.js";
 
 // The files in commands/ hold flags and wording only, and import their work when it is called, so that every
 // command starts fast.
-export async function buildProgram(firstArgument?: string): Promise<Command> {
-  const program = new Command("wiki")
+export async function buildProgram(firstArgument?: string, host: Host = process): Promise<Command> {
+  const program = new Program(host)
     .description(
       "Joins OpenStreetMap to Wikidata, Wikipedia and Commons. Writes a region's places, with texts and " +
         "credited photos, as one file for any map app, and the facts behind them as geographic shards.",
@@ -86,10 +87,11 @@ export async function buildProgram(firstArgument?: string): Promise<Command> {
   return program;
 }
 
-export async function main(argv: string[]): Promise<void> {
+export async function main(argv: string[], host: Host = process): Promise<void> {
   let goesOnUnheard = false;
-  const program = (await buildProgram(argv[2])).hook("preAction", (_, command) => {
+  const program = (await buildProgram(argv[2], host)).hook("preAction", (_, command) => {
     goesOnUnheard = isResumable(command);
+    if (host !== process) return;
     // V8 counts the buffers that pass through against its small heap, and would begin to mark all of it every
     // 25 MB. Not for a query: once a flag changes, Node compiles its own modules anew.
     if (isResumable(command)) setFlagsFromString("--no-incremental-marking");
@@ -98,18 +100,18 @@ export async function main(argv: string[]): Promise<void> {
   });
   // A reader such as `head` may leave when it has seen enough. That ends a query, and hours of work go on
   // without it.
-  process.stdout.on(
+  host.stdout.on(
     "error",
-    (error) => goesOnUnheard || process.exit(codeOf(error) === "EPIPE" ? process.exitCode : 1),
+    (error) => goesOnUnheard || host.exit(codeOf(error) === "EPIPE" ? host.exitCode : 1),
   );
-  process.stderr.on("error", () => {});
+  host.stderr.on("error", () => {});
   try {
     await program.parseAsync(argv);
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    host.exitCode = error.exitCode === 0 ? 0 : 2;
     if (error.exitCode !== 0 && argv.includes("--json")) {
-      process.stdout.write(
+      host.stdout.write(
         `${JSON.stringify({ event: "error", code: "input", message: error.message.replace(/^error: /, ""), exit: 2 })}\n`,
       );
     }

@@ -8,7 +8,7 @@ import { isTar } from "./tar.js";
 
 const SNIFF_BYTES = 512;
 /** Tests set it low, to get many segments from a small dump. */
-const SEGMENT_BYTES = Number(process.env.WIKI_SEGMENT_BYTES) || 2 * 2 ** 20;
+const SEGMENT_BYTES = 2 * 2 ** 20;
 
 /** Formats that turn up in place of a dump, by their first bytes in hex. */
 const STRANGERS: [string, string][] = [
@@ -45,7 +45,7 @@ export async function openDump(path: string, { plain = false } = {}): Promise<Du
     path,
     size: status.size,
     compression,
-    segmentBytes: SEGMENT_BYTES,
+    segmentBytes: Number(process.env.WIKI_SEGMENT_BYTES) || SEGMENT_BYTES,
     falseEdges: new Set(),
     isTar: false,
   };

@@ -10,7 +10,7 @@ import { getStep, type StepRecord, saveStep } from "./steps.js";
 
 const SAVE_PROGRESS_EVERY_MS = 1000;
 /** How much work a kill can lose. Tests set it to 0, so that a small job has many checkpoints. */
-export const COMMIT_EVERY_MS = Number(process.env.WIKI_COMMIT_MS ?? 500);
+export const commitEveryMs = (): number => Number(process.env.WIKI_COMMIT_MS ?? 500);
 
 /** A running step's hold on its work directory. */
 export class StepContext implements Job {
@@ -70,11 +70,12 @@ export class StepContext implements Job {
    * things.
    */
   async forEach<Thing>(things: Iterable<Thing>, work: (thing: Thing) => void): Promise<void> {
+    const commitEvery = commitEveryMs();
     let committedAt = performance.now();
     this.catalog.begin();
     for (const thing of things) {
       work(thing);
-      if (performance.now() - committedAt < COMMIT_EVERY_MS) continue;
+      if (performance.now() - committedAt < commitEvery) continue;
       this.catalog.commit();
       this.checkDisk();
       await this.breathe();

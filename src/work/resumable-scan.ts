@@ -5,7 +5,7 @@ import { type ScanOptions, type ScanSpec, START, scanDump } from "../dumps/scan.
 import { AppendFile } from "../system/append-file.js";
 import { InputError } from "../system/errors.js";
 import { readingOf, savedScan, saveScan } from "./checkpoints.js";
-import { COMMIT_EVERY_MS, type StepContext } from "./context.js";
+import { commitEveryMs, type StepContext } from "./context.js";
 import type { PinnedInput } from "./pinned-inputs.js";
 
 /** What a scan's callbacks work on. */
@@ -94,7 +94,7 @@ async function scanFrom<Params, Result, State, File extends string>(
   const options = { threads, decompressor, signal, from: checkpoint, onOffset, onMember };
   input.digest().catch(() => {});
   // The next bz2 segment may be a second away, and one that waits for it would be lost with it.
-  const commitEvery = dump.compression === "bz2" ? COMMIT_EVERY_MS / 20 : COMMIT_EVERY_MS;
+  const commitEvery = commitEveryMs() / (dump.compression === "bz2" ? 20 : 1);
   let isAtCheckpoint = true;
   try {
     for await (const next of scanDump<Params, Result>(dump, scan, options)) {

@@ -1,4 +1,5 @@
 import { Argument, type Command } from "commander";
+import { hostOf } from "../call.js";
 
 export function addCompletion(program: Command): void {
   program
@@ -11,6 +12,6 @@ export function addCompletion(program: Command): void {
       const { scriptOf } = await (shell === "bash"
         ? import("../completion/bash.js")
         : import("../completion/zsh.js"));
-      process.stdout.write(scriptOf(grammarOf(program)));
+      hostOf(program).stdout.write(scriptOf(grammarOf(program)));
     });
 }

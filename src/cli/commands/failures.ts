@@ -43,7 +43,7 @@ async function printFailures(call: Call<FailuresFlags>, catalog: Catalog): Promi
   if (csv) {
     call.write(CSV_HEAD);
     for (const line of failureCsvLines(catalog, { reason, limit })) {
-      call.write(process.stdout.isTTY ? `${printable(line.trimEnd())}\n` : line);
+      call.write(call.isTerminal ? `${printable(line.trimEnd())}\n` : line);
       await call.drained();
     }
     return groups;

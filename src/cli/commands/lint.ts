@@ -54,7 +54,7 @@ async function printFindings(call: Call<LintFlags>, catalog: Catalog): Promise<v
   const report = new Reporter("lint", onProgress);
   const file = format === "text" ? undefined : FILE_FORMATS[format];
   const write = (text: string): void =>
-    call.write(process.stdout.isTTY ? printable(text.replaceAll("\r\n", "\n")) : text);
+    call.write(call.isTerminal ? printable(text.replaceAll("\r\n", "\n")) : text);
   const result: LintResult = {
     findings: 0,
     objects: 0,

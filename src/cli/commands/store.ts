@@ -37,8 +37,7 @@ export function addStore(program: Command): void {
       const onWarning = (text: string): void => call.warn("store get", text);
       const page = await getPage({ work: call.options.work, name: words.join(" "), onWarning });
       if (call.options.json) call.result({ ...page, text: page.text.toString() }, "");
-      else
-        call.write(process.stdout.isTTY ? printable(page.text.toString().replace(/\n?$/, "\n")) : page.text);
+      else call.write(call.isTerminal ? printable(page.text.toString().replace(/\n?$/, "\n")) : page.text);
     }),
   );
 

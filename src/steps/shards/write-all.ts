@@ -11,14 +11,14 @@ import { ShardWriter } from "../../shards/shard-writer.js";
 import { sha256OfFile } from "../../system/digest.js";
 import { inOrder } from "../../system/in-order.js";
 import type { Stage } from "../../system/progress.js";
-import { COMMIT_EVERY_MS, type StepContext } from "../../work/context.js";
+import { commitEveryMs, type StepContext } from "../../work/context.js";
 import { Merge } from "./keep/merge.js";
 import { countFactsOf, type ListedShard, listFacts } from "./list-facts.js";
 
 /** Small shards wait for the disk more than they compute, so several are written at once. */
 const SHARDS_AT_ONCE = 8;
 /** Tests set it low, to get several rounds on a large disk. */
-const MOST_SPOOL_BYTES = Number(process.env.WIKI_SPOOL_BYTES) || Number.POSITIVE_INFINITY;
+const mostSpoolBytes = (): number => Number(process.env.WIKI_SPOOL_BYTES) || Number.POSITIVE_INFINITY;
 
 interface WriteOptions {
   out: string;
@@ -99,7 +99,7 @@ async function intactEntries(
  * disk.
  */
 function shardsThatFit(context: StepContext, open: ListedShard[]): number {
-  let room = Math.min(context.spareBytes() / 2, MOST_SPOOL_BYTES) / bytesAFact(context.catalog);
+  let room = Math.min(context.spareBytes() / 2, mostSpoolBytes()) / bytesAFact(context.catalog);
   let count = 0;
   for (; count < open.length && open[count].facts.length <= room; count++) room -= open[count].facts.length;
   return Math.max(1, count);
@@ -137,7 +137,7 @@ async function writeRound(
       stage.advance(round[entries.length].subjects);
       entries.push(entry);
       await context.breathe();
-      if (performance.now() - committedAt < COMMIT_EVERY_MS) continue;
+      if (performance.now() - committedAt < commitEveryMs()) continue;
       catalog.commit();
       catalog.begin();
       committedAt = performance.now();
