@@ -7,7 +7,7 @@ import { action } from "../call.js";
 import { oneLine } from "../display.js";
 import { limitOption, plainCommand } from "../flags.js";
 
-function percentage(text: string): number {
+export function percentage(text: string): number {
   const digits = /^\s*(\d*[.,]?\d+)\s*%?\s*$/.exec(text)?.[1];
   const number = Number(digits?.replace(",", "."));
   if (number <= 100) return number;

@@ -3,13 +3,21 @@ import { counted, formatBytes, formatCount } from "../../model/units.js";
 import type { ExportOptions, ExportResult } from "../../steps/export/index.js";
 import { action } from "../call.js";
 import { addAccessFlags, addDumpsFlag, box, commaList, decimal, notEmpty, stepCommand } from "../flags.js";
+import { percentage } from "./diff.js";
 
-export function addExportFlag(command: Command): Command {
-  return command.option(
-    "--export <file>",
-    "also write a places file: .gpkg, .pmtiles or .geojsonl",
-    notEmpty,
-  );
+function addGuardFlags(command: Command): Command {
+  return command
+    .option("--overwrite", "replace an output that is not this job's, or that was edited")
+    .option(
+      "--max-loss <percent>",
+      "keep the old file if a job gives this much fewer places, texts or photos (default: 10)",
+      percentage,
+    );
+}
+
+export function addExportFlags(command: Command): Command {
+  command.option("--export <file>", "also write a places file: .gpkg, .pmtiles or .geojsonl", notEmpty);
+  return addGuardFlags(command);
 }
 
 export function describeExport(result: ExportResult): string {
@@ -47,13 +55,13 @@ export function addExport(program: Command): void {
     .option("--kinds <list>", "only these kinds, such as peak,castle", commaList)
     .option("--min-rank <rank>", "only places of this rank or more", decimal(0, 1, "a rank from 0 to 1"))
     .option("--qrank <file>", "rank by page views too, from QRank's CSV; latest downloads it", notEmpty)
-    .option("--no-photos", "leave the photos out")
-    .action(
-      action<ExportOptions>(async (call) => {
-        const { callStep } = await import("../../steps/list.js");
-        const [work, ...also] = works;
-        const result = await callStep("export", { ...call.options, work, also });
-        call.result(result, describeExport(result));
-      }),
-    );
+    .option("--no-photos", "leave the photos out");
+  addGuardFlags(command).action(
+    action<ExportOptions>(async (call) => {
+      const { callStep } = await import("../../steps/list.js");
+      const [work, ...also] = works;
+      const result = await callStep("export", { ...call.options, work, also });
+      call.result(result, describeExport(result));
+    }),
+  );
 }

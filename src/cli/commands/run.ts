@@ -7,7 +7,7 @@ import { printable } from "../display.js";
 import { addCacheFlag, addLanguagesFlag, stepCommand } from "../flags.js";
 import { addArticlesFlags, describeArticles } from "./articles.js";
 import { addCommonsFlags, describeCommons } from "./commons.js";
-import { addExportFlag, describeExport } from "./export.js";
+import { addExportFlags, describeExport } from "./export.js";
 import { addFetchFlags, describeDownloads, describeFetch } from "./fetch.js";
 import { addImportFlags, describeImport } from "./import.js";
 import { addShardsFlags, describeShards } from "./shards.js";
@@ -21,7 +21,7 @@ const FLAG_GROUPS: Record<string, ((command: Command) => unknown)[]> = {
   "Which places:": [addFetchFlags, addSubjectsFlags],
   "Items and articles:": [addImportFlags, addLanguagesFlag, addCacheFlag, addArticlesFlags],
   "Requests and photos:": [addCommonsFlags],
-  "What to write:": [addExportFlag, addShardsFlags],
+  "What to write:": [addExportFlags, addShardsFlags],
 };
 
 function describeStep(result: ResultOf<StepName>): string {
