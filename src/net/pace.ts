@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { formatDuration } from "../model/units.js";
+import { sleep } from "../system/clock.js";
 import type { Timetable } from "./timetable.js";
 
 /** An even pace keeps both limits, 250 ms between starts and 200 starts in any minute, with no history. */
@@ -69,6 +69,6 @@ export class Pace {
   private async waitWhile(msLeft: () => number): Promise<void> {
     const { signal } = this.options;
     signal.throwIfAborted();
-    for (let ms = msLeft(); ms > 0; ms = msLeft()) await sleep(Math.ceil(ms), undefined, { signal });
+    for (let ms = msLeft(); ms > 0; ms = msLeft()) await sleep(Math.ceil(ms), signal);
   }
 }

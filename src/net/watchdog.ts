@@ -1,3 +1,4 @@
+import { clock } from "../system/clock.js";
 import { Unanswered } from "./unsettled.js";
 
 const PATIENCE_MS = 75_000;
@@ -14,25 +15,26 @@ export function patienceMs(waitScale: number): number {
 export class Watchdog {
   /** Why it ended the request, once it has. */
   verdict?: Unanswered;
-  private readonly timer: NodeJS.Timeout;
+  private cancel?: () => void;
   private bytes = 0;
 
   constructor(
-    host: string,
+    private readonly host: string,
     private readonly patience: number,
-    end: () => void,
+    private readonly end: () => void,
   ) {
-    this.timer = setTimeout(() => {
-      const fault = this.bytes === 0 ? "was silent" : "sent less than 1 kB/s";
-      this.verdict = new Unanswered("timeout", `${host} ${fault} for ${patience / 1000} s.`);
-      end();
-    }, patience);
+    this.reset();
   }
 
   /** The server has done enough for one more span of patience. */
   reset(): void {
+    this.stop();
     this.bytes = 0;
-    this.timer.refresh();
+    this.cancel = clock.after(this.patience, () => {
+      const fault = this.bytes === 0 ? "was silent" : "sent less than 1 kB/s";
+      this.verdict = new Unanswered("timeout", `${this.host} ${fault} for ${this.patience / 1000} s.`);
+      this.end();
+    });
   }
 
   noteBytes(count: number): void {
@@ -41,6 +43,6 @@ export class Watchdog {
   }
 
   stop(): void {
-    clearTimeout(this.timer);
+    this.cancel?.();
   }
 }

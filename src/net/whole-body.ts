@@ -1,5 +1,4 @@
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
+import { gunzipSync } from "node:zlib";
 import { codeOf } from "../system/errors.js";
 import type { HttpResponse } from "./transport.js";
 import { Unsettled } from "./unsettled.js";
@@ -24,9 +23,9 @@ export async function wholeBody(
   return header("content-encoding")?.toLowerCase() === "gzip" ? inflated(whole) : whole;
 }
 
-async function inflated(packed: Buffer): Promise<Buffer> {
+function inflated(packed: Buffer): Buffer {
   try {
-    return await promisify(gunzip)(packed, { maxOutputLength: MAX_BODY_BYTES });
+    return gunzipSync(packed, { maxOutputLength: MAX_BODY_BYTES });
   } catch (error) {
     throw codeOf(error) === "ERR_BUFFER_TOO_LARGE" ? tooLarge() : error;
   }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Timetable } from "../net/timetable.js";
+import { clock, sleep } from "../system/clock.js";
 import { codeOf } from "../system/errors.js";
 import type { Reporter } from "../system/progress.js";
 import { type Span, TimetableFile, type TimetableState } from "./timetable-file.js";
@@ -20,8 +20,8 @@ const LONGEST_POLL_MS = 500;
 export class SharedTimetable implements Timetable {
   private readonly client = randomUUID();
   private file?: TimetableFile;
-  /** Runs while this client is in the queue. */
-  private renewal?: NodeJS.Timeout;
+  /** Set while this client is in the queue. */
+  private cancelRenewal?: () => void;
   private keepsTurn = false;
 
   constructor(
@@ -73,7 +73,7 @@ export class SharedTimetable implements Timetable {
     const waitLeft = (): number => this.update((state, now) => this.waitInQueue(state, now)) ?? 0;
     this.keepsTurn = true;
     try {
-      for (let ms = waitLeft(); ms > 0; ms = waitLeft()) await sleep(ms, undefined, { signal });
+      for (let ms = waitLeft(); ms > 0; ms = waitLeft()) await sleep(ms, signal);
       return await work();
     } finally {
       this.keepsTurn = false;
@@ -92,17 +92,17 @@ export class SharedTimetable implements Timetable {
     if (!queue.some((lease) => lease.client === client)) queue.push({ client, until: 0, ms: LEASE_MS });
     const place = queue.findIndex((lease) => lease.client === client);
     if (queue[place].until < now + LEASE_MS - RENEW_EVERY_MS) queue[place].until = now + LEASE_MS;
-    this.renewal ??= setInterval(
-      () => this.update((state, later) => this.waitInQueue(state, later)),
-      RENEW_EVERY_MS,
-    ).unref();
+    this.cancelRenewal ??= clock.after(RENEW_EVERY_MS, () => {
+      this.cancelRenewal = undefined;
+      this.update((state, later) => this.waitInQueue(state, later));
+    });
     return Math.min(place * POLL_MS, LONGEST_POLL_MS);
   }
 
   private leaveQueue(): void {
-    if (!this.renewal) return;
-    clearInterval(this.renewal);
-    this.renewal = undefined;
+    if (!this.cancelRenewal) return;
+    this.cancelRenewal();
+    this.cancelRenewal = undefined;
     this.update((state) => {
       state.queue = state.queue.filter(({ client }) => client !== this.client);
     });

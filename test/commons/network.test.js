@@ -150,7 +150,7 @@ test("the usual variables name a proxy, and no_proxy goes round it", async (t) =
     [{ "category Category:A": "network" }, [new URL(commons.api).host]],
   );
   isLetIn = false;
-  const refused = await job.start([], { http_proxy: address }).ended;
+  const refused = await job.call([], { http_proxy: address });
   assert.match(refused.stderr, /warning: category Category:A: .*407/);
   assert.equal(passed.splice(0).length, 1);
   job.request({ Q1: { categories: [..."ABCDEFGHIJK"] } });

@@ -10,7 +10,7 @@ const isBusy = (job) => existsSync(join(job.work, "busy"));
 
 test("a server that is down is a busy stop with a time to come back, and no failure row", async (t) => {
   const { commons, job } = await setUp(t, photos(20), (_, response) => Boolean(response.destroy()));
-  const ending = await job.start(["--json"], { WIKI_WAIT_SCALE: "0.05" }).ended;
+  const ending = await job.call(["--json"], { WIKI_WAIT_SCALE: "0.05" });
   const { message, reason, retry_after } = errorOf(ending);
   assert.match(message, /^Wikimedia is busy or cannot be reached: 10 requests in a row/);
   assert.deepEqual([ending.status, reason, retry_after], [75, "busy", 1]);
@@ -73,7 +73,7 @@ test("a 429 for originals only costs no thumbnail, and its backoff holds for tha
   const limited = { status: 429, headers: { "retry-after": "600" } };
   const intercept = ({ host }) => (host === "upload.wikimedia.org" ? limited : undefined);
   const { job } = await setUp(t, files, intercept, { asGateway: true });
-  const ending = await job.start(["--json"], { WIKI_WAIT_SCALE: "0.001" }).ended;
+  const ending = await job.call(["--json"], { WIKI_WAIT_SCALE: "0.001" });
   assert.deepEqual([ending.status, errorOf(ending).retry_after], [75, 1]);
   assert.deepEqual(
     job.rows("SELECT key FROM facts WHERE kind = 'file' ORDER BY key").map(({ key }) => key),

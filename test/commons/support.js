@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { startCommons } from "../../fixtures/commons-server.js";
 import { landscape } from "../../fixtures/landscape.js";
-import { scratch, startWiki, wikiFails, wikiResult } from "../support/wiki.js";
+import { scratch, startWiki, wiki, wikiFails, wikiResult } from "../support/wiki.js";
 
 const PROXY_VARIABLES = ["http_proxy", "https_proxy", "all_proxy", "no_proxy"].flatMap((name) => [
   name,
@@ -61,6 +61,11 @@ export class Job {
 
   fails(status, message, flags = [], env = {}) {
     return wikiFails(this.#args(flags), status, message, { env: { ...ENV, ...env } });
+  }
+
+  /** Gives its ending, whatever that is. */
+  call(flags = [], env = {}) {
+    return wiki(this.#args(flags), { env: { ...ENV, ...env } });
   }
 
   start(flags = [], env = {}) {

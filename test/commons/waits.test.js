@@ -1,13 +1,13 @@
-// Waits are checked from below only, so a slow machine fails none of them; but for the two seconds that a
-// signal is promised.
+// Waits pass on the test clock, but for those that a signal ends, which need a process of their own.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { describe, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
+import { beforeEach, describe, test } from "node:test";
+import { setTimeout as reallySleep } from "node:timers/promises";
 import { retryAfterSeconds } from "../../dist/net/statuses.js";
+import { sleep, useClock } from "../support/clock.js";
 import { photo, picture, setUp } from "./support.js";
 
 const REAL_TIME = { WIKI_WAIT_SCALE: undefined };
@@ -15,7 +15,9 @@ const gaps = (log) => log.slice(1).map(({ at }, n) => at - log[n].at);
 const atLeast = (actual, least) =>
   assert.ok(actual >= least, `${Math.round(actual)} ms is less than ${least} ms`);
 
-describe("waiting", { concurrency: true }, () => {
+describe("waiting", () => {
+  beforeEach((t) => useClock(t));
+
   test("three busy answers stop the step; even --restart waits out the last backoff", async (t) => {
     const refusals = [{ status: 429, body: "Too many requests" }, { json: { error: { code: "maxlag" } } }];
     refusals.push({ status: 503, headers: { "retry-after": "100" } });
@@ -23,13 +25,13 @@ describe("waiting", { concurrency: true }, () => {
     const { commons, job, seen } = await setUp(t, [photo("A.png")], (request) =>
       isRefused(request) ? refusals.shift() : undefined,
     );
-    const env = { WIKI_WAIT_SCALE: "0.05" };
-    await job.fails(75, /Wikimedia is busy/, [], env);
+    await job.fails(75, /Wikimedia is busy/, [], REAL_TIME);
     const busy = join(job.work, "busy");
     assert.deepEqual([readFileSync(busy, "utf8"), seen("mediainfo").length, job.failures()], ["", 3, {}]);
 
-    const result = await job.run(["--restart"], env);
-    for (const [n, least] of [250, 500, 5000].entries()) atLeast(gaps(seen("mediainfo"))[n], least - 2);
+    const result = await job.run(["--restart"], REAL_TIME);
+    // A call also keeps one gap before its first request.
+    assert.deepEqual(gaps(seen("mediainfo")), [5000, 10_000, 100_301]);
     assert.deepEqual([existsSync(busy), result.photos], [false, 1]);
     assert.equal(commons.log.length, 8, "what was answered is not asked again");
   });
@@ -50,7 +52,7 @@ describe("waiting", { concurrency: true }, () => {
     );
   });
 
-  test("in real time: one at a time, 200 a minute, 5 s after a slow answer, 3 MB/s", async (t) => {
+  test("one at a time, 200 a minute, 5 s after a slow answer, 3 MB/s", async (t) => {
     const png = picture(1);
     const large = Buffer.concat([png.subarray(0, -12), Buffer.alloc(3e6), png.subarray(-12)]);
     const answeredAt = [];
@@ -77,8 +79,8 @@ describe("waiting", { concurrency: true }, () => {
     "before the headers": () => true,
     "inside the body": (response) => response.writeHead(200).write("{") || true,
     "but for a byte every 3 s": (response) => {
-      const drip = setInterval(() => response.write(" "), 3000);
-      response.on("close", () => clearInterval(drip)).flushHeaders();
+      const drip = () => response.destroyed || sleep(3000).then(() => drip(response.write(" ")));
+      drip(response.flushHeaders());
       return true;
     },
   };
@@ -94,7 +96,10 @@ describe("waiting", { concurrency: true }, () => {
 
   test("a slow body that keeps above 1 kB/s is read to its end", async (t) => {
     const { job } = await setUp(t, [], async (_, response) => {
-      for (let n = 0; n < 11; n++) await sleep(1000, response.write(" ".repeat(5000)));
+      for (let n = 0; n < 11; n++) {
+        response.write(" ".repeat(5000));
+        await sleep(1000);
+      }
       response.end(JSON.stringify({ query: { categorymembers: [{ title: "File:A.png" }] } }));
       return true;
     });
@@ -121,8 +126,8 @@ for (const [name, signal, status, kind, answer] of waits) {
       request.kind === kind ? answer() : undefined,
     );
     const running = job.start([], REAL_TIME);
-    while (seen(kind).length === 0) await sleep(20);
-    await sleep(300);
+    while (seen(kind).length === 0) await reallySleep(20);
+    await reallySleep(300);
     await stopsAtOnce(running, signal, status);
     assert.deepEqual([job.failures(), existsSync(join(job.work, "busy"))], [{}, false]);
     assert.match(

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
 import { formatDuration } from "../../model/units.js";
 import { type Access, waitScaleFor } from "../../net/access.js";
@@ -9,6 +8,7 @@ import { bodyOf } from "../../net/statuses.js";
 import { type BackoffStore, LocalTimetable } from "../../net/timetable.js";
 import type { HttpResponse } from "../../net/transport.js";
 import { outcomeOf, Refused, shaped, Unanswered, Unsettled } from "../../net/unsettled.js";
+import { sleep } from "../../system/clock.js";
 import { InputError, TryLaterError, WikiError } from "../../system/errors.js";
 import type { Reporter } from "../../system/progress.js";
 import { handOver } from "./hand-overs.js";
@@ -92,7 +92,7 @@ export class Session {
       if (!(outcome instanceof Unanswered) || idle === this.pauses.length) throw errorOf(address, outcome);
       const seconds = this.pauses[idle] * waitScaleFor(this.access, new URL(address));
       this.report.info(`${outcome.message} Trying again in ${formatDuration(seconds)}.`);
-      await sleep(seconds * 1000, undefined, { signal: this.signal });
+      await sleep(seconds * 1000, this.signal);
     }
   }
 
