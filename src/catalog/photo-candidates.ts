@@ -1,4 +1,5 @@
 import { fileKey } from "../model/commons-names.js";
+import type { Entity } from "../model/fact-types.js";
 import { supportedLanguages } from "../model/languages.js";
 import { leadImage } from "../model/lead-image.js";
 import { currentStatements } from "../model/statements.js";
@@ -6,15 +7,20 @@ import type { Catalog } from "../work/catalog.js";
 import { broughtBy } from "./brought.js";
 import { presentFact } from "./facts.js";
 
+/** The keys of an item's current images (P18). */
+export function itemImages(entity: Entity | undefined): string[] {
+  return currentStatements(entity?.claims.P18)
+    .map((statement) => statement.mainsnak?.datavalue?.value)
+    .filter((value) => typeof value === "string")
+    .map(fileKey);
+}
+
 /**
  * The keys of the files that may be a subject's photo, each once and the best first: its item's current
  * images (P18), then the lead image of its first article. Most callers stop before an article is read.
  */
 export function* photoCandidates(catalog: Catalog, identity: string): Generator<string> {
-  const images = currentStatements(presentFact(catalog, "entity", identity)?.entity.claims.P18)
-    .map((statement) => statement.mainsnak?.datavalue?.value)
-    .filter((value) => typeof value === "string");
-  const keys = new Set(images.map(fileKey));
+  const keys = new Set(itemImages(presentFact(catalog, "entity", identity)?.entity));
   yield* keys;
   const image = leadImage(firstLead(catalog, identity) ?? "");
   if (image !== undefined && !keys.has(fileKey(image))) yield fileKey(image);

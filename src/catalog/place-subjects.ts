@@ -1,6 +1,9 @@
 // What places ask of the catalog.
 import type { Box } from "../model/grid.js";
 import type { Catalog } from "../work/catalog.js";
+import { getStep } from "../work/steps.js";
+import { hasUnanswered } from "./answers.js";
+import { changeCount } from "./changes.js";
 import { type ObjectDetails, objectDetails } from "./details.js";
 import { isSelectionListed } from "./selection.js";
 
@@ -66,4 +69,42 @@ export function hasArticlesIn(catalog: Catalog, language: string): boolean {
 
 export function hasObjects(catalog: Catalog): boolean {
   return catalog.value("SELECT 1 FROM objects LIMIT 1") !== undefined;
+}
+
+/** The items that tags name and that are redirects, each with its target. */
+export function mergedItems(catalog: Catalog): { from: string; to: string }[] {
+  return catalog.all(
+    `SELECT DISTINCT value AS "from", identity AS "to" FROM links, json_each(entities)
+     WHERE item IS NOT NULL AND value <> identity`,
+  );
+}
+
+/** The steps whose work shows in places. */
+export const FEEDING_STEPS = ["subjects", "import", "articles", "commons"];
+
+/** Two readers that get the same text from this see the same places. */
+export function stateOf(catalog: Catalog): string {
+  // A job that was made anew, or with another selection, may arrive at the same counts.
+  const starts = ["import", "articles"].map((step) => getStep(catalog, step)?.started_at);
+  return JSON.stringify([changeCount(catalog, "facts"), changeCount(catalog, "details"), starts]);
+}
+
+/** The reasons that lie in the request, and not in what was asked for. */
+const PASSING = `'network', 'timeout', 'http_error', 'api_error', 'bad_answer', 'changed_meanwhile', 'changed',
+  'check_failed', 'stale_answer', 'cut_short', 'not_an_image', 'wrong_sha1', 'no_thumbnail', 'asset_lost'`;
+
+/** Counts the failure rows of some steps, and those of them that another call could clear. */
+export function failuresOf(catalogs: Catalog[], steps: string[]): { all: number; retried: number } {
+  const counts = { all: 0, retried: 0 };
+  const sql = `SELECT count(*) AS rows, count(*) FILTER (WHERE reason IN (${PASSING})) AS passing
+    FROM failures WHERE step = ?`;
+  for (const catalog of catalogs) {
+    for (const step of steps) {
+      const { rows, passing } = catalog.get(sql, step) as { rows: number; passing: number };
+      counts.all += rows;
+      // What waits for a failed request has rows of other reasons.
+      counts.retried += hasUnanswered(step).get(catalog) ? rows : passing;
+    }
+  }
+  return counts;
 }

@@ -11,7 +11,7 @@ import { linkKey, type MalformedTag, parseLink } from "../model/tags.js";
 import { factPath } from "../shards/format.js";
 import { factMember, type Member } from "../shards/members.js";
 import { sha256 } from "../system/digest.js";
-import { InputError } from "../system/errors.js";
+import { InputError, withPath } from "../system/errors.js";
 import { PARTIAL_SUFFIX } from "../system/files.js";
 import { readJsonFile } from "../system/typed-files.js";
 import { readImported } from "../work/job.js";
@@ -74,7 +74,11 @@ export async function writeLooseFacts({
       // Calls may share a folder. Nothing is synced: that would take longer than to call again after a power
       // cut.
       const partial = `${path}.${process.pid}${PARTIAL_SUFFIX}`;
-      writeFileSync(partial, bytes);
+      try {
+        writeFileSync(partial, bytes);
+      } catch (error) {
+        throw withPath(error, path);
+      }
       renameSync(partial, path);
       if (++facts % FACTS_BETWEEN_BREATHS === 0) await nextTurn();
       signal?.throwIfAborted();

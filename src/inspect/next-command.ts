@@ -68,13 +68,14 @@ export function nextOf(
 }
 
 /** All of them, since `--out` alone would put other places into the same file. */
-function exportFlags({ also = [], photos, ...valued }: Partial<ExportOptions>): string[] {
+function exportFlags({ also = [], photos, text, ...valued }: Partial<ExportOptions>): string[] {
   const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
   const given = Object.entries(valued).filter(([, value]) => String(value) !== "");
   return [
     ...also.map((work) => `--work ${shellWord(work)}`),
     ...given.map(([name, value]) => `${flagOf(name)} ${shellWord(String(value))}`),
     ...(photos === false ? ["--no-photos"] : []),
+    ...(text === false ? ["--no-text"] : []),
   ];
 }
 

@@ -7,6 +7,7 @@ import { byCodePoint } from "../model/titles.js";
 import { shellWord } from "../system/shell.js";
 import type { Catalog } from "../work/catalog.js";
 import { getStep } from "../work/steps.js";
+import { JobOrder } from "./job-order.js";
 import type { About } from "./place.js";
 
 const ATTRIBUTION =
@@ -23,7 +24,11 @@ export function defaultLanguages(catalogs: Catalog[]): string[] {
 
 /** Older items first, which are mostly the better known. */
 export function identitiesIn(catalogs: Catalog[]): string[] {
-  const all = catalogs.flatMap(placeIdentities).sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
+  const order = new JobOrder(catalogs);
+  const all = catalogs
+    .flatMap(placeIdentities)
+    .map((id) => order.currentId(id))
+    .sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
   return all.filter((identity, at) => identity !== all[at - 1]);
 }
 

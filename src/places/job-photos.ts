@@ -1,9 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { assetFile } from "../catalog/assets.js";
 import { broughtBy } from "../catalog/brought.js";
 import { getCheck } from "../catalog/checks.js";
 import { getFact, presentFact } from "../catalog/facts.js";
 import { photoCandidates } from "../catalog/photo-candidates.js";
+import type { CommonsFact } from "../model/fact-types.js";
 import { byCodePoint } from "../model/titles.js";
 import { sha256 } from "../system/digest.js";
 import { InputError } from "../system/errors.js";
@@ -15,6 +17,8 @@ import type { PlacePhoto } from "./place.js";
 
 export interface PhotoChoice {
   photo?: PlacePhoto;
+  /** The key of its file. */
+  file?: string;
   /** The files before it that cannot be credited. */
   unusable: { file: string; reason: Unusable["unusable"] }[];
 }
@@ -32,14 +36,16 @@ function* filesOf(catalog: Catalog, id: string): Generator<string> {
   yield* photos.filter((key) => waiting.has(key)).sort(byCodePoint);
 }
 
-/** Whether another job has learnt since that the file is deleted, or can no longer be used. */
-function isWithdrawn(key: string, catalog: Catalog, catalogs: Catalog[]): boolean {
-  const checkedAt = (job: Catalog): number => getCheck(job, "commons", key) ?? 0;
-  return catalogs.some((other) => {
-    if (other === catalog || checkedAt(other) < checkedAt(catalog)) return false;
-    const later = getFact(other, "commons", key);
-    return later?.status === "present" ? "unusable" in photoCredit(later) : later !== undefined;
+/** A file's description, from the job that asked Commons last. Undefined if that one found it deleted. */
+function latestDescription(catalogs: Catalog[], key: string): CommonsFact | undefined {
+  if (catalogs.length === 1) return presentFact(catalogs[0], "commons", key);
+  const answers = catalogs.flatMap((catalog) => {
+    const fact = getFact(catalog, "commons", key);
+    const at = getCheck(catalog, "commons", key) ?? 0;
+    return fact ? [{ fact, at, revision: fact.revision ?? Number.MAX_SAFE_INTEGER }] : [];
   });
+  const fact = answers.sort((a, b) => b.at - a.at || b.revision - a.revision)[0]?.fact;
+  return fact?.status === "present" ? fact : undefined;
 }
 
 /** A damaged picture is left where it is, since the job may be one that is only read. */
@@ -53,23 +59,33 @@ function readPicture({ work }: Catalog, key: string, digest: string): Buffer {
   );
 }
 
-/** A subject's best photo that can be credited. `catalogs` are in order of preference. */
-export function choosePhoto(catalogs: Catalog[], id: string): PhotoChoice {
+/**
+ * A subject's best photo that can be credited. `catalogs` are in order of preference. `isOutdated` says that
+ * a newer job has taken a file from the subject.
+ */
+export function choosePhoto(
+  catalogs: Catalog[],
+  id: string,
+  isOutdated: (catalog: Catalog, key: string) => boolean,
+): PhotoChoice {
   const unusable: PhotoChoice["unusable"] = [];
   for (const catalog of catalogs) {
     for (const key of filesOf(catalog, id)) {
-      const description = presentFact(catalog, "commons", key);
-      if (!description) continue;
+      const description = latestDescription(catalogs, key);
+      if (!description || isOutdated(catalog, key)) continue;
       const credit = photoCredit(description);
       if ("unusable" in credit) {
         unusable.push({ file: key, reason: credit.unusable });
         continue;
       }
-      const asset = presentFact(catalog, "file", key)?.asset;
-      if (!asset || isWithdrawn(key, catalog, catalogs)) continue;
-      const data = readPicture(catalog, key, asset.sha256);
+      const file = presentFact(catalog, "file", key);
+      // The credit of a newer upload is not that of this picture.
+      if (!file || (catalogs.length > 1 && !isDeepStrictEqual(file.revision, description.file_revision)))
+        continue;
+      const data = readPicture(catalog, key, file.asset.sha256);
       const known = { author: credit.author || undefined, licence_url: credit.licence_url || undefined };
-      return { photo: { ...pictureOf(data), data, url: asset.url, ...credit, ...known }, unusable };
+      const photo = { ...pictureOf(data), data, url: file.asset.url, ...credit, ...known };
+      return { photo, file: key, unusable };
     }
   }
   return { unusable };

@@ -1,17 +1,21 @@
 // Places from the catalogs of one job or many. Whatever shows or writes places takes them from here.
 import { broughtBy } from "../catalog/brought.js";
 import { articleDetails, itemDetails, type PageDetails, redirectsTo } from "../catalog/details.js";
-import { presentFact } from "../catalog/facts.js";
+import { getFact, hasFact, presentFact } from "../catalog/facts.js";
+import { itemImages, photoCandidates } from "../catalog/photo-candidates.js";
 import { linksToMissingItems, objectsOf, type SubjectObject } from "../catalog/place-subjects.js";
+import { isSelected } from "../catalog/selection.js";
 import type { Entity } from "../model/fact-types.js";
 import { itemNumber, qidOf } from "../model/qid.js";
 import { byCodePoint } from "../model/titles.js";
+import { siteOf } from "../model/wikipedias.js";
 import { proseOf } from "../sources/wikipedia/prose.js";
 import type { Catalog } from "../work/catalog.js";
 import { type Item, type KnownArticle, type KnownSubject, NO_ITEM, outlineOf, placeOf } from "./assemble.js";
 import { currentItems } from "./claims.js";
 import { textCredit } from "./credit.js";
 import type { Parts } from "./formats/format.js";
+import { JobOrder } from "./job-order.js";
 import { choosePhoto, type PhotoChoice } from "./job-photos.js";
 import { type ClassVerdict, classVerdict } from "./kind.js";
 import type { ArticleText, Outline, Place } from "./place.js";
@@ -31,13 +35,15 @@ export interface MadePlace {
   place: Place;
   /** Its photos that were passed over. */
   unusable: PhotoChoice["unusable"];
+  /** What each job that has the place could give of it, by the job's position among the catalogs. */
+  shares: { job: number; texts: number; photos: number }[];
 }
 
 interface FoundPage {
   catalog: Catalog;
   page: PageDetails;
-  /** The title that led to it. */
-  requested: string;
+  /** That of its fact, which has the title that led to it. */
+  key: string;
 }
 
 /** A job of the first release has only the box, and whether the object is a peak. */
@@ -77,12 +83,15 @@ export class JobReader {
   private readonly parents = new Map<number, number[]>();
   private readonly verdicts = new Map<string, ClassVerdict>();
   /** For each catalog. It costs a scan, which a reader of one place is mostly spared. */
-  private readonly missingItems: Map<string, string[]>[] = [];
+  private readonly missingItems = new Map<Catalog, Map<string, string[]>>();
+  private readonly order: JobOrder;
 
   constructor(
     private readonly catalogs: Catalog[],
     private readonly languages: string[],
-  ) {}
+  ) {
+    this.order = new JobOrder(catalogs);
+  }
 
   /** Undefined for a subject without a position. */
   outline(id: string, views?: number): Outline | undefined {
@@ -92,35 +101,62 @@ export class JobReader {
   place({ id, min_zoom, views }: Planned, parts: Parts): MadePlace | undefined {
     const subject = this.subject(id);
     const wanted = { languages: this.languages, names: parts.names, views, min_zoom };
-    const place = placeOf(subject, this.articles(id, parts), wanted);
-    if (!place || !parts.photo) return place && { place, unusable: [] };
-    const { photo, unusable } = choosePhoto(this.newestFirst(id), id);
-    return { place: Object.assign(place, { photo }), unusable };
+    const found = this.pagesOf(id, this.languages);
+    const place = placeOf(subject, this.articles(id, found, parts), wanted);
+    if (!place) return undefined;
+    const { photo, file, unusable }: PhotoChoice = parts.photo
+      ? choosePhoto(this.newestFirst(id), id, (catalog, key) => this.isOutdatedPhoto(id, catalog, key))
+      : { unusable: [] };
+    const shares = subject.jobs.map((catalog) => ({
+      job: this.catalogs.indexOf(catalog),
+      texts: place.texts.filter(
+        ({ url, language }) =>
+          url && found.some((each) => each.catalog === catalog && each.page.language === language),
+      ).length,
+      photos: Number(file !== undefined && hasFact(catalog, "file", file)),
+    }));
+    return { place: Object.assign(place, photo && { photo }), unusable, shares };
   }
 
-  private subject(id: string): KnownSubject {
+  /** `jobs` are those that have selected it. */
+  private subject(id: string): KnownSubject & { jobs: Catalog[] } {
     const objects = new Map<string, OsmObject>();
     const item = this.item(id);
-    const mayBeMissing = item === NO_ITEM || this.catalogs.length > 1;
-    const found = this.catalogs.flatMap((catalog, at) => {
-      const { links } = broughtBy(catalog, id, ["links"]);
-      if (!mayBeMissing) return objectsOf(catalog, links);
-      this.missingItems[at] ??= linksToMissingItems(catalog);
-      return objectsOf(catalog, [...links, ...(this.missingItems[at].get(id) ?? [])]);
-    });
-    for (const object of found.map(osmObject)) {
-      const other = objects.get(object.osm);
-      if (!other || isFuller(object, other)) objects.set(object.osm, object);
+    const isAlone = this.catalogs.length === 1;
+    const jobs = new Set<Catalog>();
+    for (const catalog of this.order.catalogs) {
+      for (const known of this.order.idsOf(id)) {
+        const { links } = broughtBy(catalog, known, ["links"]);
+        if (item === NO_ITEM || !isAlone) links.push(...this.linksToMissing(catalog, known));
+        if (isAlone || (links.length > 0 && isSelected(catalog, known))) jobs.add(catalog);
+        for (const object of objectsOf(catalog, links).map(osmObject)) {
+          const newer = objects.get(object.osm);
+          if (!newer) objects.set(object.osm, object);
+          else if (isFuller(object, newer))
+            objects.set(object.osm, { ...object, tags: newer.point ? newer.tags : object.tags });
+        }
+      }
     }
     const sorted = [...objects.values()].sort((a, b) => byCodePoint(a.osm, b.osm));
-    return { id, objects: sorted, item, verdict: this.verdict(currentItems(item.claims.P31)) };
+    const verdict = this.verdict(currentItems(item.claims.P31));
+    return { id, objects: sorted, item, verdict, jobs: [...jobs] };
   }
 
-  /** The newest first. */
+  private linksToMissing(catalog: Catalog, id: string): string[] {
+    if (!this.missingItems.has(catalog)) this.missingItems.set(catalog, linksToMissingItems(catalog));
+    return this.missingItems.get(catalog)?.get(id) ?? [];
+  }
+
+  /** The newest first. There are none if a later job found the item deleted. */
   private entities(id: string): { catalog: Catalog; entity: Entity }[] {
-    const found = this.catalogs.flatMap((catalog) => {
-      const entity = presentFact(catalog, "entity", id)?.entity;
-      return entity ? [{ catalog, entity }] : [];
+    const { order } = this;
+    const facts = order.catalogs.map((catalog) => ({ catalog, fact: getFact(catalog, "entity", id) }));
+    const missing = facts.filter(({ fact }) => fact?.status === "missing").map(({ catalog }) => catalog);
+    const found = facts.flatMap(({ catalog, fact }) => {
+      const isDeleted = missing.some(
+        (other) => (order.byDate(other, catalog, "wikidata") || order.byStart(other, catalog)) > 0,
+      );
+      return fact?.status === "present" && !isDeleted ? [{ catalog, entity: fact.entity }] : [];
     });
     return found.sort((a, b) => b.entity.lastrevid - a.entity.lastrevid);
   }
@@ -128,7 +164,26 @@ export class JobReader {
   /** The catalogs, by the revision of an item in them. */
   private newestFirst(id: string): Catalog[] {
     if (this.catalogs.length === 1) return this.catalogs;
-    return [...new Set([...this.entities(id).map(({ catalog }) => catalog), ...this.catalogs])];
+    return [...new Set([...this.entities(id).map(({ catalog }) => catalog), ...this.order.catalogs])];
+  }
+
+  /** Whether a job took a file from a revision of the item or of an article that no longer shows it. */
+  private isOutdatedPhoto(id: string, catalog: Catalog, key: string): boolean {
+    const shows = (job: Catalog): boolean => [...photoCandidates(job, id)].includes(key);
+    if (this.catalogs.length === 1 || !shows(catalog)) return false;
+    const [newest] = this.entities(id);
+    if (newest && itemImages(newest.entity).includes(key)) return false;
+    const found = this.pagesOf(id);
+    const current = (language: string): FoundPage | undefined => this.currentPage(id, found, language);
+    const own = presentFact(catalog, "entity", id)?.entity;
+    // Otherwise it is the lead image of one of the job's articles.
+    const isFromItem = own !== undefined && itemImages(own).includes(key);
+    const pages = found.filter((each) => each.catalog === catalog).map(({ page }) => page);
+    if (!isFromItem && pages.every((page) => current(page.language)?.page.revision === page.revision))
+      return false;
+    return !found.some(
+      (each) => each.catalog !== catalog && current(each.page.language) === each && shows(each.catalog),
+    );
   }
 
   private item(id: string): Item {
@@ -169,15 +224,14 @@ export class JobReader {
     return parents;
   }
 
-  private articles(id: string, parts: Parts): KnownArticle[] {
-    const found = this.catalogs.flatMap((catalog) => this.pagesIn(catalog, id));
+  private articles(id: string, found: FoundPage[], parts: Parts): KnownArticle[] {
     return this.languages.flatMap((language) => {
-      const pages = found.filter(({ page }) => page.language === language);
-      if (pages.length === 0) return [];
-      const { page } = pages.reduce((best, next) => (next.page.revision > best.page.revision ? next : best));
-      const copies = parts.names ? pages.filter((each) => each.page.pageid === page.pageid) : [];
-      const redirects = copies.flatMap(({ catalog, requested }) => [
-        requested,
+      const page = this.currentPage(id, found, language)?.page;
+      if (!page) return [];
+      const isCopy = (each: FoundPage): boolean =>
+        each.page.language === language && each.page.pageid === page.pageid;
+      const redirects = (parts.names ? found.filter(isCopy) : []).flatMap(({ catalog, key }) => [
+        key.slice(key.indexOf(":") + 1),
         ...redirectsTo(catalog, page),
       ]);
       const titles = [page.title, ...redirects.sort(byCodePoint)];
@@ -185,14 +239,49 @@ export class JobReader {
     });
   }
 
-  /** A page that belongs to another item is left out. */
-  private pagesIn(catalog: Catalog, id: string): FoundPage[] {
-    const isOwn = ({ qid }: PageDetails): boolean =>
-      qid === null || qid === id || presentFact(catalog, "entity", qid)?.identity === id;
-    return broughtBy(catalog, id, ["articles"]).articles.flatMap((key) => {
-      const colon = key.indexOf(":");
-      const page = this.languages.includes(key.slice(0, colon)) ? pageOf(catalog, key) : undefined;
-      return page && isOwn(page) ? [{ catalog, page, requested: key.slice(colon + 1) }] : [];
+  /** The newest source counts before the revision, which goes down when an edit is deleted. */
+  private currentPage(id: string, found: FoundPage[], language: string): FoundPage | undefined {
+    const role = `wikipedia.${language}`;
+    return found
+      .filter((each) => each.page.language === language && !this.isWithdrawn(id, each))
+      .sort((a, b) => this.order.byDate(b.catalog, a.catalog, role) || b.page.revision - a.page.revision)[0];
+  }
+
+  /** Whether a later job found the article deleted, or its item without that sitelink. */
+  private isWithdrawn(id: string, { catalog, key, page }: FoundPage): boolean {
+    if (this.catalogs.length === 1) return false;
+    const { order } = this;
+    const entities = this.entities(id);
+    const revisionIn = (job: Catalog): number =>
+      entities.find((each) => each.catalog === job)?.entity.lastrevid ?? Number.NaN;
+    const isDeleted = this.catalogs.some((other) => {
+      const lead =
+        order.byDate(other, catalog, `wikipedia.${page.language}`) ||
+        revisionIn(other) - revisionIn(catalog) ||
+        order.byStart(other, catalog);
+      const fact = lead > 0 ? getFact(other, "article", key) : undefined;
+      return fact?.status === "missing" && !fact.reason;
+    });
+    if (isDeleted || !(revisionIn(entities[0]?.catalog) > revisionIn(catalog))) return isDeleted;
+    const [was, now] = [catalog, entities[0].catalog].map((job) =>
+      itemDetails(job, itemNumber(id) as number),
+    );
+    const site = siteOf(page.language);
+    return was?.sitelinks[site] !== undefined && now !== undefined && now.sitelinks[site] === undefined;
+  }
+
+  /** Those of every job, in these languages or in all. A page that belongs to another item is left out. */
+  private pagesOf(id: string, languages?: string[]): FoundPage[] {
+    const ids = this.order.idsOf(id);
+    return this.order.catalogs.flatMap((catalog) => {
+      const isOwn = ({ qid }: PageDetails): boolean =>
+        qid === null || ids.includes(qid) || presentFact(catalog, "entity", qid)?.identity === id;
+      const keys = ids.flatMap((known) => broughtBy(catalog, known, ["articles"]).articles);
+      return keys.flatMap((key) => {
+        const isWanted = languages?.includes(key.slice(0, key.indexOf(":"))) ?? true;
+        const page = isWanted ? pageOf(catalog, key) : undefined;
+        return page && isOwn(page) ? [{ catalog, page, key }] : [];
+      });
     });
   }
 }

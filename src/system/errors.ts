@@ -56,6 +56,12 @@ export function isSqliteDamage(error: unknown): boolean {
   return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));
 }
 
+/** A failed write and SQLite's errors name no file. This says which it was, for `explained`. */
+export function withPath(error: unknown, path: string): unknown {
+  if (/^(E[A-Z]+$|SQLITE_)/.test(codeOf(error))) (error as { path?: string }).path ??= path;
+  return error;
+}
+
 /**
  * Gives the errors of the system and of SQLite that an operator can act on a message with a remedy. Others
  * pass through.

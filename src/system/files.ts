@@ -1,14 +1,24 @@
-import { type FileHandle, mkdir, open, rename, rm, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { randomBytes } from "node:crypto";
+import { type FileHandle, mkdir, open, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { codeOf, withPath } from "./errors.js";
 
 /**
  * Ends the name of a file that is still being written. A kill may leave one; the next write of that file
- * replaces it.
+ * removes it.
  */
 export const PARTIAL_SUFFIX = ".partial";
 
+/** The file's name, its writer's process id and a token. SQLite may add a journal. */
+const PARTIAL_NAME = /^(.*)\.(\d+)-([0-9a-f]{8})\.partial(?:-journal)?$/s;
+/** A folder with more files is listed only once, or writing them all would take quadratic time. */
+const LARGE_FOLDER = 1000;
+
+const partialsInLargeFolders = new Map<string, string[]>();
+const tokensInUse = new Set<string>();
+
 export interface ReplaceOptions {
-  /** Where to write first. Writers that share a folder without a lock need one each. */
+  /** Where to write first. Default: beside the file, under a name that no other writer has. */
   partial?: string;
   /** Leave `syncPath` on the folder to the caller, who writes many files into it. */
   deferFolderSync?: boolean;
@@ -24,18 +34,45 @@ export async function syncPath(path: string): Promise<void> {
   }
 }
 
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}
+
+/**
+ * Removes what killed writers of this file have left. A writer on another machine looks dead from here. It then
+ * fails at its rename, and spoils nothing.
+ */
+async function removeAbandoned(path: string): Promise<void> {
+  const folder = dirname(path);
+  const names = partialsInLargeFolders.get(folder) ?? (await readdir(folder));
+  const partials = names.filter((name) => PARTIAL_NAME.test(name));
+  if (names.length > LARGE_FOLDER) partialsInLargeFolders.set(folder, partials);
+  for (const name of partials) {
+    const [, target, pid, token] = PARTIAL_NAME.exec(name) as string[];
+    const isInUse = Number(pid) === process.pid ? tokensInUse.has(token) : isRunning(Number(pid));
+    if (target === basename(path) && !isInUse) await rm(join(folder, name), { force: true });
+  }
+}
+
 /**
  * Lets `create` make a file under another name, then makes it durable and renames it: a reader sees the old
- * file or the new one, whole.
+ * file or the new one, whole. Of writers that overlap, the last to end wins.
  */
 export async function replaceFile<T>(
   path: string,
   create: (partial: string) => Promise<T>,
   options: ReplaceOptions = {},
 ): Promise<T> {
-  const partial = options.partial ?? path + PARTIAL_SUFFIX;
+  const token = randomBytes(4).toString("hex");
+  const partial = options.partial ?? `${path}.${process.pid}-${token}${PARTIAL_SUFFIX}`;
   await mkdir(dirname(path), { recursive: true });
-  await rm(partial, { force: true });
+  await rm(options.partial ?? path + PARTIAL_SUFFIX, { force: true });
+  if (options.partial === undefined) await removeAbandoned(path);
+  tokensInUse.add(token);
   try {
     const result = await create(partial);
     await syncPath(partial);
@@ -44,7 +81,9 @@ export async function replaceFile<T>(
     return result;
   } catch (error) {
     await rm(partial, { force: true });
-    throw error;
+    throw withPath(error, path);
+  } finally {
+    tokensInUse.delete(token);
   }
 }
 

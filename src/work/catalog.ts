@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { explained, InputError, TryLaterError } from "../system/errors.js";
-import { openReadOnly } from "./read-only.js";
+import { fingerprintOf } from "../inputs/file-identity.js";
+import { explained, InputError, TryLaterError, withPath } from "../system/errors.js";
+import { isImmutable, openReadOnly } from "./read-only.js";
 import { MIGRATIONS } from "./schema.js";
 
 export const CATALOG_FILE = "catalog.sqlite";
@@ -19,6 +20,8 @@ export class Catalog {
   private constructor(
     readonly work: string,
     private readonly database: Database.Database,
+    /** Of a file that is read without locks. */
+    private readonly fingerprint?: string,
   ) {}
 
   /** For the holder of the lock. Creates the catalog, or migrates an older one. */
@@ -83,6 +86,7 @@ export class Catalog {
     prepare: (database: Database.Database, version: number) => void,
   ): Catalog {
     const path = join(work, CATALOG_FILE);
+    const fingerprint = readonly && isImmutable(path) ? fingerprintOf(path) : undefined;
     const database = readonly ? openReadOnly(path) : new Database(path);
     try {
       const version = database.pragma("user_version", { simple: true }) as number;
@@ -93,16 +97,20 @@ export class Catalog {
         );
       }
       prepare(database, version);
-      return new Catalog(work, database);
+      return new Catalog(work, database, fingerprint);
     } catch (error) {
       database.close();
-      throw error;
+      throw withPath(error, work);
     }
   }
 
   /** Returns the number of rows that changed. */
   run(sql: string, ...parameters: Parameters): number {
-    return this.statement(sql).run(...parameters).changes;
+    try {
+      return this.statement(sql).run(...parameters).changes;
+    } catch (error) {
+      throw withPath(error, this.work);
+    }
   }
 
   get<Row>(sql: string, ...parameters: Parameters): Row | undefined {
@@ -149,7 +157,11 @@ export class Catalog {
   /** Runs several statements, without parameters. */
   exec(sql: string): void {
     this.checkBatch();
-    this.database.exec(sql);
+    try {
+      this.database.exec(sql);
+    } catch (error) {
+      throw withPath(error, this.work);
+    }
   }
 
   /** All of `work` takes effect, or none. Inside an open batch it commits with that batch. */
@@ -185,6 +197,12 @@ export class Catalog {
     if (this.database.inTransaction) this.exec("ROLLBACK");
   }
 
+  /** For the end of a reading. In a read-only folder, nothing kept the folder's owner from writing meanwhile. */
+  requireUndisturbed(): void {
+    if (!this.fingerprint || this.fingerprint === fingerprintOf(join(this.work, CATALOG_FILE))) return;
+    throw new TryLaterError("locked", `${this.work} has changed while it was read. Call again.`);
+  }
+
   close(): void {
     this.database.close();
   }
@@ -215,7 +233,9 @@ export async function readCatalog<T>(work: string, read: (catalog: Catalog) => T
   try {
     catalog = Catalog.openForReading(work);
     catalog.begin();
-    return await read(catalog);
+    const result = await read(catalog);
+    catalog.requireUndisturbed();
+    return result;
   } catch (error) {
     throw explained(error, work);
   } finally {

@@ -195,6 +195,19 @@ const NOTES_OF_VERSION_2 = `
   INSERT INTO notes SELECT 'side files', name, json_object('sources', json(sources)) FROM whole;
 `;
 
+/** What each export gave is now kept through restarts. Version 2 had it only in the note on its file. */
+const NOTES_OF_VERSION_3 = `
+  INSERT INTO notes SELECT 'exports', name, json_object(
+    'at', 0,
+    'settings', json_array(
+      basis -> 3, basis -> 4, basis -> 5, json(iif(basis ->> 6 IS NULL, 'false', 'true'))),
+    'jobs', json_object(),
+    'sum', json_object(
+      'jobs', json_array_length(basis, '$[2]'), 'places', value ->> '$.result.places',
+      'texts', value ->> '$.result.with_text', 'photos', value ->> '$.result.with_photo'))
+  FROM (SELECT name, value, value ->> 'basis' AS basis FROM notes WHERE step = 'export' AND name LIKE 'file %');
+`;
+
 /**
  * The catalog's format, as the steps that lead to it: a catalog of version N has had the first N. A released
  * step never changes. To change the format, add one, and a test that opens a catalog of the version before.
@@ -203,4 +216,5 @@ const NOTES_OF_VERSION_2 = `
 export const MIGRATIONS: readonly { tables: string; rest: string }[] = [
   { tables: VERSION_1, rest: "" },
   { tables: VERSION_2, rest: TRIGGERS_OF_VERSION_2 + NOTES_OF_VERSION_2 },
+  { tables: "", rest: NOTES_OF_VERSION_3 },
 ];

@@ -156,7 +156,7 @@ test("a current file is not written again, and a changed one is", async () => {
   await exported(region.work, "other.pmtiles");
   assert.equal(await inodeAfter(), first);
   writeFileSync(out, "spoilt");
-  const second = await inodeAfter();
+  const second = await inodeAfter({ overwrite: true });
   assert.deepEqual(readFileSync(out), readFileSync(GPKG));
   assert.notEqual(await inodeAfter({ photos: false }), second);
   assert.deepEqual(rowsOf(out, "SELECT id FROM photos"), []);

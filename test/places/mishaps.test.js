@@ -66,7 +66,8 @@ test("the log of an edit to the earlier GeoPackage does not spoil the new one", 
   const editor = new Database(out);
   editor.pragma("journal_mode = WAL");
   editor.exec("DELETE FROM objects");
-  await exported(job.work, { out });
+  await assert.rejects(exported(job.work, { out }), /--overwrite/);
+  await exported(job.work, { out, overwrite: true });
   assert.equal(rowsOf(out, "SELECT osm FROM objects").length, 3);
   editor.close();
 });

@@ -7,7 +7,7 @@ import { FORMATS } from "../../dist/places/formats/list.js";
 import { Ranking } from "../../dist/places/ranking.js";
 import { scratch } from "../support/wiki.js";
 
-const OGR2OGR = process.env.WIKI_OGR2OGR || "ogr2ogr";
+export const OGR2OGR = process.env.WIKI_OGR2OGR || "ogr2ogr";
 const VALIDATOR = ["/usr/bin/python3", "-m", "osgeo_utils.samples.validate_gpkg"];
 const gdalFormats = spawnSync(OGR2OGR, ["--formats"], { encoding: "utf8" }).stdout ?? "";
 const hasValidator = spawnSync(VALIDATOR[0], ["-c", "import osgeo_utils"]).status === 0;

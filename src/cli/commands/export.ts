@@ -21,7 +21,7 @@ export function addExportFlags(command: Command): Command {
 }
 
 export function describeExport(result: ExportResult): string {
-  const { places, with_text, with_photo, photos_left_out, without_position, bytes, out } = result;
+  const { places, with_text, with_photo, photos_left_out, without_position, failures, bytes, out } = result;
   const parts = [
     formatCount(places),
     with_text > 0 && `${formatCount(with_text)} with text`,
@@ -33,7 +33,8 @@ export function describeExport(result: ExportResult): string {
     photos_left_out > 0 && `${counted(photos_left_out, "photo")} that cannot be credited`,
   ].filter(Boolean);
   const leftOut = lacks.length > 0 ? ` Left out: ${lacks.join(", ")}.` : "";
-  return `Places: ${parts.join(", ")}, in ${out}.${leftOut}`;
+  const failed = failures > 0 ? ` ${counted(failures, "failure row")} may hide more: see wiki failures.` : "";
+  return `Places: ${parts.join(", ")}, in ${out}.${leftOut}${failed}`;
 }
 
 export function addExport(program: Command): void {
@@ -55,7 +56,8 @@ export function addExport(program: Command): void {
     .option("--kinds <list>", "only these kinds, such as peak,castle", commaList)
     .option("--min-rank <rank>", "only places of this rank or more", decimal(0, 1, "a rank from 0 to 1"))
     .option("--qrank <file>", "rank by page views too, from QRank's CSV; latest downloads it", notEmpty)
-    .option("--no-photos", "leave the photos out");
+    .option("--no-photos", "leave the photos out")
+    .option("--no-text", "leave the articles' texts out");
   addGuardFlags(command).action(
     action<ExportOptions>(async (call) => {
       const { callStep } = await import("../../steps/list.js");

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import type Sqlite from "better-sqlite3";
 import { InputError, isSqliteDamage, messageOf } from "../../system/errors.js";
+import { openReadOnly } from "../../work/read-only.js";
 import { indexFolder, type Manifest } from "../store/layout.js";
 import { FIRST_SPELLING, SPELLING, type Spelling } from "./spelling.js";
 
@@ -79,7 +80,7 @@ export function indexPath(work: string): string {
 /** The format of the index's file: 0 if there is none, or its making has not begun. */
 export function versionOfIndex(work: string): number {
   if (!existsSync(indexPath(work))) return 0;
-  const database = new Database(indexPath(work), { readonly: true });
+  const database = openReadOnly(indexPath(work));
   try {
     return database.pragma("user_version", { simple: true }) as number;
   } catch (error) {
@@ -118,7 +119,7 @@ function open(
   prepare: (database: Sqlite.Database, isEmpty: boolean) => void,
 ): Index {
   const path = indexPath(work);
-  const database = new Database(path, { readonly });
+  const database = readonly ? openReadOnly(path) : new Database(path);
   try {
     const version = database.pragma("user_version", { simple: true }) as number;
     if (version > INDEX_VERSION) {

@@ -57,7 +57,7 @@ function pairing(sides: Record<SideName, Side>): string {
       (${sides.old.placeContent("was")}) IS NOT (${sides.new.placeContent("now")})
         OR max((${sides.old.textContent("old_text")}) IS NOT (${sides.new.textContent("new_text")}))
         OR count(old_text.fid) <> (SELECT count(*) FROM new.texts WHERE place = was.id),
-      was.photo NOT NULL, now.photo NOT NULL,
+      ${sides.old.hasPhoto("was")}, ${sides.new.hasPhoto("now")},
       count(*) FILTER (WHERE old_text.summary <> ''),
       group_concat(old_text.language)
         FILTER (WHERE old_text.summary <> '' AND ifnull(new_text.summary, '') = '')

@@ -1,7 +1,7 @@
-import { resolve } from "node:path";
 import type Database from "better-sqlite3";
 import { PlacesFile } from "../../places/queries/file.js";
 import { InputError } from "../../system/errors.js";
+import { nameForReading } from "../../work/read-only.js";
 import type { Side, SideName } from "./side.js";
 
 /** Not the rank or the zoom, which move with page views and neighbours. */
@@ -21,14 +21,22 @@ function inFile<T>(path: string, look: (file: PlacesFile) => T): T {
 }
 
 export function attachGeoPackage(database: Database.Database, name: SideName, path: string): Side {
-  const { languages } = inFile(path, (file) => file.about);
-  database.prepare(`ATTACH ? AS ${name}`).run(resolve(path));
+  const { languages } = inFile(path, (file) => {
+    // The file names what it lacks, which the comparison could not.
+    file.all(`SELECT fid, id, rank, photo, ${OF_PLACE} FROM places LIMIT 0`);
+    file.all(`SELECT fid, place, language, ${OF_TEXT} FROM texts LIMIT 0`);
+    file.all(`SELECT id, ${OF_PHOTO} FROM photos LIMIT 0`);
+    return file.about;
+  });
+  database.prepare(`ATTACH ? AS ${name}`).run(nameForReading(path));
   const columns = (alias: string, names: string[]): string => names.map((each) => `${alias}.${each}`).join();
   return {
     path,
     languages,
     placeContent: (alias) =>
       `${columns(alias, OF_PLACE)}, (SELECT ${OF_PHOTO} FROM ${name}.photos WHERE id = ${alias}.photo)`,
+    hasPhoto: (alias) =>
+      `EXISTS (SELECT 1 FROM ${name}.photos WHERE id = ${alias}.photo AND length(data) > 0)`,
     textContent: (alias) => columns(alias, OF_TEXT),
     checkSound() {
       const [row] = inFile(path, (file) => file.all<{ quick_check: string }>("PRAGMA quick_check(1)"));

@@ -54,6 +54,7 @@ export async function attachShards(
     path,
     languages,
     placeContent: (alias) => `${alias}.content, ${alias}.photo`,
+    hasPhoto: (alias) => `${alias}.photo NOT NULL`,
     textContent: (alias) => `${alias}.summary`,
   };
 }

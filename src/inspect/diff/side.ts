@@ -12,6 +12,8 @@ export interface Side {
   /** SQL for what counts as a change in a row of each table, under an alias. */
   placeContent(alias: string): string;
   textContent(alias: string): string;
+  /** SQL for whether a row of `places` has a photo. */
+  hasPhoto(alias: string): string;
   /** Called when SQLite has met damage and not said where. It throws if that is in this side. */
   checkSound?(): void;
 }

@@ -8,7 +8,11 @@ export interface Format {
   /** The suffixes of files that a program which edits such a file leaves beside it. */
   sideFiles?: string[];
   load(): Promise<OpenWriter>;
+  /** Whether a file is as some export left it. */
+  isUntouched(path: string): Promise<boolean>;
 }
+
+const checks = () => import("./untouched.js");
 
 export const FORMATS: Format[] = [
   {
@@ -17,17 +21,20 @@ export const FORMATS: Format[] = [
     bytesPerPlace: 3000,
     sideFiles: ["-wal", "-shm", "-journal"],
     load: async () => (await import("./geopackage.js")).openGeoPackage,
+    isUntouched: async (path) => (await checks()).isUntouchedGeoPackage(path),
   },
   {
     suffix: ".pmtiles",
     parts: { articles: false, names: false, photo: false },
     bytesPerPlace: 500,
     load: async () => (await import("./pmtiles.js")).openPmtiles,
+    isUntouched: async (path) => (await checks()).isUntouchedPmtiles(path),
   },
   {
     suffix: ".geojsonl",
     parts: { articles: true, names: false, photo: true },
     bytesPerPlace: 3000,
     load: async () => (await import("./geojson-lines.js")).openGeoJsonLines,
+    isUntouched: async (path) => (await checks()).isUntouchedGeoJsonLines(path),
   },
 ];

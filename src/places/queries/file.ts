@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
-import Database from "better-sqlite3";
-import { explained, InputError, isSqliteDamage, messageOf } from "../../system/errors.js";
+import type Database from "better-sqlite3";
+import { codeOf, explained, InputError, isSqliteDamage, messageOf } from "../../system/errors.js";
+import { openReadOnly } from "../../work/read-only.js";
 import { FORMAT_VERSION } from "../formats/format.js";
 import { FORMAT_NAME } from "../formats/geopackage-schema.js";
 import type { About } from "../place.js";
@@ -16,7 +17,7 @@ export class PlacesFile {
   constructor(readonly path: string) {
     try {
       if (!statSync(path).isFile()) throw this.notPlaces();
-      this.database = new Database(path, { readonly: true });
+      this.database = openReadOnly(path);
     } catch (error) {
       throw explained(error, path);
     }
@@ -37,8 +38,15 @@ export class PlacesFile {
       }
       return statement.all(...parameters) as Row[];
     } catch (error) {
-      if ((error as { code?: string }).code === "SQLITE_NOTADB") throw this.notPlaces();
-      if (!isSqliteDamage(error)) throw error;
+      if (codeOf(error) === "SQLITE_NOTADB") throw this.notPlaces();
+      const lack = /^no such (table|column): (.*)/.exec(messageOf(error));
+      if (lack) {
+        throw new InputError(
+          `${this.path} lacks the ${lack[1]} ${lack[2]}. A copy by ogr2ogr or a GIS leaves out the indexes ` +
+            "and may change the tables. Use the file that wiki export wrote, or a plain copy of it.",
+        );
+      }
+      if (!isSqliteDamage(error)) throw explained(error, this.path);
       const remedy = "Copy it again, or make it again with wiki export";
       throw new InputError(`${this.path} is damaged or cut short (${messageOf(error)}). ${remedy}.`);
     }
@@ -58,6 +66,7 @@ export class PlacesFile {
       const versions = `has format ${about.version}, and this wiki reads up to ${FORMAT_VERSION}`;
       throw new InputError(`${this.path} ${versions}. Upgrade wiki-shards.`);
     }
+    if (about.languages === undefined || about.sources === undefined) throw this.notPlaces();
     return {
       languages: about.languages.split(",").filter(Boolean),
       sources: JSON.parse(about.sources),

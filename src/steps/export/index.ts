@@ -1,23 +1,26 @@
 import { existsSync, rmSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { lastObjectId } from "../../catalog/browsing.js";
-import { changeCount } from "../../catalog/changes.js";
 import { listedLanguages } from "../../catalog/languages.js";
+import { FEEDING_STEPS, failuresOf, stateOf } from "../../catalog/place-subjects.js";
 import { jobSources } from "../../catalog/sources.js";
 import { fingerprintOf } from "../../inputs/file-identity.js";
 import { FORMAT_VERSION } from "../../places/formats/format.js";
 import { aboutJobs, defaultLanguages, gapsOf, identitiesIn } from "../../places/job-about.js";
+import { explained, TryLaterError } from "../../system/errors.js";
 import { replaceFile } from "../../system/files.js";
 import { VERSION } from "../../system/version.js";
 import { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import { type JobView, requireStep } from "../../work/job.js";
+import { holderOf } from "../../work/lock.js";
 import { type Note, note } from "../../work/notes.js";
 import {
   BOX,
   FILE,
   FLAG,
   FOLDER,
+  type OptionTypes,
   PATHS,
   PRIVATE_TEXT,
   required,
@@ -29,7 +32,9 @@ import { listPins } from "../../work/pin-store.js";
 import type { Estimate, Plan, Step } from "../../work/step.js";
 import { getStep } from "../../work/steps.js";
 import { downloadedQRank, downloadQRank, LATEST } from "./latest-qrank.js";
-import { type ExportOptions, type Request, requestOf } from "./request.js";
+import { refuseLoss, rememberCounts } from "./loss-guard.js";
+import { refuseOverwriting } from "./overwrite-guard.js";
+import { type ExportOptions, type GuardOptions, type Request, requestOf } from "./request.js";
 import type { Tally } from "./write.js";
 
 export type { ExportOptions };
@@ -39,20 +44,50 @@ export interface ExportResult extends Tally {
   out: string;
   languages: string[];
   bytes: number;
+  /** The failure rows of the jobs. Each may stand for a place, a text or a photo that the file lacks. */
+  failures: number;
 }
 
-export interface ExportInRun extends StepOptions {
+export interface ExportInRun extends StepOptions, GuardOptions, Pick<ExportOptions, "text"> {
   /** Also write this places file. */
   export?: string;
 }
 
-/** The steps whose work shows in places. */
-const FEEDING_STEPS = ["subjects", "import", "articles", "commons"];
+/** They are not remembered, so `status` never advises them. */
+const GUARD_OPTIONS: OptionTypes<GuardOptions> = {
+  overwrite: { ...FLAG, kept: undefined },
+  maxLoss: {
+    expected: "a percentage from 0 to 100",
+    fits: (value) => typeof value === "number" && value >= 0 && value <= 100,
+  },
+};
 const PLACES_PER_THREAD_SECOND = 2000;
 
 /** One for each file, so that a job can keep several formats current. */
 function writtenNote(out: string): Note<{ basis: string; fingerprint: string; result: ExportResult }> {
   return note("export", `file ${resolve(out)}`);
+}
+
+function isIntact(catalog: Catalog, out: string): boolean {
+  return existsSync(out) && writtenNote(out).get(catalog)?.fingerprint === fingerprintOf(out);
+}
+
+/** It is read as it is now, whatever a step does there later. */
+function openFurther(work: string): Catalog {
+  try {
+    const catalog = Catalog.openForReading(work);
+    catalog.begin();
+    return catalog;
+  } catch (error) {
+    throw explained(error, work);
+  }
+}
+
+/** A job in the middle of an update has only a part of its texts and photos. */
+function requireAtRest(work: string): void {
+  const { step = "" } = holderOf(work) ?? {};
+  if (!FEEDING_STEPS.includes(step)) return;
+  throw new TryLaterError("locked", `wiki ${step} is running in ${work}. Call again when it has ended.`);
 }
 
 async function withCatalogs<T>(
@@ -62,7 +97,7 @@ async function withCatalogs<T>(
 ): Promise<T> {
   const further: Catalog[] = [];
   try {
-    for (const work of request.furtherWorks) further.push(Catalog.openForReading(work));
+    for (const work of request.furtherWorks) further.push(openFurther(work));
     for (const catalog of further) requireStep({ catalog }, "import");
     return await use([own, ...further]);
   } finally {
@@ -76,14 +111,7 @@ function inputsOf(catalog: Catalog): string[] {
 
 /** All that a file's bytes depend on. */
 function basisOf(catalogs: Catalog[], { parts, languages, choice, qrank }: Request): string {
-  const jobs = catalogs.map((catalog) => [
-    changeCount(catalog, "facts"),
-    changeCount(catalog, "details"),
-    // A job that was made anew, or with another selection, may arrive at the same counts.
-    ["import", "articles"].map((step) => getStep(catalog, step)?.started_at),
-    listedLanguages(catalog),
-    jobSources(catalog),
-  ]);
+  const jobs = catalogs.map((catalog) => [stateOf(catalog), listedLanguages(catalog), jobSources(catalog)]);
   const ranks = qrank === undefined ? null : fingerprintOf(qrank);
   return JSON.stringify([VERSION, FORMAT_VERSION, jobs, parts, languages, choice, ranks]);
 }
@@ -100,6 +128,7 @@ function estimateOf(job: JobView, catalogs: Catalog[], { format, parts }: Reques
 
 async function writeFile(context: StepContext, catalogs: Catalog[], request: Request): Promise<ExportResult> {
   const { out, parts, choice, qrank } = request;
+  for (const work of request.furtherWorks) requireAtRest(work);
   const basis = basisOf(catalogs, request);
   for (const catalog of catalogs)
     for (const gap of gapsOf(catalog, request.languages)) context.report.warn(gap);
@@ -108,36 +137,42 @@ async function writeFile(context: StepContext, catalogs: Catalog[], request: Req
   const works = catalogs.map(({ work }) => work);
   const { writePlaces } = await import("./write.js");
   const openWriter = await request.format.load();
-  const tally = await replaceFile(out, async (partial) => {
+  const states = catalogs.map(stateOf);
+  const { tally, given, inode } = await replaceFile(out, async (partial) => {
     const writer = openWriter(partial, aboutJobs(catalogs, languages));
-    try {
-      const assignment = { works, identities, languages, parts, choice, qrank, out };
-      const written = await writePlaces(context, assignment, writer);
-      // SQLite would apply the earlier file's log, which QGIS leaves, to the new one.
-      for (const suffix of request.format.sideFiles ?? []) rmSync(out + suffix, { force: true });
-      return written;
-    } finally {
-      writer.close();
-    }
+    const assignment = { works, states, identities, languages, parts, choice, qrank, out };
+    const written = await writePlaces(context, assignment, writer).finally(() => writer.close());
+    for (const catalog of catalogs) catalog.requireUndisturbed();
+    refuseLoss(catalogs, request, written.given, languages.length);
+    // The plan has looked, but that may be hours ago.
+    if (!isIntact(context.catalog, out)) await refuseOverwriting(request);
+    // SQLite would apply the earlier file's log, which QGIS leaves, to the new one.
+    for (const suffix of request.format.sideFiles ?? []) rmSync(out + suffix, { force: true });
+    return { ...written, inode: statSync(partial).ino };
   });
+  rememberCounts(catalogs, request, given);
   if (tally.places === 0 && identities.length > tally.without_position) {
     context.report.warn("No place passed --bbox, --kinds and --min-rank, so the file is empty.");
   }
-  const result: ExportResult = { step: "export", out, ...tally, languages, bytes: statSync(out).size };
-  writtenNote(out).set(context.catalog, { basis, fingerprint: fingerprintOf(out), result });
+  const { size: bytes, ino } = statSync(out);
+  const failures = failuresOf(catalogs, FEEDING_STEPS).all;
+  const result: ExportResult = { step: "export", out, ...tally, failures, languages, bytes };
+  // Another job's export may have ended just after this one.
+  if (ino === inode)
+    writtenNote(out).set(context.catalog, { basis, fingerprint: fingerprintOf(out), result });
   return result;
 }
 
 function planOf(job: JobView, catalogs: Catalog[], request: Request): Plan<ExportResult> {
   const { out } = request;
   const written = writtenNote(out).get(job.catalog);
-  const isIntact = existsSync(out) && written?.fingerprint === fingerprintOf(out);
-  const isCurrent = isIntact && written.basis === basisOf(catalogs, request);
+  const isOurs = isIntact(job.catalog, out);
+  const isCurrent = isOurs && written?.basis === basisOf(catalogs, request);
   const mayChange = FEEDING_STEPS.some((step) => job.ahead.has(step));
   // A later call, for another file, may have been stopped.
   const isRecorded = getStep(job.catalog, job.step)?.done;
   if (isCurrent && isRecorded && !mayChange) return { state: "finished", result: { ...written.result, out } };
-  const reason = isIntact
+  const reason = isOurs
     ? `The job or the flags have changed since ${out} was written.`
     : `${out} is gone or was changed.`;
   return {
@@ -186,20 +221,23 @@ export const exportStep: Step<ExportOptions, ExportResult, ExportInRun> = {
     contact: PRIVATE_TEXT,
     via: PRIVATE_TEXT,
     photos: FLAG,
+    text: FLAG,
+    ...GUARD_OPTIONS,
   },
-  optionsInRun: { export: FILE },
-  inRun(_, { export: out, work, threads, reserve, restart, signal, onProgress }) {
+  optionsInRun: { export: FILE, text: FLAG, ...GUARD_OPTIONS },
+  inRun(_, { export: out, text, overwrite, maxLoss, work, threads, reserve, restart, signal, onProgress }) {
     if (out === undefined) return { state: "skipped", reason: "there is no --export", isUnasked: true };
     // The `bbox` and `languages` of a run shape the job, and reach the file that way.
-    return { out, work, threads, reserve, restart, signal, onProgress };
+    return { out, text, overwrite, maxLoss, work, threads, reserve, restart, signal, onProgress };
   },
   async plan(job, options) {
     const qrank = options.qrank === LATEST ? downloadedQRank(job.catalog) : options.qrank;
     const flag = job.isRun ? "--export" : "--out";
     const request = requestOf({ ...options, qrank }, flag);
     const mustDownload = options.qrank !== undefined && qrank === undefined;
-    return withCatalogs(job.catalog, request, (catalogs) => {
+    return withCatalogs(job.catalog, request, async (catalogs) => {
       for (const catalog of catalogs) checkedOutputFile(flag, request.out, catalog.work, inputsOf(catalog));
+      if (!job.isGlance && !isIntact(job.catalog, request.out)) await refuseOverwriting(request);
       return mustDownload
         ? planWithDownload(job, catalogs, request, options)
         : planOf(job, catalogs, request);

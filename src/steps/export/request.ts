@@ -14,7 +14,14 @@ import { InputError } from "../../system/errors.js";
 import type { StepOptions } from "../../work/options.js";
 import { checkedOutputFile, checkOutputFolder } from "../../work/output-file.js";
 
-export interface ExportOptions extends StepOptions, InputsOptions, AccessOptions {
+export interface GuardOptions {
+  /** Replace an output that wiki did not write, or that was edited. */
+  overwrite?: boolean;
+  /** The percentage of its places, texts or photos that a job may have lost since the last export. Default: 10. */
+  maxLoss?: number;
+}
+
+export interface ExportOptions extends StepOptions, GuardOptions, InputsOptions, AccessOptions {
   /** The file to write. Its suffix gives the format: `.gpkg`, `.pmtiles` or `.geojsonl`. */
   out: string;
   /** Further work directories, which are only read. */
@@ -31,10 +38,12 @@ export interface ExportOptions extends StepOptions, InputsOptions, AccessOptions
   dumps?: string;
   /** False leaves the photos out. */
   photos?: boolean;
+  /** False leaves the articles' texts out. */
+  text?: boolean;
 }
 
 /** The options, checked. */
-export interface Request {
+export interface Request extends GuardOptions {
   out: string;
   format: Format;
   parts: Parts;
@@ -67,7 +76,7 @@ function furtherWorks({ work, also = [] }: ExportOptions): string[] {
 
 /** `flag` is the one that named the file. */
 export function requestOf(options: ExportOptions, flag: string): Request {
-  const { bbox, kinds, minRank, qrank, languages, photos = true } = options;
+  const { bbox, kinds, minRank, qrank, languages, photos = true, text = true, overwrite, maxLoss } = options;
   const out = checkedOutputFile(flag, options.out, options.work, qrank === undefined ? [] : [qrank]);
   const format = formatOf(options.out);
   checkOutputFolder(dirname(out));
@@ -75,10 +84,12 @@ export function requestOf(options: ExportOptions, flag: string): Request {
   return {
     out,
     format,
-    parts: { ...format.parts, photo: format.parts.photo && photos },
+    parts: { ...format.parts, articles: format.parts.articles && text, photo: format.parts.photo && photos },
     furtherWorks: furtherWorks(options),
     languages: languages?.length ? [...new Set(languages.map(checkedLanguage))] : undefined,
     choice: { bbox, kinds: kinds?.length ? checkedKinds(kinds) : undefined, minRank },
     qrank,
+    overwrite,
+    maxLoss,
   };
 }

@@ -1,10 +1,11 @@
 // Answers are bytes and numbers. Objects that waited for their turn would grow old in V8's heaps, which then
 // swell by hundreds of megabytes before they are swept.
 import { serialize } from "node:v8";
+import { stateOf } from "../../catalog/place-subjects.js";
 import { type Choice, isChosen } from "../../places/choice.js";
 import type { Parts } from "../../places/formats/format.js";
 import { JobReader, type Planned } from "../../places/job-reader.js";
-import { explained } from "../../system/errors.js";
+import { explained, TryLaterError } from "../../system/errors.js";
 import { Catalog } from "../../work/catalog.js";
 
 export interface Setup {
@@ -14,6 +15,8 @@ export interface Setup {
   parts: Parts;
   /** Read each task from the job as it then is. One long read would make a running step's log grow. */
   isLive?: boolean;
+  /** The `stateOf` each job when its subjects were listed. Every thread must see that same one. */
+  states?: string[];
 }
 
 export type Task = { outline: Omit<Planned, "min_zoom">[] } | { make: Planned[] } | "close";
@@ -46,15 +49,28 @@ function outlinesOf(reader: JobReader, subjects: Omit<Planned, "min_zoom">[], ch
 }
 
 /** Unless `isLive`, each catalog is read as it was at the start, whatever is committed meanwhile. */
-export function createWorker({ works, languages, choice, parts, isLive }: Setup): (task: Task) => Answer {
+export function createWorker({
+  works,
+  languages,
+  choice,
+  parts,
+  isLive,
+  states,
+}: Setup): (task: Task) => Answer {
   const catalogs = works.map((work) => Catalog.openForReading(work));
   for (const catalog of catalogs) catalog.begin();
+  // The first read of each catalog fixes this thread's view of it.
+  const changed = catalogs.find((catalog, at) => states && stateOf(catalog) !== states[at]);
   const reader = new JobReader(catalogs, languages);
   return (task) => {
     try {
       if (task === "close") {
         for (const catalog of catalogs) catalog.close();
         return [];
+      }
+      if (changed) {
+        const remedy = "Call again when no step runs there";
+        throw new TryLaterError("locked", `${changed.work} has changed during the export. ${remedy}.`);
       }
       for (const catalog of isLive ? catalogs : []) {
         catalog.rollback();

@@ -10,6 +10,7 @@ import { inOrder } from "../../system/in-order.js";
 import { hasNumber, numberSet } from "../../system/number-set.js";
 import { WorkerPool } from "../../system/worker-pool.js";
 import type { StepContext } from "../../work/context.js";
+import type { Counts } from "./loss-guard.js";
 import { readQRank } from "./qrank.js";
 import type { Answer, Outlines, SerializedPlaces, Setup, Task } from "./worker.js";
 
@@ -68,6 +69,8 @@ async function viewsIn(context: Context, path: string, identities: string[]): Pr
 
 class Passes {
   readonly tally: Tally = { places: 0, with_text: 0, with_photo: 0, photos_left_out: 0, without_position: 0 };
+  /** By each job. */
+  readonly given: Counts[];
   private readonly leftOut = new Set<string>();
   private readonly threads: number;
   private readonly pool: WorkerPool<Setup, Task, Answer>;
@@ -78,6 +81,7 @@ class Passes {
     private readonly viewsOf: ViewsOf,
     setup: Setup,
   ) {
+    this.given = setup.works.map(() => ({ places: 0, texts: 0, photos: 0 }));
     this.threads = identities.length < FEWEST_FOR_THREADS ? 0 : Math.min(context.threads, MOST_THREADS);
     this.pool = new WorkerPool(new URL("./worker.js", import.meta.url), setup, { threads: this.threads });
   }
@@ -137,11 +141,16 @@ class Passes {
     }
   }
 
-  private count({ place, unusable }: MadePlace): void {
+  private count({ place, unusable, shares }: MadePlace): void {
     const { tally, leftOut } = this;
     tally.places++;
     if (place.texts.some((text) => text.url)) tally.with_text++;
     if (place.photo) tally.with_photo++;
+    for (const { job, texts, photos } of shares) {
+      this.given[job].places++;
+      this.given[job].texts += texts;
+      this.given[job].photos += photos;
+    }
     for (const { file, reason } of unusable) {
       if (!leftOut.has(file)) this.context.report.detail(`Left out ${file} of ${place.id}: ${reason}.`);
       tally.photos_left_out = leftOut.add(file).size;
@@ -149,7 +158,11 @@ class Passes {
   }
 }
 
-export async function writePlaces(context: Context, job: Assignment, writer: PlacesWriter): Promise<Tally> {
+export async function writePlaces(
+  context: Context,
+  job: Assignment,
+  writer: PlacesWriter,
+): Promise<{ tally: Tally; given: Counts[] }> {
   const { identities, qrank, out, ...setup } = job;
   const viewsOf: ViewsOf = qrank === undefined ? () => undefined : await viewsIn(context, qrank, identities);
   const passes = new Passes(context, identities, viewsOf, setup);
@@ -160,5 +173,5 @@ export async function writePlaces(context: Context, job: Assignment, writer: Pla
   }
   context.report.stage("indexing", { unit: "places" });
   for (const _ of writer.finish()) await context.breathe();
-  return passes.tally;
+  return { tally: passes.tally, given: passes.given };
 }

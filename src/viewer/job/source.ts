@@ -3,7 +3,6 @@ import { basename, resolve } from "node:path";
 import { InputError } from "../../system/errors.js";
 import { shellWord } from "../../system/shell.js";
 import { Catalog, readCatalog } from "../../work/catalog.js";
-import { allowReadOnlyFolders } from "../../work/read-only.js";
 import type { Card } from "../answers.js";
 import type { Atlas } from "../atlas.js";
 import type { Question, Source, SourceOverview } from "../source.js";
@@ -31,7 +30,6 @@ export class JobSource implements Source {
       const forFile = `or view a places file with: wiki view ${shellWord(work)}`;
       throw new InputError(`${work} is a file. Give --work the work directory, ${forFile}`);
     }
-    allowReadOnlyFolders();
     // SQLite would now take such a path for a URI.
     const source = new JobSource(work.startsWith("file:") ? resolve(work) : work, tiles);
     if (Catalog.isReadableIn(work)) await source.overview();

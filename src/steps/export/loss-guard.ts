@@ -1,0 +1,136 @@
+// Keeps the old file when a job gives far less than it gave to the same export before.
+import { realpathSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { failuresOf } from "../../catalog/place-subjects.js";
+import { counted, formatCount } from "../../model/units.js";
+import { InputError, TryLaterError } from "../../system/errors.js";
+import { shellWord } from "../../system/shell.js";
+import type { Catalog } from "../../work/catalog.js";
+import { type Note, note } from "../../work/notes.js";
+import { getStep } from "../../work/steps.js";
+import type { Request } from "./request.js";
+
+const DEFAULT_MAX_LOSS = 10;
+/** In a small job, so many may go in an ordinary month. */
+const ALWAYS_ALLOWED = 10;
+
+/** A text is a place's article in one language. */
+export type Counts = Record<"places" | "texts" | "photos", number>;
+
+interface Remembered {
+  at: number;
+  settings: unknown;
+  /** By their path from the job that remembers. `bbox` is the one that cut the job's subjects. */
+  jobs: Record<string, (Counts & { bbox?: unknown }) | undefined>;
+  /** From a migration, which knows only what all the jobs gave together. */
+  sum?: Counts & { jobs: number };
+}
+
+interface Loss {
+  catalogs: Catalog[];
+  what: keyof Counts;
+  was: number;
+  now: number;
+}
+
+const SOURCES: Record<keyof Counts, { steps: string[]; cause: string }> = {
+  places: {
+    steps: ["import", "articles"],
+    cause: "Its extract, its subjects or selected.json have probably shrunk",
+  },
+  texts: {
+    steps: ["import", "articles"],
+    cause: "A Wikipedia is probably left out of the job, or its source is incomplete",
+  },
+  photos: {
+    steps: ["import", "articles", "commons"],
+    cause: "It was probably run without --main-photos or its requests, or Commons has withdrawn them",
+  },
+};
+
+/** No restart drops these. The file has one under each of two paths, since the job may move with it or alone. */
+function notesOf({ work }: Catalog, out: string): Note<Remembered>[] {
+  return [relative(work, out), resolve(out)].map((path) => note("exports", `file ${path}`));
+}
+
+function pathBetween(from: Catalog, to: Catalog): string {
+  return relative(realpathSync(from.work), realpathSync(to.work));
+}
+
+function settingsOf({ parts, languages, choice, qrank }: Request): unknown {
+  return JSON.parse(JSON.stringify([parts, languages, choice, qrank !== undefined]));
+}
+
+function bboxOf(catalog: Catalog): unknown {
+  return note<{ bbox?: unknown }>("subjects", "options").get(catalog)?.bbox;
+}
+
+function* changesIn(catalogs: Catalog[], request: Request, given: Counts[]): Generator<Loss> {
+  // Any of the jobs may have been the first --work last time.
+  const [last] = catalogs
+    .flatMap((keeper) => notesOf(keeper, request.out).map((each) => ({ keeper, ...each.get(keeper) })))
+    .sort((a, b) => (b.at ?? -1) - (a.at ?? -1));
+  if (!last.jobs || !isDeepStrictEqual(last.settings, settingsOf(request))) return;
+  for (const what of ["places", "texts", "photos"] as const) {
+    for (const [at, catalog] of catalogs.entries()) {
+      const earlier = last.jobs[pathBetween(last.keeper, catalog)];
+      const bbox = bboxOf(catalog);
+      if (!earlier || (bbox && !isDeepStrictEqual(bbox, earlier.bbox))) continue;
+      yield { catalogs: [catalog], what, was: earlier[what], now: given[at][what] };
+    }
+    if (last.sum?.jobs !== catalogs.length) continue;
+    yield { catalogs, what, was: last.sum[what], now: given.reduce((sum, each) => sum + each[what], 0) };
+  }
+}
+
+function causeOf({ catalogs, what }: Loss): string {
+  for (const catalog of catalogs) {
+    const step = SOURCES[what].steps.find((each) => getStep(catalog, each)?.done === false);
+    if (step) return `Its ${step} step is not finished`;
+  }
+  return SOURCES[what].cause;
+}
+
+/** Throws if a job gives too little. `given` has the counts of each catalog. */
+export function refuseLoss(catalogs: Catalog[], request: Request, given: Counts[], languages: number): void {
+  const { out, maxLoss = DEFAULT_MAX_LOSS } = request;
+  const isTooMuch = (was: number, now: number): boolean =>
+    was - now > ALWAYS_ALLOWED && 100 * (was - now) > maxLoss * was;
+  const refusals = [...changesIn(catalogs, request, given)]
+    .filter(({ was, now }) => isTooMuch(was, now))
+    .map((loss) => {
+      const { what, was, now } = loss;
+      const works = loss.catalogs.map(({ work }) => work);
+      const onJob = `--work ${works.length === 1 ? shellWord(works[0]) : "DIR"}`;
+      const { all, retried } = failuresOf(loss.catalogs, SOURCES[what].steps);
+      // One item that failed takes a text in each language with it.
+      const explains = (rows: number): boolean =>
+        !isTooMuch(was, now + rows * (what === "texts" ? languages : 1));
+      const problem =
+        `${works.join(" with ")} now gives ${counted(now, what.slice(0, -1))}, and gave ` +
+        `${formatCount(was)} to the last export, so ${out} is left as it was.`;
+      if (explains(retried)) {
+        const remedy = `This tries them again, given the job's flags: wiki run ${onJob}`;
+        return new TryLaterError("busy", `${problem} It has ${counted(retried, "failure row")}. ${remedy}`);
+      }
+      const cause = explains(all)
+        ? `It has ${counted(all, "failure row")}: see wiki failures ${onJob}`
+        : causeOf(loss);
+      const percent = Math.ceil((100 * (was - now)) / was);
+      return new InputError(`${problem} ${cause}. If the loss is right, add --max-loss ${percent}.`);
+    });
+  // Calling again is of no use unless it can undo every loss.
+  const refusal = refusals.find((each) => each instanceof InputError) ?? refusals[0];
+  if (refusal) throw refusal;
+}
+
+/** The first catalog remembers for all, since the others are only read. */
+export function rememberCounts(catalogs: Catalog[], request: Request, given: Counts[]): void {
+  const [own] = catalogs;
+  const jobs = Object.fromEntries(
+    catalogs.map((catalog, at) => [pathBetween(own, catalog), { ...given[at], bbox: bboxOf(catalog) }]),
+  );
+  const remembered = { at: Date.now(), settings: settingsOf(request), jobs };
+  for (const each of notesOf(own, request.out)) each.set(own, remembered);
+}
