@@ -1,4 +1,5 @@
-// Runs the tests. Arguments that name files or folders pick those tests; the others go to `node --test`.
+// Runs the tests. Arguments that name files or folders pick those tests, and `--all` adds the slow ones. The
+// other arguments go to `node --test`.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
@@ -12,10 +13,15 @@ function testFiles(path) {
   return names.sort().map((name) => join(path, name));
 }
 
-const args = process.argv.slice(2);
+/** Kills, Slurm, MediaWiki, the browser and the old releases. */
+const SLOW = /(^|[/.-])(kills|slurm|mediawiki|browser)\.test\.js$|\/test\/release\//;
+const FOLDER = fileURLToPath(new URL("../test", import.meta.url));
+
+const args = process.argv.slice(2).filter((arg) => arg !== "--all");
 const isPath = (arg) => !arg.startsWith("-") && existsSync(arg);
-const paths = args.some(isPath) ? args.filter(isPath) : [fileURLToPath(new URL("../test", import.meta.url))];
-const files = paths.flatMap(testFiles);
+const paths = args.filter(isPath);
+const isWanted = (file) => process.argv.includes("--all") || !SLOW.test(file);
+const files = paths.length > 0 ? paths.flatMap(testFiles) : testFiles(FOLDER).filter(isWanted);
 if (files.length === 0) {
   console.error(`There is no *.test.js in ${paths.join(", ")}.`);
   process.exit(1);

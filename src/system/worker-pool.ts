@@ -56,7 +56,8 @@ export class WorkerPool<Setup, Task, Result> {
   }
 
   async run(task: Task, transferList?: TransferListItem[]): Promise<Result> {
-    if (this.options.threads === 0) return this.runHere(task);
+    // Tests set the variable: a thread costs more to start than their dumps cost to read.
+    if (this.options.threads === 0 || process.env.WIKI_NO_WORKERS) return this.runHere(task);
     this.pool ??= this.start();
     const outcome: Outcome<Result> = await (await this.pool).run(task, { transferList });
     if ("code" in outcome) throw new WikiError(outcome.code, outcome.message);

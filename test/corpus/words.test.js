@@ -6,7 +6,7 @@ import { Words } from "../../dist/corpus/wikitext/word-lists.js";
 import { readWordsFile } from "../../dist/corpus/wikitext/words-file.js";
 import { xmlDump } from "../../fixtures/formats.js";
 import { fileWith, rowsOf } from "../support/corpus.js";
-import { scratch, startWiki, wikiFails, wikiResult } from "../support/wiki.js";
+import { scratch, wiki, wikiFails, wikiResult } from "../support/wiki.js";
 
 const POLISH = {
   ancillary_headers: ["Przypisy", "Zobacz_też"],
@@ -34,8 +34,7 @@ const polishDump = fileWith(
 
 async function columnsOf(dump, ...flags) {
   const work = scratch();
-  const { status, stderr } = await startWiki(["tables", "--work", work, dump, "--format", "ndjson", ...flags])
-    .ended;
+  const { status, stderr } = await wiki(["tables", "--work", work, dump, "--format", "ndjson", ...flags]);
   assert.equal(status, 0, stderr);
   return { stderr, column: (table, name) => rowsOf(join(work, "tables"), table).map((row) => row[name]) };
 }

@@ -205,7 +205,7 @@ test("a cache that one decompressor filled serves the other, and the shards are 
   for (const decompressor of ["system", "builtin"]) {
     const job = new Job({ tags: TAGS.slice(-20), wikidata: DUMPS.lbzip2 });
     const flags = ["--decompressor", decompressor, "--cache", cache, "--verbose"];
-    const { status, stderr } = await job.start("run", flags).ended;
+    const { status, stderr } = await job.call("run", flags);
     assert.equal(status, 0, stderr);
     assert.equal(/reading Wikidata/.test(stderr), decompressor === "system", stderr);
     shards.push(digestsOf(job.path("out")));

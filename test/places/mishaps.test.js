@@ -100,7 +100,7 @@ test("run refuses an --export that cannot be written before it does any work", a
 test("an export before articles says why it has no texts", async () => {
   const early = new Job({ tags: ["Q1"], items: [item({ id: "Q1" })], work: join(scratch(), "my job") });
   await early.run("import");
-  const { stderr } = await early.start("export", ["--out", early.path("p.gpkg")]).ended;
+  const { stderr } = await early.call("export", ["--out", early.path("p.gpkg")]);
   assert.match(stderr, /articles step .* has not run.* wiki articles --work '.*my job'/);
 });
 

@@ -31,7 +31,7 @@ export function indexesIn(cache) {
 
 /** The digests of the job's shards, and the stages that it took to make them. */
 export async function runToShards(job, flags = []) {
-  const { status, stderr, events } = await job.start("run", ["--json", ...flags]).ended;
+  const { status, stderr, events } = await job.call("run", ["--json", ...flags]);
   if (status !== 0) throw new Error(stderr);
   return { files: digestsOf(job.path("out")), stages: new Set(events.map(({ stage }) => stage)) };
 }

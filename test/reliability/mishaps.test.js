@@ -79,7 +79,7 @@ for (const [signal, status] of [
     };
     await stop(await hangingImport(job));
     await job.fails("articles", 2, /import .* is not finished/);
-    const { stderr } = await job.start("import", ["--verbose"]).ended;
+    const { stderr } = await job.call("import", ["--verbose"]);
     assert.match(stderr, /reading Wikidata: .* from the last checkpoint/);
     await stop(await startHanging(job, "articles", "pigz"));
     await assertFinishesAsUnbroken(job);
@@ -117,7 +117,7 @@ test("a second process is told who holds the work directory; a stopped step take
   );
   job.setInputs({ wikidata: job.write("copy", DUMP) });
   assert.match(
-    (await job.start("import", ["--verbose"]).ended).stderr,
+    (await job.call("import", ["--verbose"])).stderr,
     /reading Wikidata: .*copy .* from the last checkpoint/,
   );
   await assertFinishesAsUnbroken(job);

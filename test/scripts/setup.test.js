@@ -24,7 +24,9 @@ function clone(programs, lockedPackages = {}) {
   write("package-lock.json", JSON.stringify({ packages: lockedPackages }));
   write(
     "tsconfig.json",
-    JSON.stringify({ compilerOptions: { outDir: "dist", types: [], lib: ["ES5"], skipLibCheck: true } }),
+    JSON.stringify({
+      compilerOptions: { rootDir: "src", outDir: "dist", types: [], lib: ["ES5"], skipLibCheck: true },
+    }),
   );
   mkdirSync(join(dir, "src/viewer/page/static"), { recursive: true });
   write(

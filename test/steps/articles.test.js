@@ -9,7 +9,7 @@ const tag = (wikipedia) => ({ wikipedia });
 const page = (language, title, pageid, more = {}) => article({ language, title, pageid, ...more });
 
 async function scansOf(job, flags = []) {
-  const { status, stderr } = await job.start("articles", ["--verbose", ...flags]).ended;
+  const { status, stderr } = await job.call("articles", ["--verbose", ...flags]);
   assert.equal(status, 0, stderr);
   return (
     stderr.match(/(?<=articles: )(reading \w+\.wikipedia[^:]*|reading Wikidata|fetching items)(?=:)/g) ?? []

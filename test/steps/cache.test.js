@@ -28,7 +28,7 @@ const OTHERS = [
 const jobOf = (tags, wikidata) => new Job({ tags, wikidata, redirects: { Q5000: "Q500" } });
 
 async function runWith(job, flags) {
-  const { status, stderr, events } = await job.start("run", [...flags, "--json", "--verbose"], { env }).ended;
+  const { status, stderr, events } = await job.call("run", [...flags, "--json", "--verbose"], { env });
   assert.equal(status, 0, stderr);
   return { stderr, events, shards: digestsOf(job.path("out")) };
 }

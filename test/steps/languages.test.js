@@ -71,7 +71,7 @@ test("the bytes are the same from the cache of an English job, whatever the orde
   english.setInputs({ wikipedia: { en: wikipedia.en } });
   await english.run("run", ["--cache", cache]);
   const job = newJob();
-  const { stderr } = await job.start("run", ["--cache", cache, "--languages", "JA, it", "--verbose"]).ended;
+  const { stderr } = await job.call("run", ["--cache", cache, "--languages", "JA, it", "--verbose"]);
   assert.doesNotMatch(stderr, /reading Wikidata/);
   assert.deepEqual(shardsOf(job), shardsOf(fresh));
 });
@@ -110,7 +110,7 @@ test("a Wikipedia is known under either of its names, and an unknown code gets t
   });
   await job.fails("run", 2, /no Wikipedia "jp". Did you mean ja/, ["--languages", "it,jp"]);
   job.setInputs({ languages: ["no", "jp"] });
-  const { stderr } = await job.start("run").ended;
+  const { stderr } = await job.call("run");
   assert.match(stderr, /warning: .*"jp" is ignored.*Did you mean ja/);
   const { facts } = await job.output();
   assert.match(facts["article nb:Kirke"].url, /^https:\/\/no\.wikipedia\.org\//);

@@ -25,7 +25,7 @@ rmSync(region.path("requests.json"));
 await region.run("run");
 const finished = () => new Job({ work: copyOf(region.work) });
 const said = async (job, step, flags = []) => {
-  const { status, stderr } = await job.start(step, ["--verbose", ...flags]).ended;
+  const { status, stderr } = await job.call(step, ["--verbose", ...flags]);
   assert.equal(status, 0, stderr);
   return stderr;
 };

@@ -12,7 +12,7 @@ import {
   wikidataGzip,
 } from "../../fixtures/formats.js";
 import { readIndex, readShard } from "../../fixtures/shard-reader.js";
-import { scratch, startWiki, wikiFails, wikiResult } from "./wiki.js";
+import { scratch, startWiki, wiki, wikiFails, wikiResult } from "./wiki.js";
 
 export const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
 
@@ -132,6 +132,11 @@ export class Job {
 
   fails(step, status, message, flags = [], options = {}) {
     return wikiFails([step, "--work", this.work, ...flags], status, message, options);
+  }
+
+  /** Gives the ending, whatever the exit code. */
+  call(step, flags = [], options = {}) {
+    return wiki([step, "--work", this.work, ...flags], options);
   }
 
   start(step, flags = [], options = {}) {

@@ -89,14 +89,15 @@ async function runHere(args, env) {
 /**
  * Runs the command to its end, in this process where that can be done. It gets a process of its own with
  * `spawn: true` or any other option but `env`, with a variable that Node reads at its start, and while a call
- * with other variables is under way.
+ * with other variables is under way. In this process it starts worker threads only if `--threads` is given.
  */
 export function wiki(args, { env = {}, ...options } = {}) {
+  const envHere = args.includes("--threads") ? env : { ...env, WIKI_NO_WORKERS: "1" };
   const needsProcess =
     Object.values(options).some((value) => value !== undefined) ||
     Object.keys(env).some((name) => /^(NODE_|UV_|TZ$|LANG$|LC_)/.test(name)) ||
-    (here.calls > 0 && !isDeepStrictEqual(env, here.env));
-  return needsProcess ? startWiki(args, { env, ...options }).ended : runHere(args, env);
+    (here.calls > 0 && !isDeepStrictEqual(envHere, here.env));
+  return needsProcess ? startWiki(args, { env, ...options }).ended : runHere(args, envHere);
 }
 
 /** Runs the command with --json, and returns its result. It must succeed. */
