@@ -79,6 +79,18 @@ export function mergedItems(catalog: Catalog): { from: string; to: string }[] {
   );
 }
 
+/** Every object, with the identity that its first tag leads to. */
+export function linkedObjects(
+  catalog: Catalog,
+): Iterable<{ number: number; osm: string; identity: string | null }> {
+  return catalog.pages<{ number: number; osm: string; identity: string | null }>(
+    `SELECT id AS number, osm, identity FROM objects LEFT JOIN links ON key = coalesce(wikidata, wikipedia)
+     WHERE id > :after ORDER BY id LIMIT 2000`,
+    "number",
+    0,
+  );
+}
+
 /** The steps whose work shows in places. */
 export const FEEDING_STEPS = ["subjects", "import", "articles", "commons"];
 

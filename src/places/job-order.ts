@@ -14,7 +14,7 @@ export class JobOrder {
   private readonly dates = new Map<Catalog, Dates>();
   private readonly targets = new Map<string, string>();
   private readonly formerIds = new Map<string, string[]>();
-  /** The newest first, by their extracts or else their Wikidata. */
+  /** The newest first. */
   readonly catalogs: Catalog[];
 
   constructor(catalogs: Catalog[]) {
@@ -23,9 +23,7 @@ export class JobOrder {
       const started = Date.parse(getStep(catalog, "import")?.started_at ?? "");
       this.dates.set(catalog, { sources: new Map(sources), started });
     }
-    this.catalogs = catalogs
-      .toSorted((a, b) => this.byStart(b, a))
-      .sort((a, b) => this.byDate(b, a, "osm") || this.byDate(b, a, "wikidata"));
+    this.catalogs = catalogs.toSorted((a, b) => this.byStart(b, a)).sort((a, b) => this.byExtract(b, a));
     if (catalogs.length > 1) this.readMerges();
   }
 
@@ -33,6 +31,11 @@ export class JobOrder {
   byDate(a: Catalog, b: Catalog, role: string): number {
     const [first, second] = [a, b].map((each) => this.dates.get(each)?.sources.get(role) ?? Number.NaN);
     return first - second || 0;
+  }
+
+  /** An extract seldom tells its date, and is mostly as old as the job's Wikidata. */
+  byExtract(a: Catalog, b: Catalog): number {
+    return this.byDate(a, b, "osm") || this.byDate(a, b, "wikidata");
   }
 
   /** Positive if `a` was begun later: the last resort. */

@@ -89,13 +89,16 @@ export class JobReader {
   constructor(
     private readonly catalogs: Catalog[],
     private readonly languages: string[],
+    /** For each catalog, the objects that a newer job links elsewhere. */
+    private readonly retagged: Set<string>[] = [],
   ) {
     this.order = new JobOrder(catalogs);
   }
 
-  /** Undefined for a subject without a position. */
-  outline(id: string, views?: number): Outline | undefined {
-    return outlineOf(this.subject(id), views);
+  /** Undefined for a subject without a position, and null for one whose objects were all retagged. */
+  outline(id: string, views?: number): Outline | undefined | null {
+    const subject = this.subject(id);
+    return subject.objects.length > 0 ? outlineOf(subject, views) : null;
   }
 
   place({ id, min_zoom, views }: Planned, parts: Parts): MadePlace | undefined {
@@ -130,6 +133,7 @@ export class JobReader {
         if (item === NO_ITEM || !isAlone) links.push(...this.linksToMissing(catalog, known));
         if (isAlone || (links.length > 0 && isSelected(catalog, known))) jobs.add(catalog);
         for (const object of objectsOf(catalog, links).map(osmObject)) {
+          if (this.retagged[this.catalogs.indexOf(catalog)]?.has(object.osm)) continue;
           const newer = objects.get(object.osm);
           if (!newer) objects.set(object.osm, object);
           else if (isFuller(object, newer))

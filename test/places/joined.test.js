@@ -3,13 +3,16 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { sourceDate } from "../../dist/catalog/sources.js";
 import { exportPlaces, openPlaces } from "../../dist/index.js";
+import { Catalog } from "../../dist/work/catalog.js";
 import { startCommons } from "../../fixtures/commons-server.js";
 import { article, item } from "../../fixtures/formats.js";
 import { photos } from "../../fixtures/region/photos.js";
 import { Job } from "../support/job.js";
 import { ON_LOOPBACK } from "../support/region.js";
 import { scratch } from "../support/wiki.js";
+import { rowsOf } from "./support.js";
 
 const file = (title, rest) => ({ ...photos[0], title, ...rest });
 const page = (n, lead = "<p>It is a town.</p>") =>
@@ -98,4 +101,24 @@ inBoth("what the newer job confirms, or knows nothing of, stays", (get) => {
 
 test("the order of the jobs changes no byte", () => {
   assert.ok(readFileSync(files[0]).equals(readFileSync(files[1])));
+});
+
+test("an object whose tag has changed belongs only to the place of the job with the later date", async () => {
+  const dated = async (id, date) => {
+    const job = new Job({ tags: [id], items: [item({ id })] });
+    await job.run("import");
+    const catalog = Catalog.openForWriting(job.work);
+    sourceDate("import", "wikidata").set(catalog, date);
+    catalog.close();
+    return job.work;
+  };
+  const works = [await dated("Q2", "2026-12-01"), await dated("Q1", "2026-11-01")];
+  for (const work of [works, works.toReversed()]) {
+    const { out, without_position } = await exportPlaces({
+      work,
+      out: join(scratch(), "p.gpkg"),
+      reserve: 0,
+    });
+    assert.deepEqual([rowsOf(out, "SELECT id FROM places"), without_position], [[{ id: "Q2" }], 0]);
+  }
 });

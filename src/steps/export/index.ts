@@ -137,10 +137,12 @@ async function writeFile(context: StepContext, catalogs: Catalog[], request: Req
   const works = catalogs.map(({ work }) => work);
   const { writePlaces } = await import("./write.js");
   const openWriter = await request.format.load();
+  const { retaggedObjects } = await import("../../places/retagged.js");
+  const retagged = await retaggedObjects(catalogs, () => context.breathe());
   const states = catalogs.map(stateOf);
   const { tally, given, inode } = await replaceFile(out, async (partial) => {
     const writer = openWriter(partial, aboutJobs(catalogs, languages));
-    const assignment = { works, states, identities, languages, parts, choice, qrank, out };
+    const assignment = { works, states, retagged, identities, languages, parts, choice, qrank, out };
     const written = await writePlaces(context, assignment, writer).finally(() => writer.close());
     for (const catalog of catalogs) catalog.requireUndisturbed();
     refuseLoss(catalogs, request, written.given, languages.length);

@@ -17,6 +17,7 @@ export interface Setup {
   isLive?: boolean;
   /** The `stateOf` each job when its subjects were listed. Every thread must see that same one. */
   states?: string[];
+  retagged?: Set<string>[];
 }
 
 export type Task = { outline: Omit<Planned, "min_zoom">[] } | { make: Planned[] } | "close";
@@ -39,7 +40,7 @@ function outlinesOf(reader: JobReader, subjects: Omit<Planned, "min_zoom">[], ch
   const outlines = { ranks: column(), lons: column(), lats: column(), withoutPosition: 0 };
   for (const [at, { id, views }] of subjects.entries()) {
     const outline = reader.outline(id, views);
-    if (!outline) outlines.withoutPosition++;
+    if (outline === undefined) outlines.withoutPosition++;
     if (!outline || !isChosen(outline, choice)) continue;
     outlines.ranks[at] = outline.rank;
     outlines.lons[at] = outline.lon;
@@ -56,12 +57,13 @@ export function createWorker({
   parts,
   isLive,
   states,
+  retagged,
 }: Setup): (task: Task) => Answer {
   const catalogs = works.map((work) => Catalog.openForReading(work));
   for (const catalog of catalogs) catalog.begin();
   // The first read of each catalog fixes this thread's view of it.
   const changed = catalogs.find((catalog, at) => states && stateOf(catalog) !== states[at]);
-  const reader = new JobReader(catalogs, languages);
+  const reader = new JobReader(catalogs, languages, retagged);
   return (task) => {
     try {
       if (task === "close") {
