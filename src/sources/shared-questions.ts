@@ -11,7 +11,6 @@ export interface Sharing<Answer> {
   kind: string;
   /** A key in the cache, where the request's own does not say enough. */
   keyOf?(key: string): string;
-  versionOf?(answer: Answer): Pick<Stored<Answer>, "identity" | "revision">;
   /** The keys of up to 50 old answers that still hold. Without it, an old answer is asked for again. */
   unchanged?(old: Map<string, Answer>): Promise<string[]>;
 }
@@ -51,8 +50,8 @@ export class SharedQuestion<Answer> {
   }
 
   put(key: string, value: Answer): void {
-    const { kind, keyOf, versionOf } = this.sharing;
-    this.store.put(kind, keyOf?.(key) ?? key, { value, checkedAt: Date.now(), ...versionOf?.(value) });
+    const { kind, keyOf } = this.sharing;
+    this.store.put(kind, keyOf?.(key) ?? key, { value, checkedAt: Date.now() });
   }
 
   private get(key: string): Stored<Answer> | undefined {

@@ -10,7 +10,12 @@ import { bytesOfEntry, type Cache, markUsed } from "./cache.js";
 import { isAhead } from "./max-age.js";
 
 /** The number is the version of an entry's bytes, and of the values of every kind. */
-export const ANSWERS_FOLDER = "answers-v1";
+const FOLDER = "answers-v2";
+/** Version 1 has the same bytes, but does not say whether the service or a gateway answered. */
+const UNROUTED_FOLDER = "answers-v1";
+export const ANSWERS_FOLDERS = [UNROUTED_FOLDER, FOLDER];
+/** The kinds that are used only once the server has named their very revision or upload. */
+const CONFIRMABLE = ["item", "sitelink", "lead", "picture"];
 /** The kind that says what a file once was, which no server can tell again. */
 export const WITHDRAWN = "withdrawn";
 const CHECKSUM_BYTES = 9;
@@ -27,23 +32,29 @@ export interface Answer<Value> {
 }
 
 /**
- * What one API has answered, for all jobs that share a cache. Each answer is a file, HOST/KIND/xx/DIGEST: a
+ * What one API has answered by one route, for all jobs that share a cache. Each answer is a file, HOST/KIND/xx/DIGEST: a
  * line with the CRC-32 of the rest, a line of JSON, and the body. It appears by rename and needs no lock. An
  * entry that is gone or damaged is simply not there, so none is synced, and `prune` needs no lock either.
  */
 export class AnswerStore {
-  private readonly folder: string;
-
   constructor(
     private readonly cache: Cache,
     private readonly api: URL,
     private readonly report: Pick<Reporter, "warn">,
-  ) {
-    this.folder = join(cache.folder, ANSWERS_FOLDER, encodeURIComponent(api.host));
-  }
+    /** Where requests for `api` really go. A gateway's answers are not the service's. */
+    private readonly route = api,
+    /** What the cache's disk has beyond the reserve. */
+    private readonly spareBytes = (): number => Number.POSITIVE_INFINITY,
+  ) {}
 
   get<Value>(kind: string, key: string): Answer<Value> | undefined {
-    const path = this.pathOf(kind, key);
+    const own = this.read<Value>(this.pathOf(kind, key), key);
+    if (own || !CONFIRMABLE.includes(kind)) return own;
+    const unrouted = this.read<Value>(this.unroutedPathOf(kind, key), key);
+    return unrouted && { ...unrouted, checkedAt: Number.NEGATIVE_INFINITY };
+  }
+
+  private read<Value>(path: string, key: string): Answer<Value> | undefined {
     const bytes = bytesOfEntry(path);
     const content = bytes.subarray(CHECKSUM_BYTES);
     if (bytes.toString("latin1", 0, CHECKSUM_BYTES) !== checksumLine(content)) return undefined;
@@ -57,7 +68,7 @@ export class AnswerStore {
 
   /** For an entry whose being there is all that it says, so that damage to it changes nothing. */
   has(kind: string, key: string): boolean {
-    return existsSync(this.pathOf(kind, key));
+    return existsSync(this.pathOf(kind, key)) || existsSync(this.unroutedPathOf(kind, key));
   }
 
   /** Keeps what is there if that is newer. */
@@ -69,6 +80,8 @@ export class AnswerStore {
     const path = this.pathOf(kind, key);
     const partial = join(dirname(path), randomUUID() + PARTIAL_SUFFIX);
     this.write(() => {
+      if (kind !== WITHDRAWN && this.spareBytes() < content.length)
+        throw new Error("its disk is at the reserve");
       mkdirSync(dirname(path), { recursive: true });
       try {
         writeFileSync(partial, Buffer.concat([Buffer.from(checksumLine(content)), content]));
@@ -98,9 +111,20 @@ export class AnswerStore {
     }
   }
 
-  private pathOf(kind: string, key: string): string {
-    const digest = sha256(`${this.api.href} ${key}`);
-    return join(this.folder, kind, digest.slice(0, 2), digest);
+  private pathOf(kind: string, key: string, folder = FOLDER, route = this.route): string {
+    const digest = sha256(`${route.href} ${key}`);
+    return join(
+      this.cache.folder,
+      folder,
+      encodeURIComponent(this.api.host),
+      kind,
+      digest.slice(0, 2),
+      digest,
+    );
+  }
+
+  private unroutedPathOf(kind: string, key: string): string {
+    return this.pathOf(kind, key, UNROUTED_FOLDER, this.api);
   }
 }
 

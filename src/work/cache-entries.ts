@@ -3,7 +3,7 @@ import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { codeOf } from "../system/errors.js";
-import { ANSWERS_FOLDER, WITHDRAWN } from "./answer-store.js";
+import { ANSWERS_FOLDERS, WITHDRAWN } from "./answer-store.js";
 import { PARTIAL_NAME } from "./cache.js";
 
 const SHA256 = "[0-9a-f]{64}";
@@ -51,7 +51,8 @@ export async function* cacheEntries(folder: string, signal?: AbortSignal): Async
   const names = namesIn(folder);
   const wholes = names.flatMap((name) => derivedOf(name, WHOLE) ?? []);
   for (const name of names) yield* entryAt(join(folder, name), meaningOf(name, wholes));
-  for (const { path, start, ...meaning } of answerFolders(join(folder, ANSWERS_FOLDER))) {
+  const answers = ANSWERS_FOLDERS.flatMap((name) => [...answerFolders(join(folder, name))]);
+  for (const { path, start, ...meaning } of answers) {
     for (const name of namesIn(path)) {
       if (PARTIAL_NAME.test(name)) yield* entryAt(join(path, name), PARTIAL_FILE);
       else if (ANSWER.test(name) && name.slice(0, 2) === start) yield* entryAt(join(path, name), meaning);

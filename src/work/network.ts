@@ -1,10 +1,10 @@
-import type { Access } from "../net/access.js";
+import { type Access, routeOf } from "../net/access.js";
 import { HttpClient } from "../net/client.js";
 import { LocalTimetable } from "../net/timetable.js";
 import { AnswerStore } from "./answer-store.js";
 import { backoffsIn } from "./backoffs.js";
 import type { Cache } from "./cache.js";
-import type { Job } from "./job.js";
+import type { StepContext } from "./context.js";
 import { SharedTimetable } from "./shared-timetable.js";
 
 /** A step's way to the APIs. With a cache, it shares their answers and one pace with other jobs. */
@@ -13,8 +13,8 @@ export class Network {
   private readonly shared?: SharedTimetable;
 
   constructor(
-    private readonly job: Job,
-    access: Access,
+    private readonly job: StepContext,
+    private readonly access: Access,
     private readonly cache: Cache | undefined,
   ) {
     const { catalog, signal, report } = job;
@@ -24,7 +24,11 @@ export class Network {
   }
 
   answersOf(api: URL): AnswerStore | undefined {
-    return this.cache && new AnswerStore(this.cache, api, this.job.report);
+    const { cache, job, access } = this;
+    return (
+      cache &&
+      new AnswerStore(cache, api, job.report, routeOf(access, api), () => job.spareBytes(cache.folder))
+    );
   }
 
   /**

@@ -1,9 +1,11 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { type FileFormat, SideFileDamage, versionOfFile } from "../system/checked-file.js";
 import { replaceFile } from "../system/files.js";
 import { type Cache, type CacheSource, shareFile } from "./cache.js";
 import type { Catalog } from "./catalog.js";
+import type { StepContext } from "./context.js";
+import { isOneDisk } from "./disk.js";
 import type { Job } from "./job.js";
 import { type Note, note } from "./notes.js";
 
@@ -33,7 +35,7 @@ export class SideFile {
   private readonly distrust: Note<true>;
 
   constructor(
-    private readonly job: Job,
+    private readonly job: Job & Partial<Pick<StepContext, "spareBytes">>,
     private readonly kind: SideFileKind,
     private readonly sources: CacheSource[],
     private readonly cache?: Cache,
@@ -100,6 +102,12 @@ export class SideFile {
     if (!cache || !(await this.isOwn(0))) return;
     const format = { ...this.cachedFormats(kind.format.version)[0], version: versionOfFile(path) };
     if (!this.distrust.get(this.catalog) && (await cache.find(format, sources))) return;
+    const spare = this.job.spareBytes?.(cache.folder) ?? Number.POSITIVE_INFINITY;
+    if (spare < statSync(path).size && !isOneDisk(path, cache.folder)) {
+      return this.job.report.warn(
+        `The cache ${cache.folder} gets no ${kind.name}: it would pass the reserve.`,
+      );
+    }
     try {
       await kind.verify(path, this.job.signal);
     } catch (error) {

@@ -75,12 +75,11 @@ test("a new job checks the cache's old answers, and the next one asks for nothin
   assert.deepEqual(await web.run(web.newJob()), {});
 });
 
-test("an item that was merged or deleted is asked for, and an older revision replaces none", async (t) => {
+test("an item that was merged or deleted is asked for", async (t) => {
   const web = await wikimedia(t, 4);
   const job = web.newJob();
   await web.run(job);
   web.world.redirects = { Q1: "Q4" };
-  web.world.items[2] = place(3, { labels: { en: "From a lagging replica" }, revision: 7 });
   web.world.items.splice(1, 1);
   await web.run(job, { restart: true, maxAge: 0 });
   const { facts } = await job.output();

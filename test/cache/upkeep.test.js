@@ -59,7 +59,7 @@ test("the loss of any one kind of entry changes no output", async (t) => {
 test("a cache that cannot be written costs a warning", async (t) => {
   const web = await wikimedia(t, 2);
   const cache = scratch();
-  writeFileSync(join(cache, "answers-v1"), "");
+  writeFileSync(join(cache, "answers-v2"), "");
   const warnings = [];
   const onProgress = ({ level, text }) => level === "warning" && warnings.push(text);
   assert.equal((await web.run(web.newJob(), { cache, onProgress })).media, 2);
@@ -95,7 +95,7 @@ test("list shows each kind, and prune removes what no job has used", async (t) =
   });
   const listed = await wikiResult(["cache", "list"], { env: { WIKI_CACHE: cache } });
   assert.deepEqual(countsOf(listed), { ...each(3), item: 4 });
-  const answers = filesIn(join(cache, "answers-v1"));
+  const answers = filesIn(join(cache, "answers-v2"));
   assert.equal(listed.bytes, Buffer.concat(answers.map((path) => readFileSync(path))).length);
 
   for (const path of answers) lastUsed(path, 100);

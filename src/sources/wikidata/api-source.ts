@@ -165,18 +165,17 @@ class AskedItems implements Items {
     });
   }
 
-  /** An old item holds if the id that `idOf` gives still leads to it, and to no later revision. */
+  /** An old item holds if the id that `idOf` gives still leads to it, at that revision: a deletion lowers it. */
   private sharingOfItems(kind: string, idOf: (key: string, item: Item) => string): Sharing<Item | null> {
     return {
       address: this.address,
       kind,
-      versionOf: (item) => (item ? { identity: qidOf(item.id), revision: item.revision } : {}),
       unchanged: async (old) => {
         const items = [...old] as [string, Item][];
         const now = await askRevisions(this.api, [...new Set(items.map((entry) => idOf(...entry)))]);
         const holding = items.filter(([key, item]) => {
           const current = now.get(idOf(key, item));
-          return current?.id === item.id && current.revision <= item.revision;
+          return current?.id === item.id && current.revision === item.revision;
         });
         return holding.map(([key]) => key);
       },

@@ -6,22 +6,16 @@ type Head = Omit<RenderedPage, "html">;
 
 /** The cache keeps a page as it came, so that a later release can read its lead in its own way. */
 export function shareLead(store: AnswerStore | undefined, { html, ...head }: RenderedPage): void {
-  const version = { identity: String(head.id), revision: head.latest.id };
-  store?.put("lead", String(head.id), {
-    value: head,
-    checkedAt: Date.now(),
-    ...version,
-    body: gzipSync(html),
-  });
+  store?.put("lead", String(head.id), { value: head, checkedAt: Date.now(), body: gzipSync(html) });
 }
 
-/** The cache's page of any age, if it is of the revision that its title's answer names, or a later one. */
+/** The cache's page of any age, if it is of the revision that its title's answer names. A later one may be deleted. */
 export function sharedLead(
   store: AnswerStore | undefined,
   { pageid, revision }: Pick<TitledPage, "pageid" | "revision">,
 ): Answer<RenderedPage> | undefined {
   const stored = store?.get<Head>("lead", String(pageid));
-  if (!stored?.body || revision === undefined || stored.value.latest.id < revision) return undefined;
+  if (!stored?.body || stored.value.latest.id !== revision) return undefined;
   return {
     checkedAt: stored.checkedAt,
     value: { ...stored.value, html: gunzipSync(stored.body).toString() },

@@ -1,9 +1,9 @@
 // A wiki's text and link tables, for the corpus commands. They belong to no job, so the driver has no part.
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { type AccessOptions, warnOfOddContact } from "../../net/access.js";
+import { type AccessOptions, routeOf, warnOfOddContact } from "../../net/access.js";
 import { Downloader } from "../../sources/downloads/downloader.js";
-import { listContent, listTables, type Table } from "../../sources/downloads/dump-host.js";
+import { DUMP_HOST, listContent, listTables, type Table } from "../../sources/downloads/dump-host.js";
 import { DownloadFolder } from "../../sources/downloads/folder.js";
 import {
   type LocalFile,
@@ -12,6 +12,7 @@ import {
   remoteFileSchema,
 } from "../../sources/downloads/remote-file.js";
 import { Session } from "../../sources/downloads/session.js";
+import { sha256 } from "../../system/digest.js";
 import { explained, InputError } from "../../system/errors.js";
 import { writeAtomically } from "../../system/files.js";
 import { Reporter } from "../../system/progress.js";
@@ -24,7 +25,12 @@ import { estimateDownloads } from "./estimates.js";
 const LINK_TABLES: Table[] = ["page", "redirect", "pagelinks", "linktarget"];
 
 const files = z.array(remoteFileSchema);
-const listedSchema = z.object({ version: z.literal(1), text: files, tables: files });
+const listedSchema = z.object({
+  version: z.literal(2).or(z.literal(1)),
+  route: z.string().optional(),
+  text: files,
+  tables: files,
+});
 type Listed = z.infer<typeof listedSchema>;
 
 export interface CorpusOptions extends AccessOptions, Omit<StepOptions, "work"> {
@@ -50,17 +56,28 @@ class Corpus {
     private readonly session: Session,
     readonly folder: DownloadFolder,
     private readonly options: CorpusOptions,
+    /** A digest, since a gateway's address may hold a secret. */
+    private readonly route: string,
   ) {
     this.listedPath = folder.recordPath(`${options.wiki}.listed`);
   }
 
   /** A rerun keeps to the files that the first call began with. */
   async listed(): Promise<Listed> {
-    if (this.options.restart || !existsSync(this.listedPath)) {
-      return { version: 1, text: await this.list("text"), tables: await this.list("tables") };
-    }
+    const earlier = await this.earlierListing();
+    const { text, tables } = earlier ?? { text: await this.list("text"), tables: await this.list("tables") };
+    return { version: 2, route: this.route, text, tables };
+  }
+
+  /** What a gateway listed holds only through that gateway. Version 1 has no route, so the host is asked. */
+  private async earlierListing(): Promise<Listed | undefined> {
+    if (this.options.restart || !existsSync(this.listedPath)) return undefined;
     const listed = readJsonFile(this.listedPath, listedSchema, "what --restart writes there");
     for (const { name } of [...listed.text, ...listed.tables]) plainName(name, this.listedPath);
+    if (listed.route) return listed.route === this.route ? listed : undefined;
+    for (const { address, bytes } of listed.tables) {
+      if ((await this.session.locate(address)).bytes !== bytes) return undefined;
+    }
     return listed;
   }
 
@@ -108,7 +125,7 @@ async function withCorpus<T>(options: CorpusOptions, use: (corpus: Corpus) => Pr
     const access = checkedAccess(options, folder);
     warnOfOddContact(access, (text) => report.warn(text));
     return await Session.during({ access, signal, report }, (session) =>
-      use(new Corpus(session, folder, options)),
+      use(new Corpus(session, folder, options, sha256(routeOf(access, new URL(DUMP_HOST)).href))),
     );
   } catch (error) {
     throw signal.aborted ? signal.reason : explained(error, folder.path);
