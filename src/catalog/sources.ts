@@ -19,6 +19,9 @@ export function sourceDate(step: string, role: string): Note<string> {
   return note(step, `date of ${role}`);
 }
 
+/** Each entry that fetch has ever written to inputs.json. It outlives a restart: any other is the user's. */
+export const FETCHED_INPUTS = note<[string, unknown][]>("job", "fetched inputs");
+
 type PinnedApis = Record<string, { api: string; date: string } | undefined>;
 
 function apisNote(step: string): Note<PinnedApis> {

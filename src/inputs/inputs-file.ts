@@ -7,11 +7,12 @@ import { wikipediaLanguage } from "../model/wikipedias.js";
 import { typedAddress } from "../net/hosts.js";
 import { InputError } from "../system/errors.js";
 import { readJsonFile } from "../system/typed-files.js";
+import { checkKeys } from "./keys.js";
 
 const path = z.string().min(1, "the path is empty").describe("A local path, relative to inputs.json");
 const digest = z.string().regex(/^[0-9a-fA-F]{64}$/, "a SHA-256 is 64 hexadecimal digits");
 const file = z.union(
-  [path, z.object({ path, sha256: digest.optional().describe("Trusted: the file is then not hashed") })],
+  [path, z.looseObject({ path, sha256: digest.optional().describe("Trusted until the file is touched") })],
   {
     error: 'expected a path, or {"path": …, "sha256": …} with 64 hexadecimal digits',
   },
@@ -21,7 +22,7 @@ const chunks = z.union([file, z.array(file).min(1, "the list is empty")], {
 });
 
 const api = z
-  .object({ api: z.string().describe("The address of the wiki's api.php") })
+  .looseObject({ api: z.string().describe("The address of the wiki's api.php") })
   .describe("An API, in place of dumps");
 const wikidata = z.union([file, api], {
   error: 'expected a path, {"path": …, "sha256": …} with 64 hexadecimal digits, or {"api": URL}',
@@ -121,17 +122,12 @@ export function inputsPath(options: InputsOptions): string {
 export function readInputs(options: InputsOptions, warn: (text: string) => void): Inputs {
   const source = inputsPath(options);
   const typed = readJsonFile(source, inputsSchema, SHAPE);
-  const known = Object.keys(inputsSchema.shape);
-  for (const key of Object.keys(typed).filter((key) => !known.includes(key))) {
-    warn(`${source}: the key "${key}" is unknown and ignored. The keys are ${known.slice(1).join(", ")}.`);
-  }
+  checkKeys(typed, Object.keys(inputsSchema.shape), source, warn);
   const located = (value: z.infer<typeof file>, key: string): InputFile => {
-    const { path, sha256 } = typeof value === "string" ? { path: value, sha256: undefined } : value;
-    return {
-      path: resolve(dirname(source), path),
-      sha256: sha256?.toLowerCase(),
-      namedAt: `${source}, key "${key}"`,
-    };
+    const namedAt = `${source}, key "${key}"`;
+    const given = typeof value === "string" ? { path: value, sha256: undefined } : value;
+    checkKeys(given, ["path", "sha256"], namedAt, warn);
+    return { path: resolve(dirname(source), given.path), sha256: given.sha256?.toLowerCase(), namedAt };
   };
   const languageOf = (code: string, key: string): string[] => {
     const language = wikipediaLanguage(code);
@@ -155,9 +151,14 @@ export function readInputs(options: InputsOptions, warn: (text: string) => void)
   };
   const locatedAll = (value: z.infer<typeof chunks>, key: string): InputFile[] =>
     [value].flat().map((one) => located(one, key));
-  const addressed = ({ api }: ApiInput, key: string): ApiInput => {
+  const addressed = (given: ApiInput, key: string): ApiInput => {
     const namedAt = `${source}, key "${key}"`;
-    return { api: typedAddress(api.trim(), `${namedAt}: "api"`, "https://HOST/w/api.php").href, namedAt };
+    if ("path" in given) throw new InputError(`${namedAt} has both "path" and "api". Keep one.`);
+    checkKeys(given, ["api"], namedAt, warn);
+    return {
+      api: typedAddress(given.api.trim(), `${namedAt}: "api"`, "https://HOST/w/api.php").href,
+      namedAt,
+    };
   };
   const inputs: Inputs = {
     source,

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { sha256OfFile } from "../system/digest.js";
+import { InputError } from "../system/errors.js";
 import type { Reporter } from "../system/progress.js";
 import { absent, fingerprintOf, probeOf, requireFile } from "./file-identity.js";
 import type { InputFile } from "./inputs-file.js";
@@ -26,6 +27,8 @@ export interface Identifying {
   isGlance?: boolean;
   /** The digest that an earlier call has computed for a file with this fingerprint. */
   knownDigest(fingerprint: string): string | undefined;
+  /** The fingerprint of the file for which the job has last accepted this stated digest. */
+  statedFor(digest: string): string | undefined;
 }
 
 /**
@@ -39,24 +42,53 @@ export type Likeness = "same" | "replaced" | "changed";
 /** A plan may not write, and a call plans more than once. This keeps it from hashing a file twice. */
 const hashedHere = new Map<string, string>();
 
-/** Hashes a file now only if that alone can tell whether it is the earlier one. */
+/**
+ * Hashes a file now only if that alone can tell whether it is the earlier one. A stated digest is trusted for
+ * the file that it first came with, and checked once that has been touched or replaced.
+ */
 export async function identify(how: Identifying, role: string, file: InputFile, earlier?: Pin): Promise<Pin> {
   requireFile(file);
   const fingerprint = fingerprintOf(file.path);
   const isUntouched = fingerprint === earlier?.fingerprint;
   const probe = isUntouched ? earlier.probe : await probeOf(file.path);
-  const pinned = isUntouched ? earlier.sha256 : null;
-  let sha256 = file.sha256 ?? pinned ?? hashedHere.get(fingerprint) ?? how.knownDigest(fingerprint) ?? null;
-  if (sha256 === null && earlier?.sha256 && earlier.probe === probe) {
-    const total = statSync(file.path).size;
-    if (how.isGlance && total > QUICKLY_HASHED_BYTES) sha256 = earlier.sha256;
-    else {
-      const stage = how.report.stage(`checking ${role}`, { total, unit: "bytes" });
-      sha256 = await sha256OfFile(file.path, how.signal, stage.advance);
-      hashedHere.set(fingerprint, sha256);
-    }
+  const stated = file.sha256;
+  let sha256 = hashedHere.get(fingerprint) ?? how.knownDigest(fingerprint);
+  if (stated) {
+    const trustedFor =
+      how.statedFor(stated) ?? (earlier?.sha256 === stated ? earlier.fingerprint : fingerprint);
+    if (trustedFor !== fingerprint) sha256 ??= await hashNow(how, role, file, fingerprint);
+    if (sha256 && sha256 !== stated) throw new NotAsStated(file);
+    sha256 = stated;
+  } else if (earlier?.sha256 && earlier.probe === probe) {
+    sha256 ??= (isUntouched ? undefined : await hashNow(how, role, file, fingerprint)) ?? earlier.sha256;
   }
-  return { role, path: file.path, fingerprint, probe, sha256, damaged: 0 };
+  return { role, path: file.path, fingerprint, probe, sha256: sha256 ?? null, damaged: 0 };
+}
+
+/** Undefined where a glance would have to wait for it. */
+async function hashNow(
+  how: Identifying,
+  role: string,
+  { path }: InputFile,
+  fingerprint: string,
+): Promise<string | undefined> {
+  const total = statSync(path).size;
+  if (how.isGlance && total > QUICKLY_HASHED_BYTES) return undefined;
+  const stage = how.report.stage(`checking ${role}`, { total, unit: "bytes" });
+  const digest = await sha256OfFile(path, how.signal, stage.advance);
+  hashedHere.set(fingerprint, digest);
+  return digest;
+}
+
+/** No restart helps here, so it is an error and not a plan. */
+export class NotAsStated extends InputError {
+  constructor({ namedAt, path }: InputFile) {
+    super(
+      `${namedAt ? `${namedAt}: ` : ""}${path} has changed, and does not have the SHA-256 that is stated for it. ` +
+        'Put the right file back, or correct or remove its "sha256". ' +
+        "If wiki fetched it, wiki fetch --restart downloads it again.",
+    );
+  }
 }
 
 /** A file that is not on the disk counts as the earlier one, if the digest of that is known. */
@@ -76,8 +108,9 @@ export async function compareWithPin(
   const isUntouched = pin.fingerprint === earlier.fingerprint;
   // Even with the same digest: that may be a trusted one, or that of a file which was then overwritten.
   if (earlier.damaged && !isUntouched) return { pin, likeness: "replaced" };
+  // The earlier digest may have been stated for a file that did not have it.
   const isSame = earlier.sha256 && pin.sha256 ? earlier.sha256 === pin.sha256 : isUntouched;
-  if (isSame) {
+  if (isSame && pin.probe === earlier.probe) {
     return {
       pin: { ...pin, sha256: pin.sha256 ?? earlier.sha256, damaged: earlier.damaged },
       likeness: "same",

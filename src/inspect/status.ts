@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { NotAsStated } from "../inputs/pins.js";
 import type { ExportOptions } from "../steps/export/index.js";
 import { loadSteps, STEP_NAMES, STEPS } from "../steps/list.js";
 import { explained, WikiError } from "../system/errors.js";
@@ -108,6 +109,8 @@ async function glanceAt(
     return "state" in asked ? asked : await planStep(step, catalog, asked, outlook);
   } catch (cause) {
     const error = explained(cause, catalog.work);
+    if (error instanceof NotAsStated)
+      return { state: "changed", input: step.name, problem: error.message, remedy: "" };
     if (error instanceof WikiError) return error.message;
     throw error;
   }
@@ -120,7 +123,7 @@ function statusOf(catalog: Catalog, step: string, plan?: Plan<unknown> | string)
   if (typeof plan !== "object") return { ...status, reason: plan };
   status.plan = plan.state;
   if (plan.state === "changed")
-    return { ...status, state: "stale", reason: `${plan.problem} ${plan.remedy}` };
+    return { ...status, state: "stale", reason: `${plan.problem} ${plan.remedy}`.trim() };
   if (plan.state === "skipped" && state === "not_started")
     return { ...status, state: "skipped", reason: plan.reason };
   if (plan.state === "to_do" && done && !plan.isTentative)

@@ -2,6 +2,7 @@ import type { Identifying, Pin } from "../inputs/pins.js";
 import type { Cache } from "./cache.js";
 import type { Catalog } from "./catalog.js";
 import type { Job, Outlook } from "./job.js";
+import { type Note, note } from "./notes.js";
 
 export function listPins(catalog: Catalog, step: string): Pin[] {
   return catalog.all(
@@ -28,11 +29,16 @@ export function rememberDigest(catalog: Catalog, fingerprint: string, digest: st
   catalog.run("INSERT OR IGNORE INTO digests (fingerprint, sha256) VALUES (?, ?)", fingerprint, digest);
 }
 
+/** The fingerprint of the file that a stated digest is believed of. It outlives a restart. */
+export function statedFor(digest: string): Note<string> {
+  return note("job", `stated ${digest}`);
+}
+
 /** Identifies files with the help of the digests that the job and the cache remember. */
 export function identifying(job: Job & Partial<Outlook>, cache?: Cache): Identifying {
   const { catalog, signal, report, isGlance } = job;
   const knownDigest = (fingerprint: string): string | undefined =>
     catalog.value("SELECT sha256 FROM digests WHERE fingerprint = ?", fingerprint) ??
     cache?.digestOf(fingerprint);
-  return { signal, report, isGlance, knownDigest };
+  return { signal, report, isGlance, knownDigest, statedFor: (digest) => statedFor(digest).get(catalog) };
 }

@@ -8,7 +8,7 @@ import type { Cache } from "./cache.js";
 import { dropScans, readingOf } from "./checkpoints.js";
 import type { StepContext } from "./context.js";
 import type { JobView } from "./job.js";
-import { identifying, listPins, rememberDigest, savePin } from "./pin-store.js";
+import { identifying, listPins, rememberDigest, savePin, statedFor } from "./pin-store.js";
 import { type Changed, Replan } from "./step.js";
 
 /** An input that has been accepted for a step. */
@@ -156,7 +156,8 @@ export class InputComparison<Role extends string = string> {
       }
       for (const { file, pin } of this.compared) {
         savePin(catalog, step, pin);
-        if (pin.sha256 && !file.sha256) rememberDigest(catalog, pin.fingerprint, pin.sha256);
+        if (file.sha256) statedFor(file.sha256).set(catalog, pin.fingerprint);
+        else if (pin.sha256) rememberDigest(catalog, pin.fingerprint, pin.sha256);
       }
     });
     const inputs = this.compared.map(
@@ -171,7 +172,7 @@ export class InputComparison<Role extends string = string> {
 /** A trusted digest calls two files the same even when the first was a bad download. */
 function mayHideDamage({ file, pin, earlier }: Compared, reading: ReturnType<typeof readingOf>): boolean {
   if (!file.sha256 || !earlier || pin.fingerprint === earlier.fingerprint) return false;
-  return reading === "unchecked" || (reading === "part" && pin.probe !== earlier.probe);
+  return reading === "unchecked";
 }
 
 /** One at a time, to spare the disk. A hash that fails here fails again where its digest is awaited. */

@@ -255,7 +255,7 @@ test("a work directory that was moved between steps, to a path with spaces and a
 test("typed files read the same with a BOM, CRLF, blank lines and odd paths; an unknown key is one warning", async () => {
   const job = regionJob();
   const asSaved = (text) => `\ufeff\r\n${text.replaceAll("\n", "\r\n\r\n")}`;
-  const inputs = { ...JSON.parse(job.read("inputs.json")), wikidata: "mes données/wiki data", wikipdia: {} };
+  const inputs = { ...JSON.parse(job.read("inputs.json")), wikidata: "mes données/wiki data", remark: {} };
   job.write(inputs.wikidata, job.read("wikidata.json.bz2"));
   const identities = Object.values((await reference.output()).facts).flatMap(
     (fact) => (fact.kind === "link" && fact.identity) || [],
@@ -265,7 +265,7 @@ test("typed files read the same with a BOM, CRLF, blank lines and odd paths; an 
   job.write("requests.json", asSaved(job.read("requests.json").toString()));
   job.write("subjects.ndjson", asSaved(reference.read("subjects.ndjson").toString()));
   const { stderr } = await runAll(job);
-  assert.equal(stderr.match(/warning: .*"wikipdia" is unknown/g).length, 1);
+  assert.equal(stderr.match(/warning: .*"remark" is unknown/g).length, 1);
   assert.match(stderr, /skipping subjects: .* is used as it is/);
   // Its index names no extract among the sources, since it read none.
   const listed = (each) => JSON.parse(each.read("out/index.json")).shards;

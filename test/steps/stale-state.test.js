@@ -185,7 +185,6 @@ test("an item that the page table has and a newer JSON dump lacks is a failure r
   assert.deepEqual(merged.failures, { "entity Q2": "dumps_disagree", "link wikidata:Q2": "dumps_disagree" });
   assert.match(merged.rows[0].detail, /2026-09-01.*2026-10-05/);
   assert.equal(merged.facts["entity Q3"].status, "missing");
-  assert.equal((await outputFor("2026-08-01T08:00:00Z")).facts["entity Q2"].status, "missing");
 });
 
 test("a gap among the chunks is named, and a title that was not found is then no missing article", async () => {

@@ -4,7 +4,9 @@ import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileS
 import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
 import {
+  article,
   gzip,
+  item,
   langlinksDump,
   pageDump,
   redirectDump,
@@ -60,6 +62,10 @@ export async function readOutput(out) {
 /** The cell of a subject that a Job is given without a box. */
 export const CELL = "cells/0299-0263.tar.zst";
 
+// A dump without any record is refused.
+const UNRELATED_ITEM = item({ id: "Q987654" });
+const unrelatedPage = (language) => article({ language, title: "Unrelated", pageid: 987654 });
+
 /** A work directory with its inputs in it, and the real command on it. */
 export class Job {
   /**
@@ -88,7 +94,10 @@ export class Job {
     const byLanguage = (dumps, write) =>
       Object.fromEntries(Object.entries(dumps).map(([language, dump]) => [language, write(dump, language)]));
     this.setInputs({
-      wikidata: this.write("wikidata.dump", wikidata ?? wikidataGzip(items)),
+      wikidata: this.write(
+        "wikidata.dump",
+        wikidata ?? wikidataGzip(items.length > 0 ? items : [UNRELATED_ITEM]),
+      ),
       wikidata_pages: this.write(
         "page.dump",
         gzip(pageDump(names.map((title, id) => ({ id: id + 1, title, redirect: true })))),
@@ -98,7 +107,10 @@ export class Job {
         gzip(redirectDump(names.map((name, id) => ({ from: id + 1, title: redirects[name] })))),
       ),
       wikipedia: byLanguage(wikipedia, (dump, language) =>
-        this.write(`${language}.dump`, Buffer.isBuffer(dump) ? dump : snapshot(dump)),
+        this.write(
+          `${language}.dump`,
+          Buffer.isBuffer(dump) ? dump : snapshot(dump.length > 0 ? dump : [unrelatedPage(language)]),
+        ),
       ),
       langlinks: byLanguage(langlinks, (rows, language) =>
         this.write(`${language}-langlinks.dump`, gzip(langlinksDump(rows))),

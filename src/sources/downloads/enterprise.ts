@@ -12,8 +12,10 @@ const LOGIN = "https://auth.enterprise.wikimedia.com/v1/login";
 const SNAPSHOTS = "https://api.enterprise.wikimedia.com/v2/snapshots/";
 const REFUSING_STATUSES = [400, 401, 403, 407, 422];
 const FORBIDDEN = 403;
+const EXPORT_SECONDS = 3600;
 
 const loginSchema = z.object({ access_token: z.string().regex(/^[!-~]+$/) });
+const snapshotSchema = z.object({ chunks: z.array(z.string()).nullish() });
 export const chunksSchema = z.array(
   z.object({
     identifier: z.string(),
@@ -49,9 +51,13 @@ export class Enterprise {
   /** The chunks of a Wikipedia's articles, in order. None if it has no snapshot. */
   async listChunks(wiki: string): Promise<RemoteFile[]> {
     const address = `${SNAPSHOTS}${wiki}_namespace_0/chunks`;
-    const chunks = await this.session.patiently(address, () =>
-      this.once({ address }, (response) => (isGone(response) ? [] : shapedJson(response, chunksSchema))),
-    );
+    const chunks = (await this.json(address, chunksSchema)) ?? [];
+    if (chunks.length === 0) return [];
+    const count = (await this.json(`${SNAPSHOTS}${wiki}_namespace_0`, snapshotSchema))?.chunks?.length ?? 0;
+    if (chunks.length < count) {
+      const finding = `${address} lists only ${chunks.length} of the ${count} chunks of its snapshot.`;
+      throw new TryLaterError("busy", `${finding} Call again later.`, { retryAfter: EXPORT_SECONDS });
+    }
     return chunks
       .sort((a, b) => a.identifier.localeCompare(b.identifier, "en", { numeric: true }))
       .map(({ identifier, version, size }) => ({
@@ -73,6 +79,13 @@ export class Enterprise {
       const quota = "Enterprise also answers HTTP 429 once a free account has had its 1,500 chunks a month.";
       throw new TryLaterError("busy", `${error.message} ${quota}`, { retryAfter: error.retry_after });
     }
+  }
+
+  /** Undefined if there is no such thing. */
+  private json<Value>(address: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
+    return this.session.patiently(address, () =>
+      this.once({ address }, (response) => (isGone(response) ? undefined : shapedJson(response, schema))),
+    );
   }
 
   /** A token lasts a day, so one that is refused is renewed. */

@@ -14,8 +14,6 @@ import type { Absence, Items, Wikidata } from "./source.js";
 import { wantedByTags } from "./tagged.js";
 import { dumpNeeded, INDEX_WITH_DETAILS, type WikidataDumps, type WikidataRole } from "./wikidata-dumps.js";
 
-const JSON_DUMP_TAKES_MS = 4 * 24 * 3600 * 1000;
-
 /** Wikidata from its dumps, or from the side files that were made of them. */
 export class WikidataFromDumps implements Wikidata {
   constructor(
@@ -145,18 +143,15 @@ class IndexedItems implements Items {
     return names.flatMap((name) => this.redirects.target(name) ?? []);
   }
 
-  /** An item that was merged after the tables were dumped is in neither the JSON nor the redirects. */
+  /** The dumps are written on different days, and each takes days, so no date proves that an item is gone. */
   private disagreementOver(item: number): string | undefined {
     const { listed } = this.redirects;
     if (!listed.has(item)) return undefined;
     const jsonDate = sourceDate("import", "wikidata").get(this.context.catalog);
-    const lead = Date.parse(listed.date ?? "") - Date.parse(jsonDate ?? "");
-    const isNewItem = lead > JSON_DUMP_TAKES_MS;
-    if (isNewItem) return undefined;
     const [tables, json] = [listed.date, jsonDate].map((date) => date ?? "an unknown date");
     return (
       `The page table of ${tables} has ${qidOf(item)} as an item, and the JSON dump of ${json} lacks it, ` +
-      "so it may have been merged between the two. Use SQL dumps that are newer than the JSON dump."
+      "so it was made, merged or deleted between the two. Use newer dumps, or the API."
     );
   }
 }

@@ -7,7 +7,7 @@ import type { StepContext } from "../../work/context.js";
 import type { PinnedInput } from "../../work/pinned-inputs.js";
 import { resumeScan } from "../../work/resumable-scan.js";
 import type { SideFile } from "../../work/side-files.js";
-import { INDEX_FORMAT, trailerAfter } from "./index-frame.js";
+import { INDEX_FORMAT, requireItems, trailerAfter } from "./index-frame.js";
 import { ITEM_SCAN, type ItemResult, type ItemScan, indexOnly } from "./item-reader.js";
 import { storeItem } from "./item-source.js";
 import type { Redirects } from "./redirects.js";
@@ -50,8 +50,7 @@ export async function firstPass(context: StepContext, pass: Pass): Promise<void>
     },
     async finish({ dump, state: { tally }, files: { indexLength: file } }) {
       checkTally(dump, tally, "a Wikidata JSON dump", true);
-      if (tally.records === 0) context.report.warn(`${dump.path} has no entity, so every item is missing.`);
-      append(file, new Uint8Array());
+      requireItems(dump, file.length);
       append(file, trailerAfter(file.length, tally.anonymous));
       await index.noteWhole();
     },

@@ -2,7 +2,8 @@ import { crc32, gzipSync } from "node:zlib";
 import type { Span } from "../../dumps/dump.js";
 import { joined } from "../../dumps/records.js";
 import { asBuffer, Uint32List } from "../../system/bytes.js";
-import type { FileFormat } from "../../system/checked-file.js";
+import { type FileFormat, formatLine } from "../../system/checked-file.js";
+import { InputError } from "../../system/errors.js";
 
 // The index is a format line, a frame for each result of pass 1, and a trailer. Numbers are 32 bits,
 // little-endian.
@@ -33,6 +34,12 @@ export function halves(number: number): [number, number] {
 
 export function withChecksum(numbers: number[]): Buffer {
   return asBuffer(Uint32Array.of(...numbers, crc32(asBuffer(Uint32Array.from(numbers)))));
+}
+
+/** Call it with the length of all that comes before the trailer. */
+export function requireItems(dump: { path: string }, indexLength: number): void {
+  if (indexLength > formatLine(INDEX_FORMAT).length) return;
+  throw new InputError(`${dump.path} has no item. Give the whole Wikidata JSON dump.`);
 }
 
 export function trailerAfter(length: number, anonymousLines: number): Buffer {

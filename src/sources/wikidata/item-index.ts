@@ -50,6 +50,7 @@ export class ItemIndex {
         this.frames.push(frame);
         offset = startOf(frame, TABLES.length + 1);
       }
+      if (this.frames.length === 0) throw damagedSideFile(path, INDEX_FORMAT);
     } catch (error) {
       this.close();
       throw error;

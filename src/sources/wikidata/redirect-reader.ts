@@ -23,7 +23,7 @@ export interface PageItemScan {
 export interface PageItems {
   /** A page id, an item, a page id, an item and so on. */
   pairs: Uint32Array;
-  /** Of the page table: the items that are no redirects. */
+  /** Of the page table: the items for which the redirect table has no target. */
   items: Uint32Array;
   /** The latest time that the rows or the closing comment tell, as `20261201120000`, or "". */
   time: string;
@@ -53,7 +53,6 @@ function completionTime(lines: Buffer): string {
 export const createReader: ReaderFactory<PageItemScan, PageItems> = ({ columns, table, pages }) => {
   const [id, namespace, title] = table.columns.map((name) => columns.indexOf(name));
   const interwiki = columns.indexOf("rd_interwiki");
-  const isRedirect = columns.indexOf("page_is_redirect");
   const touched = columns.indexOf("page_touched");
   const rows = new SqlRows(columns.length, { name: table.name, columns });
   const pairs = new Uint32List();
@@ -69,7 +68,7 @@ export const createReader: ReaderFactory<PageItemScan, PageItems> = ({ columns, 
     if (!pages || hasNumber(pages, page)) {
       pairs.push(page);
       pairs.push(item);
-    } else if (isRedirect >= 0 && row.integer(isRedirect) === 0) items.push(item);
+    } else items.push(item);
   }
 
   return {

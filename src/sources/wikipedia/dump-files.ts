@@ -1,4 +1,6 @@
 import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { FETCHED_INPUTS } from "../../catalog/sources.js";
 import type { Dump } from "../../dumps/dump.js";
 import { checkJsonDump } from "../../dumps/json-lines.js";
 import { openWholeDump } from "../../dumps/open.js";
@@ -9,6 +11,7 @@ import { type InputFile, type Inputs, isApi } from "../../inputs/inputs-file.js"
 import type { Pin } from "../../inputs/pins.js";
 import { counted } from "../../model/units.js";
 import { InputError } from "../../system/errors.js";
+import type { Catalog } from "../../work/catalog.js";
 import type { Fault } from "../../work/failures.js";
 import type { Changed } from "../../work/step.js";
 import { LANGLINKS_TABLE } from "./langlinks-reader.js";
@@ -47,6 +50,7 @@ export interface WikipediaFiles {
 
 /** Gives the dumps of inputs.json their roles. `languages` are the supported ones. */
 export async function wikipediaFiles(
+  catalog: Catalog,
   inputs: Inputs,
   languages: string[],
   pins: Pin[],
@@ -55,6 +59,7 @@ export async function wikipediaFiles(
   for (const language of languages.toReversed()) {
     const chunks = inputs.wikipedia[language] ?? [];
     if (isApi(chunks)) continue;
+    requireFetchedChunks(catalog, language, chunks);
     const earlier = snapshotPins(pins, language);
     const hasOtherCount = chunks.length > 0 && earlier.length > 0 && chunks.length !== earlier.length;
     if (hasOtherCount && !earlier.some(({ damaged }) => damaged))
@@ -65,6 +70,21 @@ export async function wikipediaFiles(
     if (langlinks) given.files[langlinksRole(language)] = langlinks;
   }
   return given;
+}
+
+/** No chunk says how many there are, but fetch knew. A chunk's name has the start of its digest. */
+function requireFetchedChunks(catalog: Catalog, language: string, chunks: InputFile[]): void {
+  const given = chunks.map(({ path }) => basename(path));
+  const fetched = (FETCHED_INPUTS.get(catalog) ?? [])
+    .filter(([key, value]) => key === snapshotRole(language, 0) && Array.isArray(value))
+    .map(([, files]) => (files as InputFile[]).map(({ path }) => basename(path)))
+    .filter((names) => given.length > 0 && given.every((name) => names.includes(name)));
+  if (fetched.length === 0 || fetched.some((names) => names.length <= given.length)) return;
+  const [names] = fetched;
+  throw new InputError(
+    `${chunks[0].namedAt} has only ${given.length} of the ${names.length} chunks that were fetched, and ` +
+      `lacks ${names.find((name) => !given.includes(name))}. List them all, or remove the key and run wiki fetch.`,
+  );
 }
 
 function otherCount(language: string, chunks: InputFile[], earlier: Pin[]): Changed {

@@ -11,6 +11,7 @@ import type { Pin } from "../../inputs/pins.js";
 import { tidyTitle, titleHash } from "../../model/titles.js";
 import { counted } from "../../model/units.js";
 import { sha256 } from "../../system/digest.js";
+import { InputError } from "../../system/errors.js";
 import { numberSet } from "../../system/number-set.js";
 import type { Cache } from "../../work/cache.js";
 import type { Catalog } from "../../work/catalog.js";
@@ -139,10 +140,11 @@ export class Snapshot implements Pages {
       else this.lacking ??= pin.path;
     }
     if (this.lacking) return;
-    const doubt = doubtAbout(language, read);
-    if (number === 1 && read.every(({ records }) => records === 0)) {
-      report.warn(`The "${language}" snapshot has no record, so every title is missing.`);
+    if (read.every(({ records }) => records === 0)) {
+      for (const { role } of pins) this.inputs[role]?.markDamaged();
+      throw new InputError(`${read[0].path} has no record. Give the whole "${language}" snapshot.`);
     }
+    const doubt = doubtAbout(language, read);
     if (number === 1 && doubt) {
       report.warn(`Titles that are not found become failure rows, not missing, because ${doubt}.`);
     }

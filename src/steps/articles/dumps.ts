@@ -35,7 +35,7 @@ export async function planDumps(
 ): Promise<PlannedSource | Changed> {
   const { catalog, step } = job;
   const pins = listPins(catalog, step);
-  const given = await wikipediaFiles(inputs, languages, pins);
+  const given = await wikipediaFiles(catalog, inputs, languages, pins);
   if ("state" in given) return given;
   const { files, recut } = given;
   const hasUnpinned = Object.keys(files).some((role) => !pins.some((pin) => pin.role === role));

@@ -2,19 +2,16 @@ import { existsSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { FETCHED_INPUTS } from "../../catalog/sources.js";
 import { type InputsOptions, inputsPath } from "../../inputs/inputs-file.js";
 import { wikipediaLanguage } from "../../model/wikipedias.js";
 import type { LocalFile } from "../../sources/downloads/remote-file.js";
 import { writeAtomically } from "../../system/files.js";
 import { readJsonFile } from "../../system/typed-files.js";
 import type { Catalog } from "../../work/catalog.js";
-import { note } from "../../work/notes.js";
 import type { Entries } from "./sources.js";
 
 const BY_LANGUAGE = ["wikipedia", "langlinks"];
-
-/** Each entry that fetch has ever written. It outlives a restart: any other entry is the user's. */
-const WRITTEN = note<[string, unknown][]>("job", "fetched inputs");
 
 type Content = Record<string, unknown>;
 
@@ -43,7 +40,7 @@ export class InputsDraft {
     this.path = inputsPath(options);
     const anyKeys = z.record(z.string(), z.unknown());
     this.content = existsSync(this.path) ? readJsonFile(this.path, anyKeys, "{}") : {};
-    this.written = WRITTEN.get(catalog) ?? [];
+    this.written = FETCHED_INPUTS.get(catalog) ?? [];
   }
 
   valueOf(key: string): unknown {
@@ -77,7 +74,7 @@ export class InputsDraft {
     const given = Object.entries(entries).filter(([, value]) => value !== undefined);
     const added = given.filter((entry) => !this.written.some((old) => isDeepStrictEqual(old, entry)));
     // The note goes first, so that a kill cannot make an entry look like the user's.
-    WRITTEN.set(this.catalog, [...this.written, ...added]);
+    FETCHED_INPUTS.set(this.catalog, [...this.written, ...added]);
     await writeAtomically(this.path, `${JSON.stringify(content, null, 2)}\n`);
   }
 

@@ -1,5 +1,6 @@
 // What one call lists, downloads and writes.
 
+import { fingerprintOf } from "../../inputs/file-identity.js";
 import type { Inputs } from "../../inputs/inputs-file.js";
 import { type Access, warnOfOddContact } from "../../net/access.js";
 import { Downloader } from "../../sources/downloads/downloader.js";
@@ -9,6 +10,7 @@ import { backoffsIn } from "../../work/backoffs.js";
 import type { StepContext } from "../../work/context.js";
 import type { JobView } from "../../work/job.js";
 import { note } from "../../work/notes.js";
+import { statedFor } from "../../work/pin-store.js";
 import { CHOICES, type Choices, checkedAccess, folderOf, mirrorOf } from "./choices.js";
 import { InputsDraft } from "./inputs-draft.js";
 import type { FetchOptions } from "./options.js";
@@ -94,6 +96,7 @@ export async function fetchAll(
           LISTED.set(catalog, listed);
           return sources[name].files;
         });
+        for (const { path, sha256 } of fetched) statedFor(sha256).set(catalog, fingerprintOf(path));
         sources[name].fetched = fetched.map((file) => order.draft.named(file));
         LISTED.set(catalog, listed);
       }

@@ -2,7 +2,7 @@ import { withBlockChecksum } from "../../dumps/bz2-edges.js";
 import { type Dump, damaged, END_OF_FILE } from "../../dumps/dump.js";
 import { addTally, checkTally, emptyTally, type LineTally } from "../../dumps/json-lines.js";
 import { checkRecordLength, RecordError } from "../../dumps/records.js";
-import { INDEX_FORMAT, trailerAfter } from "../../sources/wikidata/index-frame.js";
+import { INDEX_FORMAT, requireItems, trailerAfter } from "../../sources/wikidata/index-frame.js";
 import { createReader, ITEM_SCAN, indexOnly } from "../../sources/wikidata/item-reader.js";
 import type { AppendFile } from "../../system/append-file.js";
 import { formatLine } from "../../system/checked-file.js";
@@ -41,6 +41,7 @@ export class IndexJoiner {
   async finish(): Promise<void> {
     await this.closeRecord(END_OF_FILE);
     checkTally(this.dump, this.tally, "a Wikidata JSON dump", true);
+    requireItems(this.dump, this.file.length);
     this.file.append(trailerAfter(this.file.length, this.tally.anonymous));
   }
 

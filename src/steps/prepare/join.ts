@@ -119,7 +119,6 @@ async function storeJoined(preparation: Preparation, source: CacheSource, chain:
     }
     if (sound.length < chain.length) return sound;
     await joiner.finish();
-    if (joiner.tally.records === 0) report.warn(`${dump.path} has no entity, so every item is missing.`);
     file.sync();
     await cache.store(INDEX_FORMAT, [source], path);
     return sound;
