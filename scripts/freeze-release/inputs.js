@@ -2,12 +2,11 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ORIGIN } from "../../test/release/commons.js";
 
 const FILLERS_AN_ENTITY = 6;
 const TOWNS = 60;
 
-const load = (release, path) => import(pathToFileURL(join(release, path)));
+export const load = (release, path) => import(pathToFileURL(join(release, path)));
 const range = (count) => Array.from({ length: count }, (_, index) => index + 1);
 
 /** Fills `folder`, and returns the inputs.json and requests.json of a job that has it as `dumps`. */
@@ -84,13 +83,13 @@ function townLinks() {
 }
 
 /** What the release's stand-in says about the region's photos, which are drawn tiny. */
-export async function commonsAnswers(release) {
+async function commonsAnswers(release, origins) {
   const { CommonsWiki } = await load(release, "fixtures/commons-wiki.js");
   const { landscape } = await load(release, "fixtures/landscape.js");
   const { photos } = await load(release, "fixtures/region/photos.js");
   const tiny = (seed) => landscape({ width: 8, height: 6, light: "day", seed });
   const files = photos.map((photo) => ({ ...photo, bytes: () => tiny(photo.pageid) }));
-  const wiki = new CommonsWiki(ORIGIN, files);
+  const wiki = new CommonsWiki(origins, files);
   const known = { categories: {}, entities: {}, pages: {}, media: {} };
   for (const { title, pageid, categories, bytes } of files) {
     const [page] = wiki.describe({ titles: `File:${title}`, iiurlwidth: "500" }).query.pages;
@@ -102,4 +101,24 @@ export async function commonsAnswers(release) {
     }
   }
   return known;
+}
+
+/** What test/release/services.js serves. `hosts` are the release's stand-ins for downloads, if it has any. */
+export async function servicesOf(release, origins, hosts) {
+  const commons = await commonsAnswers(release, origins);
+  if (!hosts) return commons;
+  const { regionArticles, regionEntities } = await load(release, "fixtures/build.js");
+  const { articles, langlinks } = await load(release, "fixtures/region/articles.js");
+  const { redirects } = await load(release, "fixtures/region/items.js");
+  const wikipedias = Object.keys(articles).map((language) => ({
+    language,
+    records: regionArticles(language),
+    langlinks: langlinks[language],
+  }));
+  const files = [...hosts.geofabrik.files].map(([path, bytes]) => [
+    `download.geofabrik.de${path}`,
+    Buffer.from(bytes).toString("base64"),
+  ]);
+  const wikidata = { entities: regionEntities(), redirects };
+  return { ...commons, wikidata, wikipedias, files: Object.fromEntries(files) };
 }

@@ -1,5 +1,6 @@
 // Loaded into the release with --import, so that it stops at an exact point. FREEZE_STOP is JSON:
-//   release   the checkout
+//   checkout  that of the release
+//   modules   where it has the classes that are followed
 //   when      an SQL condition on the catalog, tested after each commit
 //   stage     or the start of the name of a stage, at whose beginning to stop
 //   signal    default: SIGKILL
@@ -8,8 +9,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isMainThread } from "node:worker_threads";
 
-const { release, when, stage, signal = "SIGKILL", unhashed } = JSON.parse(process.env.FREEZE_STOP);
-const load = (path) => import(pathToFileURL(join(release, "dist", path)));
+const { checkout, modules, when, stage, signal = "SIGKILL", unhashed } = JSON.parse(process.env.FREEZE_STOP);
+const load = (path) => import(pathToFileURL(join(checkout, "dist", path)));
 
 /** Calls `after` on the object, with the arguments, whenever the method has returned. */
 function follow({ prototype }, method, after) {
@@ -29,9 +30,9 @@ function stopIf(hasCome) {
 }
 
 if (isMainThread) {
-  const { Catalog } = await load("catalog/database.js");
+  const { Catalog } = await load(modules.catalog);
   const { Reporter } = await load("system/progress.js");
-  const { PinnedInput } = await load("catalog/pinned-inputs.js");
+  const { PinnedInput } = await load(modules.pins);
   if (when) follow(Catalog, "commit", (catalog) => stopIf(catalog.value(`SELECT ${when}`)));
   if (stage) follow(Reporter, "stage", (_, name) => stopIf(name.startsWith(stage)));
   const { hash } = PinnedInput.prototype;

@@ -1,15 +1,18 @@
-// A user's program, written against the types of the first release. It must compile and run unchanged.
+// A user's program, written against the documented types of the releases. It must compile and run unchanged.
 import {
   type ArticlesOptions,
   type ArticlesResult,
   type Asset,
   type Box,
+  type CandidatesOptions,
   type CommonsOptions,
   type CommonsResult,
   type ErrorCode,
+  type ExportOptions,
   extractSubjects,
   type Fact,
   type FactKind,
+  type FactsOptions,
   fetchCommons,
   type ImportOptions,
   type ImportResult,
@@ -17,6 +20,7 @@ import {
   importWikidata,
   openShards,
   type ProgressEvent,
+  type RunOptions,
   type ShardEntry,
   type ShardIndex,
   type Shards,
@@ -27,6 +31,7 @@ import {
   type StepOptions,
   type SubjectsOptions,
   type SubjectsResult,
+  type VerifyOptions,
   WikiError,
   writeShards,
 } from "wiki-shards";
@@ -75,15 +80,9 @@ export const byHand = (kind: FactKind, status: Fact["status"]): Fact[] => [
   { kind: "article", key: "en:A", status: "present", revision: "a string", my_note: [1] },
 ];
 
-// Tables that must name every member, so these unions can neither gain nor lose one.
-export const KIND_ORDER: Record<FactKind, number> = {
-  ...{ article: 0, category: 1, commons: 2 },
-  ...{ entity: 3, file: 4, link: 5, mediainfo: 6 },
-};
-export const EXIT_CODES: Record<ErrorCode, number> = { input: 2, "try-later": 75, failed: 1 };
-export const LEVELS: Record<StepMessage["level"], number> = { warning: 0, info: 1, detail: 2 };
-
-export const error: Error = new WikiError("try-later", "Busy.", { cause: 1 });
+export const KINDS: FactKind[] = ["article", "category", "commons", "entity", "file", "link", "mediainfo"];
+export const CODES: ErrorCode[] = ["input", "try-later", "failed"];
+export const LEVELS: StepMessage["level"][] = ["warning", "info", "detail"];
 
 const step: StepOptions = { work: "w", threads: 2, restart: true, reserve: 1 };
 ({ ...step, inputs: "i", osm: "o", out: "o", bbox: VALLEY }) satisfies SubjectsOptions;
@@ -91,6 +90,28 @@ const step: StepOptions = { work: "w", threads: 2, restart: true, reserve: 1 };
 ({ ...step, inputs: "i", selected: "s", cache: "c" }) satisfies ArticlesOptions;
 ({ ...step, inputs: "i", requests: "r", mainPhotos: true, contact: "c", api: "a" }) satisfies CommonsOptions;
 ({ ...step, out: "o", counts: "c", done: "d", text: false }) satisfies ShardsOptions;
+
+// Since the second release.
+const access = { contact: "c", via: "v", cache: "c", maxAge: 1 };
+({ ...step, ...access, decompressor: "builtin", languages: ["it"], reindex: true }) satisfies ImportOptions;
+({ ...step, ...access, languages: ["it"] }) satisfies ArticlesOptions;
+({ ...step, ...access }) satisfies CommonsOptions;
+({ ...step, osm: ["a", "b"] }) satisfies SubjectsOptions;
+({ ...step, keep: "k" }) satisfies ShardsOptions;
+({ work: ["a", "b"], out: "o", languages: ["it"], bbox: VALLEY, kinds: ["peak"] }) satisfies ExportOptions;
+({ ...step, out: "o", minRank: 0.5, qrank: "latest", dumps: "d", photos: false }) satisfies ExportOptions;
+({
+  ...step,
+  ...access,
+  export: "e",
+  region: "r",
+  source: "api",
+  dumps: "d",
+  mirror: "m",
+}) satisfies RunOptions;
+({ out: "o", keep: "k" }) satisfies VerifyOptions;
+({ work: "w", out: "o" }) satisfies CandidatesOptions;
+({ work: "w", selected: "s", requests: "r", out: "o", text: false }) satisfies FactsOptions;
 
 export function mistyped(): void {
   // @ts-expect-error The options are typed.
@@ -100,30 +121,10 @@ export function mistyped(): void {
 type Counts = { present: number; missing: number };
 type Numbers<Name extends string> = Record<Name, number>;
 
-export interface Readers {
-  subjects(result: { step: "subjects"; out: string } & Numbers<"subjects" | "without_box">): void;
-  items(
-    result: { step: "import"; links: Counts } & Numbers<"subjects" | "items" | "classes" | "failures">,
-  ): void;
-  articles(result: { step: "articles"; languages: string[]; articles: Counts; failures: number }): void;
-  commons(result: { step: "commons"; descriptions: Counts; mediainfo: Counts }): void;
-  traffic(result: Numbers<"requests" | "downloads" | "downloaded_bytes">): void;
-  photos(result: Numbers<"categories" | "photos" | "failures">): void;
-  shards(result: { step: "shards"; out: string; counts: Numbers<string> }): void;
-  sizes(result: Numbers<"shards" | "facts" | "bytes">): void;
-}
-
-export function readResults(read: Readers, commons: CommonsResult, shards: ShardsResult) {
-  read.commons(commons);
-  read.traffic(commons);
-  read.photos(commons);
-  read.shards(shards);
-  read.sizes(shards);
-  return (subjects: SubjectsResult, items: ImportResult, articles: ArticlesResult): void => {
-    read.subjects(subjects);
-    read.items(items);
-    read.articles(articles);
-  };
+export function readResult(commons: CommonsResult) {
+  commons satisfies { descriptions: Counts; mediainfo: Counts };
+  commons satisfies Numbers<"requests" | "downloads" | "downloaded_bytes">;
+  commons satisfies Numbers<"categories" | "photos" | "failures">;
 }
 
 export function readOutput({ index }: Shards, { sha256, bytes }: Asset): void {

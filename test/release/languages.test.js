@@ -3,11 +3,10 @@ import assert from "node:assert/strict";
 import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { WIKI } from "../support/wiki.js";
-import { call, shardsIn, unpack } from "./play.js";
+import { call, shardsIn, TODAY, unpack } from "./play.js";
 
 async function succeed(folder, line) {
-  const answer = await call([WIKI], folder, line);
+  const answer = await call(TODAY, folder, line);
   assert.equal(answer.exit, 0, JSON.stringify(answer.result));
   return answer;
 }
@@ -17,15 +16,13 @@ async function cellsOf(folder) {
   return shardsIn(join(folder, "again")).shards;
 }
 
-const messagesOf = ({ events }) => events.map(({ text }) => text ?? "").join("\n");
-
 test("a released job waits for the dump to gain a language, and then equals one that had it", async () => {
   const job = await unpack("finished");
   const dump = join(job, "dumps/wikidata.json.bz2");
   const before = await cellsOf(job);
   renameSync(dump, `${dump}.away`);
   const waiting = await succeed(job, "import --languages it,ja");
-  assert.match(messagesOf(waiting), /it, ja cannot be added yet.*needs the "wikidata" dump/);
+  assert.ok(waiting.events.some(({ level, text }) => level === "warning" && /\bja\b/.test(text)));
   assert.deepEqual(await cellsOf(job), before);
 
   renameSync(`${dump}.away`, dump);

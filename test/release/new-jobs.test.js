@@ -1,16 +1,10 @@
 import { join } from "node:path";
 import { test } from "node:test";
 import { withoutDecompressors } from "../support/job.js";
-import { needsSamples, SAMPLES, WIKI } from "../support/wiki.js";
-import { assertKeeps, recorded, testScenarios } from "./compare.js";
-import { NEW_JOBS } from "./scenarios.js";
-import { chatterTypes, shardsFromScratch } from "./surface.js";
-
-testScenarios(NEW_JOBS);
-
-test("progress and message events keep their fields and types", async () => {
-  assertKeeps(recorded("surface").events, await chatterTypes([WIKI]));
-});
+import { needsSamples, SAMPLES } from "../support/wiki.js";
+import { assertKeeps, recorded } from "./compare.js";
+import { TODAY } from "./play.js";
+import { shardsFromScratch } from "./surface.js";
 
 const WAYS = {
   "with --decompressor system": { flags: ["--decompressor", "system"] },
@@ -20,11 +14,11 @@ const WAYS = {
 
 for (const [way, options] of Object.entries(WAYS)) {
   test(`the region gives the release's shards ${way}`, async () => {
-    assertKeeps(recorded("region"), await shardsFromScratch([WIKI], options));
+    assertKeeps(recorded("release-1", "region"), await shardsFromScratch(TODAY, options));
   });
 
   test(`the europe sample gives the release's shards ${way}`, needsSamples, async () => {
     const inputs = join(SAMPLES, "europe/inputs.json");
-    assertKeeps(recorded("europe"), await shardsFromScratch([WIKI], { ...options, inputs }));
+    assertKeeps(recorded("release-1", "europe"), await shardsFromScratch(TODAY, { ...options, inputs }));
   });
 }

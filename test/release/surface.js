@@ -3,15 +3,15 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { withCommons } from "./commons.js";
-import { call, ending, shardsIn, start, unpack } from "./play.js";
+import { call, shardsIn, unpack } from "./play.js";
 import { RUN } from "./scenarios.js";
+import { isPhoto, withServices } from "./services.js";
 
 /** Longer than the release waits between two reports, so that one of them has a rate. */
 const SLOW_PHOTO_MS = 250;
 
-export async function helpOf(wiki, command) {
-  const { stdout } = await ending(start(wiki, ".", `${command} --help`.trim()));
+export async function helpOf(program, command) {
+  const { stdout } = await program.run(`${command} --help`.trim().split(" "));
   return stdout.split("\nExample")[0];
 }
 
@@ -25,7 +25,8 @@ export function flagsIn(help) {
 }
 
 export function subcommandsIn(help) {
-  return [...help.matchAll(/^ {2}([a-z]+)\b/gm)].map(([, name]) => name);
+  const withoutArguments = help.replace(/^Arguments:\n(?: .*\n)*/m, "");
+  return [...withoutArguments.matchAll(/^ {2}([a-z]+)\b/gm)].map(([, name]) => name);
 }
 
 export async function exportedValues(root) {
@@ -33,7 +34,8 @@ export async function exportedValues(root) {
   return Object.fromEntries(Object.entries(library).map(([name, value]) => [name, typeof value]));
 }
 
-const isForUsers = (page) => page.endsWith(".md") && !/^(?:architecture|performance|reliability)/.test(page);
+export const isForUsers = (page) =>
+  page.endsWith(".md") && !/^(?:architecture|performance|reliability)/.test(page);
 
 /** The environment variables that the manual names, apart from those for the project's own tests. */
 export function documentedVariables(root) {
@@ -41,15 +43,17 @@ export function documentedVariables(root) {
   const pages = readdirSync(docs, { recursive: true }).filter(isForUsers);
   const manual = pages.map((name) => readFileSync(join(docs, name), "utf8")).join("\n");
   return [
-    ...new Set(manual.match(/\b(?:(?:WIKI|OBC)_(?!SAMPLES)[A-Z_]+|[A-Z]+_PROXY|(?:SQLITE_)?TMPDIR)\b/g)),
+    ...new Set(manual.match(/\b(?:(?:WIKI|OBC|WME)_(?!SAMPLES)[A-Z_]+|[A-Z]+_PROXY|(?:SQLITE_)?TMPDIR)\b/g)),
   ].sort();
 }
 
 /** The types that each field of `progress` and `message` events has in a whole run. */
-export async function chatterTypes(wiki) {
-  const folder = await unpack("new");
-  const run = () => call(wiki, folder, `${RUN} --verbose`);
-  const { events } = await withCommons(run, (count) => (count === 2 ? sleep(SLOW_PHOTO_MS) : undefined));
+export async function chatterTypes(program, release) {
+  const folder = await unpack("new", release);
+  const run = () => call(program, folder, `${RUN} --verbose`);
+  let photos = 0;
+  const slow = (request) => (isPhoto(request) && ++photos === 2 ? sleep(SLOW_PHOTO_MS) : undefined);
+  const { events } = await withServices(release, run, slow);
   const types = { progress: {}, message: {} };
   for (const event of events.filter(({ event }) => event in types)) {
     const fields = types[event.event];
@@ -61,10 +65,10 @@ export async function chatterTypes(wiki) {
 }
 
 /** Runs a new job without photos, from this inputs.json or else from the frozen region's. */
-export async function shardsFromScratch(wiki, { inputs = "inputs.json", flags = [], env } = {}) {
+export async function shardsFromScratch(program, { inputs = "inputs.json", flags = [], env } = {}) {
   const folder = await unpack("new");
   rmSync(join(folder, "requests.json"));
-  const { exit, stderr } = await call(wiki, folder, ["run", "--inputs", inputs, ...flags], env);
+  const { exit, stderr } = await call(program, folder, ["run", "--inputs", inputs, ...flags], env);
   if (exit !== 0) throw new Error(`wiki run ended with ${exit}\n${stderr}`);
   return shardsIn(join(folder, "out"));
 }

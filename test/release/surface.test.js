@@ -5,14 +5,14 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { TSC } from "../../scripts/tsc.js";
-import { scratch, WIKI } from "../support/wiki.js";
-import { API, withCommons } from "./commons.js";
-import { assertKeeps, breaks, recorded } from "./compare.js";
-import { shardsIn, unpack } from "./play.js";
-import { documentedVariables, exportedValues, flagsIn, helpOf } from "./surface.js";
+import { scratch } from "../support/wiki.js";
+import { assertKeeps, breaks, faultsOfStep, recorded } from "./compare.js";
+import { QUICK, shardsIn, TODAY, unpack } from "./play.js";
+import { RELEASES } from "./scenarios.js";
+import { API, withServices } from "./services.js";
+import { chatterTypes, documentedVariables, exportedValues, flagsIn, helpOf } from "./surface.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const released = recorded("surface");
 const lacking = (names, today) => names.filter((name) => !today.includes(name));
 
 test("the comparison lets fields and steps be added, and nothing go or change", () => {
@@ -31,30 +31,50 @@ test("the comparison lets fields and steps be added, and nothing go or change", 
   for (const change of changes) assert.equal(breaks(before, { ...before, ...change }).length, 1);
 });
 
-test("every command keeps its flags, and each flag still takes a value or none", async () => {
-  const commands = recorded("flags");
-  const today = {};
-  // The help of a command that does not exist is its parent's, which lacks the flags.
-  for (const command of Object.keys(commands)) today[command] = flagsIn(await helpOf([WIKI], command));
-  assertKeeps(commands, today);
+test("a step may ask for less than the release did, and for nothing else", () => {
+  const faults = (asked) => faultsOfStep({ command: "run" }, { asked: ["a", "b"] }, { asked });
+  assert.deepEqual(faults(["b"]), []);
+  assert.match(faults(["a", "c"]).join(), /asked for c/);
 });
 
-test("the manual still names every environment variable", () => {
-  assert.deepEqual(lacking(released.variables, documentedVariables(ROOT)), []);
+test("where only types count, the exact fields keep their values", () => {
+  const faults = (today) => breaks({ id: "Q1", rank: 1 }, today, { typesOnly: true, exact: ["id"] }).length;
+  assert.deepEqual([{ id: "Q1", rank: 2 }, { id: "Q2", rank: 1 }, { id: "Q1" }].map(faults), [0, 1, 1]);
 });
 
-test("the package keeps its entry points and its exported values", async () => {
-  const { exports } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
-  assert.deepEqual(lacking(released.entry_points, Object.keys(exports)), []);
-  assertKeeps(released.values, await exportedValues(ROOT));
-});
+for (const release of Object.keys(RELEASES)) {
+  const released = recorded(release, "surface");
 
-test("a program that was written against the release's types compiles, and makes its shards", async () => {
+  test(`${release}: every command keeps its flags, and each flag still takes a value or none`, async () => {
+    const commands = recorded(release, "flags");
+    const today = {};
+    // The help of a command that does not exist is its parent's, which lacks the flags.
+    for (const command of Object.keys(commands)) today[command] = flagsIn(await helpOf(TODAY, command));
+    assertKeeps(commands, today);
+  });
+
+  test(`${release}: the manual still names every environment variable`, () => {
+    assert.deepEqual(lacking(released.variables, documentedVariables(ROOT)), []);
+  });
+
+  test(`${release}: the package keeps its entry points and its exported values`, async () => {
+    const { exports } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+    assert.deepEqual(lacking(released.entry_points, Object.keys(exports)), []);
+    assertKeeps(released.values, await exportedValues(ROOT));
+  });
+
+  test(`${release}: progress and message events keep their fields and types`, async () => {
+    assertKeeps(released.events, await chatterTypes(TODAY, release));
+  });
+}
+
+test("a program that was written against the releases' types compiles, and makes its shards", async () => {
   const project = scratch();
   mkdirSync(join(project, "node_modules"));
   symlinkSync(ROOT, join(project, "node_modules/wiki-shards"));
   copyFileSync(new URL("consumer.mts", import.meta.url), join(project, "consumer.mts"));
-  writeFileSync(join(project, "types.mts"), `export type { ${released.types} } from "wiki-shards";\n`);
+  const types = new Set(Object.keys(RELEASES).flatMap((release) => recorded(release, "surface").types));
+  writeFileSync(join(project, "types.mts"), `export type { ${[...types]} } from "wiki-shards";\n`);
   const flags = "--strict --skipLibCheck --module nodenext --target es2022 consumer.mts types.mts";
   const compiled = spawnSync(process.execPath, [TSC, ...flags.split(" ")], {
     cwd: project,
@@ -62,10 +82,19 @@ test("a program that was written against the release's types compiles, and makes
   });
   assert.equal(compiled.status, 0, compiled.stdout);
 
-  Object.assign(process.env, { WIKI_WAIT_SCALE: "0", no_proxy: "*" });
+  Object.assign(process.env, QUICK);
   const { produce } = await import(pathToFileURL(join(project, "consumer.mjs")));
   const work = await unpack("new");
-  const seen = await withCommons(() => produce(work, API));
-  assertKeeps(recorded("finished").at(-1), shardsIn(join(work, "out")));
+  const seen = await withServices("release-1", () => produce(work, API));
+  assertKeeps(recorded("release-1", "finished").at(-1), shardsIn(join(work, "out")));
   assert.deepEqual(seen, { languages: ["de", "en", "es", "fr"], photos: 7, refusal: "input", warnings: [] });
+
+  const { openPlaces } = await import("../../dist/index.js");
+  const places = openPlaces(join(await unpack("region", "release-2"), "places.gpkg"));
+  assert.deepEqual(places.languages, ["de", "en"]);
+  assert.match(places.attribution, /OpenStreetMap/);
+  assert.ok(places.get("Q101", { language: "en" }).photo.data.length > 0);
+  assert.equal(places.near({ lat: 46.62075, lon: 8.231 })[0].id, "Q101");
+  assert.equal(places.search("falkenwacht")[0].id, "Q101");
+  places.close();
 });

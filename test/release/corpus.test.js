@@ -1,4 +1,0 @@
-import { testScenarios } from "./compare.js";
-import { CORPUS } from "./scenarios.js";
-
-testScenarios(CORPUS);

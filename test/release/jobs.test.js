@@ -1,4 +1,0 @@
-import { testScenarios } from "./compare.js";
-import { JOBS } from "./scenarios.js";
-
-testScenarios(JOBS);
