@@ -117,7 +117,13 @@ export type Witness = {
 export type FileFact = Present<"file"> & {
   revision: FileRevision;
   filename: string;
-  asset: { path: string; sha256: string; bytes: number; url: string; input: "thumbnail500" | "original" };
+  asset: {
+    path: string;
+    sha256: string;
+    bytes: number;
+    url: string;
+    input: `thumbnail${number}` | "original";
+  };
   revision_before: Witness;
   revision_after: Witness;
 };

@@ -3,11 +3,11 @@ import type { Reporter } from "../system/progress.js";
 import { type Access, requireContactFor, waitScaleFor } from "./access.js";
 import { isWithin } from "./hosts.js";
 import { Pace } from "./pace.js";
-import { Busy, redirectOf, retryAfterSeconds, troubleOf } from "./statuses.js";
-import { BusyStop, Streaks } from "./stops.js";
+import { Busy, redirectOf, retryAfterSeconds } from "./statuses.js";
+import { BusyStop, Health } from "./stops.js";
 import type { Timetable } from "./timetable.js";
 import { type HttpResponse, Transport } from "./transport.js";
-import { excerpt, outcomeOf, Unsettled } from "./unsettled.js";
+import { BrokenPage, excerpt, Postponed, RedirectLoop, Refused, Unanswered, Unsettled } from "./unsettled.js";
 import { wholeBody } from "./whole-body.js";
 
 /** The wait after each attempt that met a busy server. The last one is left to the next call. */
@@ -15,8 +15,6 @@ const BACKOFF_SECONDS = [5, 10, 20];
 const MAX_BACKOFF_SECONDS = 24 * 3600;
 const MAX_REDIRECTS = 5;
 const CONTENT_STATUSES = [200, 206];
-/** The statuses that one broken page or file brings on itself, every time. */
-const OWN_FAULT_STATUSES = [500, 504];
 
 export interface ClientOptions {
   access: Access;
@@ -50,11 +48,19 @@ export interface HttpRequest {
   restsIfSlow?: boolean;
   /** An earlier call got an error for the same thing. Getting it again is no sign of an outage. */
   hasFailedBefore?: boolean;
+  /**
+   * The API that must answer. What `read` rejects, such as a login page, is then a sign of an outage too.
+   * `rest` is asked for one page at a time, and can be down on its own.
+   */
+  api?: "action" | "rest";
+  /** The caller has another way. A busy server is not waited for, and is spared only requests like this. */
+  isDispensable?: boolean;
 }
 
 interface Host {
   pace: Pace;
-  streaks: Streaks;
+  health: Health;
+  restHealth: Health;
 }
 
 /** The one way to the network, for any number of hosts. Await each request before making the next. */
@@ -76,8 +82,16 @@ export class HttpClient {
     request: HttpRequest,
     read: (response: HttpResponse, url: URL) => Value,
   ): Promise<Value> {
+    const url = allowedUrl(request, "The address is");
+    const host = this.hostOf(url);
+    const health = request.api === "rest" ? host.restHealth : host.health;
     try {
-      return await this.attempt(request, read);
+      const value = await this.attempt(url, request, read);
+      health.noteAnswer();
+      return value;
+    } catch (error) {
+      if (error instanceof Unsettled) weigh(error, request, health);
+      throw error;
     } finally {
       this.options.timetable.endTurn?.();
     }
@@ -88,17 +102,27 @@ export class HttpClient {
   }
 
   private async attempt<Value>(
+    first: URL,
     request: HttpRequest,
     read: (response: HttpResponse, url: URL) => Value,
   ): Promise<Value> {
+    const { pace } = this.hostOf(first);
+    if (request.isDispensable && pace.isPostponing()) {
+      throw new Postponed("busy", `${first.host} has asked not to be sent such requests for now.`);
+    }
     for (let attempt = 0; ; attempt++) {
-      const { url, response } = await this.follow(request);
+      const { url, response } = await this.follow(first, request);
       try {
         return read(response, url);
       } catch (error) {
         if (!(error instanceof Busy)) throw error;
         const asked = Math.min(retryAfterSeconds(response.header("retry-after")), MAX_BACKOFF_SECONDS);
-        const seconds = this.hostOf(url).pace.backOff(Math.max(BACKOFF_SECONDS[attempt], asked));
+        const due = Math.max(BACKOFF_SECONDS[attempt], asked);
+        if (request.isDispensable) {
+          pace.postpone(due);
+          throw new Postponed("busy", `${url.host} answered ${error.message}.`);
+        }
+        const seconds = this.hostOf(url).pace.backOff(due);
         if (attempt === BACKOFF_SECONDS.length - 1) {
           throw new BusyStop(`(${error.message}).`, seconds, request.service);
         }
@@ -109,8 +133,8 @@ export class HttpClient {
   }
 
   /** Each hop is a request like any other: paced, and held to the allowed origins. */
-  private async follow(request: HttpRequest): Promise<{ url: URL; response: HttpResponse }> {
-    let url = allowedUrl(request, "The address is");
+  private async follow(first: URL, request: HttpRequest): Promise<{ url: URL; response: HttpResponse }> {
+    let url = first;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const response = await this.send(url, request);
       const address = redirectOf(response);
@@ -118,18 +142,18 @@ export class HttpClient {
       const handedOver = URL.canParse(address, url.href) && request.handOver?.(new URL(address, url));
       url = handedOver || allowedUrl({ ...request, address, base: url }, "The server redirects to");
     }
-    throw new Unsettled("http_error", `The server redirected more than ${MAX_REDIRECTS} times.`);
+    throw new RedirectLoop("http_error", `The server redirected more than ${MAX_REDIRECTS} times.`);
   }
 
   private async send(url: URL, request: HttpRequest): Promise<HttpResponse> {
     const { body, method, receive, bytesPerSecond = Number.POSITIVE_INFINITY } = request;
     const isHandedOver = !isWithin(request.origins, url);
     const { authorization: _, ...openHeaders } = request.headers ?? {};
-    const { pace, streaks } = this.hostOf(url);
+    const { pace } = this.hostOf(url);
     await pace.turn();
     this.requests++;
-    const response = await outcomeOf(
-      this.transport.exchange({
+    const response = await this.transport
+      .exchange({
         url,
         headers: isHandedOver ? openHeaders : request.headers,
         body,
@@ -139,18 +163,11 @@ export class HttpClient {
           receive && CONTENT_STATUSES.includes(arriving.status)
             ? receive(arriving).then(() => Buffer.alloc(0))
             : wholeBody(arriving, (bytes) => pace.throttle(bytes, bytesPerSecond)),
-      }),
-    );
-    if (request.restsIfSlow) pace.restIfSlow();
-    if (response instanceof Unsettled) {
-      if (!receive) streaks.note(response);
-      throw response;
-    }
+      })
+      .finally(() => request.restsIfSlow && pace.restIfSlow());
     // A storage host's query is a signature that lets anyone in.
     const shown = isHandedOver ? url.origin + url.pathname : url.href;
     this.options.report.detail(`HTTP ${response.status} from ${excerpt(shown)}`);
-    const isNoNews = request.hasFailedBefore && OWN_FAULT_STATUSES.includes(response.status);
-    if (!isNoNews) streaks.note(troubleOf(response));
     return response;
   }
 
@@ -161,10 +178,27 @@ export class HttpClient {
     requireContactFor(access, url);
     const pace = new Pace({ origin: url.origin, scale: waitScaleFor(access, url), timetable, signal });
     pace.announceBackoff((text) => report.info(text));
-    const host = { pace, streaks: new Streaks(url.host, pace) };
+    const host = { pace, health: new Health(url.host, pace), restHealth: new Health(url.host, pace) };
     this.hosts.set(url.origin, host);
     return host;
   }
+}
+
+/** Tells a service's health what a failure says about it. */
+function weigh(failure: Unsettled, request: HttpRequest, health: Health): void {
+  const { api, hasFailedBefore, receive } = request;
+  const isBrokenPage = failure instanceof BrokenPage;
+  const isTrouble = failure instanceof Unanswered || failure instanceof Refused;
+  if (failure instanceof Postponed || (isBrokenPage && hasFailedBefore) || (isTrouble && receive)) return;
+  if (!isTrouble && (!api || failure.mayBeOneMember)) {
+    health.noteAnswer();
+    return;
+  }
+  health.noteFailure(failure);
+  // With a cache, the pages and files that never work may be all that a call asks for.
+  const mayBeItsOwn = isBrokenPage || failure.reason === "timeout" || (!api && failure instanceof Refused);
+  if (health.hasAnswered || (mayBeItsOwn && api !== "action")) return;
+  failure.stopIfOutage = () => health.requireAnswer(failure);
 }
 
 function allowedUrl({ address, base, origins }: HttpRequest, opening: string): URL {

@@ -1,8 +1,16 @@
 import { InputError } from "../system/errors.js";
 
 const MAX_LENGTH = 256;
-/** An e-mail address, a web page, and a wiki user name. */
-const FORMS = [/[^\s@]@[^\s@.]+\.[^\s@]/, /\bhttps?:\/\/[^\s/.]+\.[^\s/]/i, /\bUser:\s?\S/i];
+/** Wikimedia looks for no contact in a User-Agent of over 512 characters. */
+const MAX_SENT_LENGTH = 450;
+/** What Wikimedia's gateway finds in a User-Agent, by `contact_info.lua` of wikimedia/operations-puppet. */
+const FORMS = [
+  /[\w.+-]@[\w-]*[a-z][\w-]*\.[a-z]{2}/i,
+  /https?:\/\/[\w/.%-]/,
+  /\([a-zA-Z\d]+:[a-zA-Z\d-]+; [Uu]ser:[\w .()-]+\)/,
+  /\[\[[Uu]ser:[\w .()-]+\]\]/,
+];
+const USER_NAME = /\bUser:\s*([^\s[\]|;][^[\]|;]*)/i;
 /** The domain of an e-mail address or web page, or one that stands alone. */
 const DOMAINS = /(?<=@|\/\/)[\w.-]+|^[\w.-]+(?=$|\/)/g;
 const RESERVED_DOMAIN = /(?:^|\.)(?:example(?:\.(?:com|org|net|edu))?|invalid|test|localhost)\.?$/i;
@@ -25,7 +33,9 @@ export function typedContact(typed: string | undefined, place: string): Contact 
         "such as your e-mail address.",
     );
   }
-  return { text: text.replace(/[^ -~]+/g, encodeURIComponent), place };
+  const contact = { text: text.replace(/[^ -~]+/g, encodeURIComponent), place };
+  const name = hasKnownForm(contact) ? undefined : USER_NAME.exec(text)?.[1].trim().replaceAll(" ", "_");
+  return name ? { text: `https://meta.wikimedia.org/wiki/User:${encodeURIComponent(name)}`, place } : contact;
 }
 
 /** Whether it was copied from an example, so that it reaches nobody. */
@@ -36,5 +46,6 @@ export function isPlaceholder({ text }: Contact): boolean {
 
 /** Whether it has a form that Wikimedia counts as a contact. */
 export function hasKnownForm({ text }: Contact): boolean {
-  return FORMS.some((form) => form.test(text));
+  // The User-Agent has it in brackets.
+  return text.length <= MAX_SENT_LENGTH && FORMS.some((form) => form.test(`(${text})`));
 }

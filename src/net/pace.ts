@@ -4,8 +4,17 @@ import type { Timetable } from "./timetable.js";
 
 /** An even pace keeps both limits, 250 ms between starts and 200 starts in any minute, with no history. */
 export const START_GAP_MS = 301;
+/**
+ * The hosts that Wikimedia counts apart from the APIs. They allow 100 and 10 files that are not in their cache
+ * in 10 s.
+ */
+const OWN_GAPS_MS = new Map([
+  ["https://thumb.wikimedia.org", 110],
+  ["https://upload.wikimedia.org", 1100],
+]);
 export const REST_AFTER_SLOW_MS = 5000;
 const SLOW_MS = 1000;
+const DISPENSABLE = " dispensable";
 
 export interface PaceOptions {
   origin: string;
@@ -18,8 +27,14 @@ export interface PaceOptions {
 /** Every wait for one host. The signal ends any of them at once. */
 export class Pace {
   private startedAt = 0;
+  private readonly gap: number;
+  /** The origin, if it has a pace of its own. */
+  private readonly lane?: string;
 
-  constructor(private readonly options: PaceOptions) {}
+  constructor(private readonly options: PaceOptions) {
+    this.gap = OWN_GAPS_MS.get(options.origin) ?? START_GAP_MS;
+    if (OWN_GAPS_MS.has(options.origin)) this.lane = options.origin;
+  }
 
   /** Tells of a backoff that was there before this host was first asked. */
   announceBackoff(tell: (text: string) => void): void {
@@ -33,14 +48,16 @@ export class Pace {
   /** Waits until a request may start. */
   async turn(): Promise<void> {
     const { origin, scale, timetable } = this.options;
-    await this.waitWhile(() => timetable.backoffLeft(origin) || timetable.claimStart(START_GAP_MS * scale));
+    await this.waitWhile(
+      () => timetable.backoffLeft(origin) || timetable.claimStart(this.gap * scale, this.lane),
+    );
     this.startedAt = performance.now();
   }
 
   /** A request that had to connect first starts later than its turn, and the gap counts from then. */
   noteStart(): void {
     this.startedAt = performance.now();
-    this.hold(START_GAP_MS);
+    this.hold(this.gap);
   }
 
   /** An answer that took long was dear to the server. */
@@ -55,6 +72,17 @@ export class Pace {
     return seconds * scale;
   }
 
+  /** A backoff for dispensable requests alone, since a host may refuse originals and still serve the rest. */
+  postpone(seconds: number): void {
+    const { origin, scale, timetable } = this.options;
+    timetable.backOff(origin + DISPENSABLE, seconds * scale * 1000);
+  }
+
+  isPostponing(): boolean {
+    const { origin, timetable } = this.options;
+    return timetable.backoffLeft(origin) + timetable.backoffLeft(origin + DISPENSABLE) > 0;
+  }
+
   /** Waits until this many bytes of the current body are due. */
   throttle(bytes: number, bytesPerSecond: number): Promise<void> {
     const due = this.startedAt + (bytes / bytesPerSecond) * 1000 * this.options.scale;
@@ -62,7 +90,7 @@ export class Pace {
   }
 
   private hold(ms: number): void {
-    this.options.timetable.holdStarts(ms * this.options.scale);
+    this.options.timetable.holdStarts(ms * this.options.scale, this.lane);
   }
 
   /** Asks again after each sleep: a timer may fire early, and another client may have taken the turn. */

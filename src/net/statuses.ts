@@ -1,7 +1,8 @@
 import type { HttpResponse } from "./transport.js";
-import { excerpt, Refused, Unanswered, Unsettled } from "./unsettled.js";
+import { BrokenPage, excerpt, Refused, Unanswered, Unsettled } from "./unsettled.js";
 
 const BUSY_STATUSES = [429, 503];
+const BROKEN_PAGE_STATUSES = [500, 504];
 const REFUSING_STATUSES = [401, 403, 407];
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 /** Enough of an error page to get past its styles. */
@@ -19,7 +20,9 @@ export function bodyOf(response: HttpResponse): Buffer {
 }
 
 /** What a status says against the host as a whole. */
-export function troubleOf({ status, body }: HttpResponse): Unanswered | Refused | undefined {
+function troubleOf({ status, body }: HttpResponse): Unanswered | Refused | undefined {
+  if (BROKEN_PAGE_STATUSES.includes(status))
+    return new BrokenPage("http_error", `The server answered HTTP ${status}.`);
   if (status >= 500) return new Unanswered("http_error", `The server answered HTTP ${status}.`);
   if (!REFUSING_STATUSES.includes(status)) return undefined;
   const words = wordsOf(body);

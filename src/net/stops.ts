@@ -1,7 +1,7 @@
 import { formatDuration } from "../model/units.js";
-import { InputError, TryLaterError } from "../system/errors.js";
+import { InputError, TryLaterError, type WikiError } from "../system/errors.js";
 import type { Pace } from "./pace.js";
-import { Refused, Unanswered, type Unsettled } from "./unsettled.js";
+import { Refused, type Unsettled } from "./unsettled.js";
 
 const LONGEST_STREAK = 10;
 const OUTAGE_BACKOFF_SECONDS = 20;
@@ -18,8 +18,9 @@ export class BusyStop extends TryLaterError {
   }
 }
 
-/** Counts one host's failures in a row, so that a dead or closed host is not asked for everything. */
-export class Streaks {
+/** How one service has answered in this call, so that a dead or closed one leaves no empty result. */
+export class Health {
+  hasAnswered = false;
   private unanswered = 0;
   private refused = 0;
 
@@ -28,29 +29,33 @@ export class Streaks {
     private readonly pace: Pace,
   ) {}
 
-  /** Takes what went wrong with a request, if anything. Throws when the step must end. */
-  note(trouble: Unsettled | undefined): void {
-    if (trouble instanceof Unanswered) this.noteUnanswered(trouble);
-    else if (trouble instanceof Refused) this.noteRefused(trouble);
-    else {
-      this.unanswered = 0;
-      this.refused = 0;
+  noteAnswer(): void {
+    this.hasAnswered = true;
+    this.unanswered = 0;
+    this.refused = 0;
+  }
+
+  /** Throws when the step must end. */
+  noteFailure(failure: Unsettled): void {
+    const streak = failure instanceof Refused ? ++this.refused : ++this.unanswered;
+    if (streak >= LONGEST_STREAK) throw this.stop(`${LONGEST_STREAK} requests in a row`, failure);
+  }
+
+  /** Ends the step unless the service has given some answer. */
+  requireAnswer(failure: Unsettled): void {
+    if (!this.hasAnswered) throw this.stop("all requests", failure);
+  }
+
+  private stop(requests: string, failure: Unsettled): WikiError {
+    if (failure instanceof Refused) {
+      return new InputError(
+        `The step ends because ${requests} to ${this.host} were refused. ${failure.message}\n` +
+          "Check the contact, the address and the proxy, then call again without --restart. Progress is kept.",
+      );
     }
-  }
-
-  private noteUnanswered({ message }: Unanswered): void {
-    if (++this.unanswered < LONGEST_STREAK) return;
-    throw new BusyStop(
-      `or cannot be reached: ${LONGEST_STREAK} requests in a row to ${this.host} failed. ${message}`,
+    return new BusyStop(
+      `or cannot be reached: ${requests} to ${this.host} failed. ${failure.message}`,
       this.pace.backOff(OUTAGE_BACKOFF_SECONDS),
-    );
-  }
-
-  private noteRefused({ message }: Refused): void {
-    if (++this.refused < LONGEST_STREAK) return;
-    throw new InputError(
-      `${LONGEST_STREAK} requests in a row to ${this.host} were refused. ${message}\n` +
-        "Check the contact, the address and the proxy, then call again without --restart. Progress is kept.",
     );
   }
 }

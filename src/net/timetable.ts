@@ -1,12 +1,12 @@
 /**
- * When requests may start. There is one pace for all hosts, because Wikimedia counts by contact, and one
- * backoff for each origin. Clients that share a timetable share both. All times are in milliseconds.
+ * When requests may start. The APIs have one pace, because Wikimedia counts by contact, and each `lane` has
+ * another. Each origin has a backoff. Clients that share a timetable share all these. Times are in milliseconds.
  */
 export interface Timetable {
   /** If a request may start now, holds the next one back for `gap` and gives 0. Else gives the wait. */
-  claimStart(gap: number): number;
+  claimStart(gap: number, lane?: string): number;
   /** No request starts within `wait` from now. */
-  holdStarts(wait: number): void;
+  holdStarts(wait: number, lane?: string): void;
   backoffLeft(origin: string): number;
   backOff(origin: string, wait: number): void;
   /** The request that `claimStart` was last called for is over, and any backoff that it earned is set. */
@@ -28,22 +28,22 @@ export interface BackoffStore {
 
 /** The timetable of one process. It runs on the monotonic clock. */
 export class LocalTimetable implements Timetable {
-  private nextStart?: number;
+  private readonly nextStarts = new Map<string | undefined, number>();
   private readonly backoffEnds = new Map<string, number>();
 
   constructor(private readonly stored: BackoffStore) {}
 
-  claimStart(gap: number): number {
+  claimStart(gap: number, lane?: string): number {
     // The call before this one may have made its last request a moment ago.
-    this.nextStart ??= performance.now() + gap;
-    const wait = this.nextStart - performance.now();
+    if (!this.nextStarts.has(lane)) this.holdStarts(gap, lane);
+    const wait = (this.nextStarts.get(lane) as number) - performance.now();
     if (wait > 0) return wait;
-    this.holdStarts(gap);
+    this.holdStarts(gap, lane);
     return 0;
   }
 
-  holdStarts(wait: number): void {
-    this.nextStart = Math.max(this.nextStart ?? 0, performance.now() + wait);
+  holdStarts(wait: number, lane?: string): void {
+    this.nextStarts.set(lane, Math.max(this.nextStarts.get(lane) ?? 0, performance.now() + wait));
   }
 
   backoffLeft(origin: string): number {

@@ -10,6 +10,12 @@ import { patienceMs, Watchdog } from "./watchdog.js";
 /** undici gives a proxy's status only in its error's message. */
 const PROXY_REFUSAL = /^Proxy [\w ]+ \((40[137])\)/;
 
+/**
+ * How long one address of a host gets before the next is tried. After Node's own 250 ms, a distant link without
+ * IPv6 gives up the only address that works.
+ */
+const HANDSHAKE_MS = 5000;
+
 export interface HttpResponse<Body = Buffer> {
   status: number;
   /** Takes a name in lower case. */
@@ -48,16 +54,20 @@ export class Transport {
     const { url } = exchange;
     const { EnvHttpProxyAgent } = await import("undici");
     this.signal.throwIfAborted();
+    const patience = patienceMs(waitScaleFor(this.access, url));
+    const connect = { timeout: patience, autoSelectFamilyAttemptTimeout: HANDSHAKE_MS };
     this.agent ??= new EnvHttpProxyAgent({
       ...proxiesOf(),
       // Otherwise plain HTTP is tunnelled too, which most proxies refuse.
       proxyTunnel: false,
-      connect: { timeout: patienceMs(waitScaleFor(this.access, url)) },
+      connect,
+      // Despite its name, these are the options of every connection to a proxy.
+      proxyTls: connect,
     });
     // undici's own signal and timeouts do not reach a request that waits for its connection or a proxy's
     // tunnel. Ending the agent does.
     const end = (): void => this.close();
-    const watchdog = new Watchdog(url.host, patienceMs(waitScaleFor(this.access, url)), end);
+    const watchdog = new Watchdog(url.host, patience, end);
     this.signal.addEventListener("abort", end);
     try {
       return await this.send(this.agent, exchange, watchdog);

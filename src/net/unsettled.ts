@@ -2,6 +2,12 @@ import type { z } from "zod";
 
 /** Why one thing could not be settled. It becomes a failure row, and the next call tries again. */
 export class Unsettled extends Error {
+  /**
+   * Set if the service had answered nothing yet. Call it at the end of the step, before the failure is first
+   * recorded. It throws if the service never answered, since the failure then says nothing of what was asked.
+   */
+  stopIfOutage?: () => void;
+
   constructor(
     /** The failure row's reason. */
     readonly reason: string,
@@ -19,6 +25,14 @@ export class Unanswered extends Unsettled {
     super(reason, detail, true);
   }
 }
+
+/** A status that one broken page or file can bring on itself, every time. */
+export class BrokenPage extends Unanswered {}
+
+export class RedirectLoop extends Unsettled {}
+
+/** A busy server was not waited for, because the caller has another way. */
+export class Postponed extends Unsettled {}
 
 /** The server or a proxy does not let us in. Many in a row mean that it never will. */
 export class Refused extends Unsettled {

@@ -1,4 +1,4 @@
-import { hasUnanswered } from "../catalog/answers.js";
+import { answers, hasUnanswered } from "../catalog/answers.js";
 import { type Access, warnOfOddContact } from "../net/access.js";
 import { ActionApi } from "../net/mediawiki/action-api.js";
 import { askSplitting, BATCH_SIZE, type Outcomes } from "../net/mediawiki/batches.js";
@@ -12,6 +12,9 @@ import type { Fault } from "../work/failures.js";
 import type { Freshness } from "../work/max-age.js";
 import { Network } from "../work/network.js";
 import { SharedQuestion, type Sharing } from "./shared-questions.js";
+
+/** What an earlier call failed to get from an API that was up. The kind's name is stored in catalogs. */
+const FAILED = answers<true>("failed lead");
 
 /** One kind of request, and what becomes of its answers. */
 export interface Question<Answer> {
@@ -36,6 +39,8 @@ export class Apis {
   private connection?: Network;
   private readonly byAddress = new Map<string, ActionApi>();
   private hasFailed = false;
+  /** By key: first failures, which may yet turn out to be an outage. */
+  private readonly newFailures = new Map<string, Unsettled>();
 
   private constructor(
     private readonly context: StepContext,
@@ -51,6 +56,7 @@ export class Apis {
     const apis = new Apis(context, terms);
     try {
       const result = await work(apis);
+      apis.acceptFailures();
       if (!apis.hasFailed) hasUnanswered(context.step).clear(context.catalog);
       return result;
     } catch (error) {
@@ -88,10 +94,23 @@ export class Apis {
     return { reason, detail: message };
   }
 
+  hasFailedBefore(key: string): boolean {
+    return FAILED.get(this.context.catalog, key) === true;
+  }
+
+  /** Like `unanswered`, for a request. `key` names what was asked among all that the step asks. */
+  failed(key: string, failure: Unsettled): Fault {
+    const { catalog, step } = this.context;
+    if (!failure.stopIfOutage) FAILED.set(catalog, step, key, true);
+    else if (!this.hasFailedBefore(key)) this.newFailures.set(key, failure);
+    return this.unanswered(failure);
+  }
+
   /** Ends with each key kept or failed. */
   async askEach<Answer>(keys: string[], given: Question<Answer>, stage?: Stage): Promise<void> {
     if (keys.length === 0) return;
-    const store = this.answersAt(given.sharing.address);
+    const { address, kind, keyOf } = given.sharing;
+    const store = this.answersAt(address);
     const shared = store && new SharedQuestion(store, given.sharing, this.freshness);
     const recalled = (key: string, answer: Answer): void => {
       given.keep(key, answer);
@@ -110,12 +129,20 @@ export class Apis {
       const batch = due.splice(0, BATCH_SIZE);
       const outcomes = await askSplitting(batch, (some) => this.askAndKeep(some, question));
       for (const [key, outcome] of outcomes) {
-        if (outcome instanceof Unsettled) question.fail(key, this.unanswered(outcome));
+        if (outcome instanceof Unsettled)
+          question.fail(key, this.failed(`${address} ${kind} ${keyOf?.(key) ?? key}`, outcome));
         stage?.advance();
       }
       // The API cuts an answer that is too large, and gives up on a batch at an id that it cannot parse.
       due.unshift(...batch.filter((key) => !outcomes.has(key)));
     }
+  }
+
+  /** Ends the step if an API has answered nothing. Else the next call's requests for these are retries. */
+  private acceptFailures(): void {
+    const { catalog, step } = this.context;
+    for (const failure of this.newFailures.values()) failure.stopIfOutage?.();
+    for (const key of this.newFailures.keys()) FAILED.set(catalog, step, key, true);
   }
 
   private async askAndKeep<Answer>(keys: string[], question: Question<Answer>): Promise<Outcomes<Answer>> {

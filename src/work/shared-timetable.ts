@@ -32,21 +32,19 @@ export class SharedTimetable implements Timetable {
     this.file = new TimetableFile(cacheFolder);
   }
 
-  claimStart(gap: number): number {
+  claimStart(gap: number, lane?: string): number {
     const wait = this.update((state, now) => {
-      state.gap ??= longer(undefined, gap, now);
-      const left = Math.max(state.gap.until - now, this.waitInQueue(state, now));
-      if (left === 0) state.gap = longer(undefined, gap, now);
+      const { until } = gapOf(state, lane) ?? hold(state, lane, gap, now);
+      const left = Math.max(until - now, this.waitInQueue(state, now));
+      if (left === 0) hold(state, lane, gap, now);
       return left;
     });
-    return wait ?? this.own.claimStart(gap);
+    return wait ?? this.own.claimStart(gap, lane);
   }
 
-  holdStarts(wait: number): void {
-    this.own.holdStarts(wait);
-    this.update((state, now) => {
-      state.gap = longer(state.gap, wait, now);
-    });
+  holdStarts(wait: number, lane?: string): void {
+    this.own.holdStarts(wait, lane);
+    this.update((state, now) => hold(state, lane, wait, now));
   }
 
   backoffLeft(origin: string): number {
@@ -122,6 +120,17 @@ export class SharedTimetable implements Timetable {
       return undefined;
     }
   }
+}
+
+function gapOf(state: TimetableState, lane: string | undefined): Span | undefined {
+  return lane ? state.lanes[lane] : state.gap;
+}
+
+function hold(state: TimetableState, lane: string | undefined, ms: number, now: number): Span {
+  const span = longer(gapOf(state, lane), ms, now);
+  if (lane) state.lanes[lane] = span;
+  else state.gap = span;
+  return span;
 }
 
 function longer(span: Span | undefined, ms: number, now: number): Span {

@@ -12,6 +12,8 @@ const spanSchema = z.object({ until: z.number(), ms: z.number() });
 const stateSchema = z.object({
   /** No request starts before its end. Absent where nothing is known of the last request. */
   gap: spanSchema.optional(),
+  /** The same for each host that has a pace of its own. */
+  lanes: z.record(z.string(), spanSchema).default({}),
   backoffs: z.record(z.string(), spanSchema),
   /** The clients that want to ask. The first has the turn. Each stays only while it renews its lease. */
   queue: z.array(spanSchema.extend({ client: z.string() })),
@@ -85,14 +87,19 @@ export class TimetableFile {
     try {
       return stateSchema.parse(JSON.parse(readFileSync(this.statePath, "utf8")));
     } catch {
-      return { backoffs: {}, queue: [] };
+      return { lanes: {}, backoffs: {}, queue: [] };
     }
   }
 }
 
 function dropWhatHasPassed(state: TimetableState, now: number): void {
   // Never more than a whole wait is left, should the clock have been set back.
-  for (const span of [state.gap, ...Object.values(state.backoffs), ...state.queue]) {
+  for (const span of [
+    state.gap,
+    ...Object.values(state.lanes),
+    ...Object.values(state.backoffs),
+    ...state.queue,
+  ]) {
     if (span) span.until = Math.min(span.until, now + span.ms);
   }
   state.queue = state.queue.filter(({ until }) => until > now);

@@ -49,7 +49,10 @@ test("a bad answer is never missing, and the next call ends as if there had been
       return BAD_ANSWERS[Math.floor(random() * BAD_ANSWERS.length)](request, response);
     };
     const job = apiJob(world);
-    const troubled = await finish(job, server);
+    // A service whose only requests went wrong is taken to be down.
+    const finishAnyway = () =>
+      finish(job, server).catch((error) => (error.reason === "busy" ? finishAnyway() : assert.fail(error)));
+    const troubled = await finishAnyway();
     assert.deepEqual(
       missingIn(troubled).filter((name) => !missingIn(expected).includes(name)),
       [],

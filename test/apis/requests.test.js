@@ -6,6 +6,7 @@ import { article, item } from "../../fixtures/formats.js";
 import { seededRandom } from "../../fixtures/random.js";
 import { photos } from "../../fixtures/region/photos.js";
 import { commonsHandler } from "../../fixtures/stand-in/commons.js";
+import { useClock } from "../support/clock.js";
 import { digestsOf } from "../support/job.js";
 import {
   apiJob,
@@ -81,18 +82,18 @@ test("a lead takes one request, a finished job none, and a further language none
 });
 
 test("one run keeps one pace through import, articles and commons", async (t) => {
-  const SCALE = 0.05;
+  useClock(t);
   const world = plainWorld(195);
   const server = await serve(t, world);
   server.handlers.push(commonsHandler(photos));
   const job = apiJob(world);
   job.write("requests.json", JSON.stringify({ Q1: { files: photos.slice(0, 3).map(({ title }) => title) } }));
-  await job.run("run", server.flags, { env: { WIKI_WAIT_SCALE: String(SCALE) } });
+  await job.run("run", server.flags, { env: { WIKI_WAIT_SCALE: undefined } });
 
-  const { log } = server;
+  const log = server.log.filter(({ path }) => path.startsWith("/w/"));
   assert.equal(log.filter(isLead).length, 195);
   assert.ok(log.length > 205 && log.some(({ host }) => host === "commons.wikimedia.org"));
-  for (const [index, { at }] of log.slice(200).entries()) assert.ok(at - log[index].at > 60_000 * SCALE);
+  for (const [index, { at }] of log.slice(200).entries()) assert.ok(at - log[index].at > 60_000);
 });
 
 test("killed at random requests, a job ends with the same bytes and repeats only those", async (t) => {

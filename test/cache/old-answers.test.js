@@ -47,6 +47,9 @@ test("a check that fails or gives an older revision replaces nothing, and is mad
   const facts = () => ["commons", "file"].map((kind) => job.fact(kind, KEY));
   const before = facts();
   commons.intercept = () => REFUSAL;
+  await assert.rejects(ask(), { reason: "busy" });
+  assert.deepEqual([facts(), job.failures()], [before, {}]);
+  commons.intercept = () => ({ json: { error: { code: "urlparamnormal" } } });
   await ask();
   assert.deepEqual([facts(), job.failures()], [before, { [`commons ${KEY}`]: "api_error" }]);
 

@@ -54,7 +54,7 @@ test("four jobs on one cache keep one job's pace, and all finish when one is kil
 
   assert.equal(mostUnderWay, 1);
   // A request arrives after its start, and the one before it has arrived before that.
-  const times = server.log.map(({ at }) => at);
+  const times = server.log.filter((request) => kindOf(request) !== "media").map(({ at }) => at);
   for (let at = 6; at < times.length; at++) assert.ok(times[at] - times[at - 6] >= 5 * GAP_MS);
   const count = (kind) => server.log.filter((request) => kindOf(request) === kind).length;
   assert.deepEqual([count("lead"), count("media")], [15, 15 + 1]);

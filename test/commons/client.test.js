@@ -36,7 +36,7 @@ test("an e-mail address, a URL and a user name pass in silence, and other texts 
     ...["example.org@gmx.de", "a@counterexample.org", "Maps (a@test.gmx.de)", "https://gmx.de/a.test"],
     ...["wikipedia:de; User:Žofia", "[[m:User:Ada]]"],
   ];
-  const odd = ["Ada", "gmx.de", "ada@", "+49 30 1234"];
+  const odd = ["Ada", "gmx.de", "ada@", "+49 30 1234", "ada@163.com", "ada@münchen.de"];
   const warned = [...good, ...odd].filter((contact) => {
     const warnings = [];
     requireContactFor(access({ contact }), WIKIDATA);

@@ -232,11 +232,13 @@ test("an answer that proves nothing is a failure row, which the next call tries 
     ["api_error", { json: { error: { code: "readapidenied", info: "You need read permission." } } }],
   ];
   const { commons, job } = await setUp(t, [photo("A.png")]);
+  // Without any answer, the first call would be an outage.
+  job.request({ Q1: { categories: ["Tests"], files: ["A.png"] } });
   for (const [reason, answer] of answers) {
-    commons.intercept = () => answer;
+    commons.intercept = ({ kind }) => (kind === "category" ? undefined : answer);
     await job.run();
     assert.deepEqual(
-      [job.failures(), job.rows("SELECT key FROM facts")],
+      [job.failures(), job.rows("SELECT key FROM facts WHERE kind != 'category'")],
       [{ "commons File:A.png": reason }, []],
     );
   }

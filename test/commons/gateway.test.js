@@ -33,6 +33,7 @@ test("behind a gateway, each redirect is held to the real hosts and goes through
   const files = [...Object.keys(redirects), "Target.png"].map((title) => photo(title));
   const intercept = ({ title }) => (title in redirects ? redirect(redirects[title]()) : undefined);
   const { commons, job } = await setUp(t, files, intercept, AS_GATEWAY);
+  commons.wiki.refusesOriginals = false;
   await job.run();
   assert.deepEqual(job.failures(), {
     "file File:Api.png": "foreign_host",
@@ -58,4 +59,21 @@ test("run takes --via", async (t) => {
     env: ENV,
   });
   assert.ok(commons.log.some(({ host }) => host === "thumb.wikimedia.org"));
+});
+
+test("a wiki user name is sent in a form that Wikimedia recognises", async (t) => {
+  const forms = {
+    "User:Ada": "https://meta.wikimedia.org/wiki/User:Ada",
+    "[[m:User:Ada Lovelace]]": "https://meta.wikimedia.org/wiki/User:Ada_Lovelace",
+    "wikipedia:de; User:Žofia": "https://meta.wikimedia.org/wiki/User:%C5%BDofia",
+    "wikipedia:de; User:Ada": "wikipedia:de; User:Ada",
+    "[[User:Ada]]": "[[User:Ada]]",
+  };
+  const { commons, job } = await setUp(t, [], undefined, AS_GATEWAY);
+  for (const [contact, sent] of Object.entries(forms)) {
+    job.request({ Q1: { categories: [..."ABCDEF"].map((letter) => letter + commons.log.length) } });
+    const { status, stderr } = await job.call(["--contact", contact]);
+    assert.deepEqual([status, /warning|busy/.test(stderr)], [0, false], stderr);
+    assert.ok(commons.log.at(-1).headers["user-agent"].includes(` (${sent}) `), contact);
+  }
 });

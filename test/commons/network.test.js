@@ -88,7 +88,7 @@ test("without a contact the command stops at once", async (t) => {
 });
 
 test("the User-Agent names the contact: from the flag, else the variable, else inputs.json", async (t) => {
-  const { commons, job } = await setUp(t, [], () => ({ status: 500 }));
+  const { commons, job } = await setUp(t, [], () => ({ json: { error: { code: "urlparam" } } }));
   job.request({ Q1: { categories: ["A"] } });
   await job.run();
   writeFileSync(join(job.work, "inputs.json"), JSON.stringify({ contact: "file@example.org" }));
@@ -144,14 +144,12 @@ test("the usual variables name a proxy, and no_proxy goes round it", async (t) =
     [30, commons.log.map(() => `Basic ${btoa("me:secret")}`)],
   );
   job.request({ Q1: { categories: ["A"] } });
-  await job.run(["--api", commons.api.replace("http:", "https:")], { https_proxy: address });
-  assert.deepEqual(
-    [job.failures(), passed.splice(0)],
-    [{ "category Category:A": "network" }, [new URL(commons.api).host]],
-  );
+  await job.fails(2, /proxy refused .* HTTP 403/, ["--api", commons.api.replace("http:", "https:")], {
+    https_proxy: address,
+  });
+  assert.deepEqual(passed.splice(0), [new URL(commons.api).host]);
   isLetIn = false;
-  const refused = await job.call([], { http_proxy: address });
-  assert.match(refused.stderr, /warning: category Category:A: .*407/);
+  await job.fails(2, /all requests .* were refused.*407/, [], { http_proxy: address });
   assert.equal(passed.splice(0).length, 1);
   job.request({ Q1: { categories: [..."ABCDEFGHIJK"] } });
   await job.fails(2, /proxy refused .* HTTP 407/, [], { http_proxy: address });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { useClock } from "../support/clock.js";
 import { photo, setUp } from "./support.js";
 
 const photos = (count, more) => Array.from({ length: count }, (_, n) => photo(`P${10 + n}.png`, more));
@@ -68,18 +69,14 @@ test("thumbnails that always give 500 are no outage once they are all that is le
   for (const _ of ["first call", "second call"]) assert.equal((await job.run()).failures, 12);
 });
 
-test("a 429 for originals only costs no thumbnail, and its backoff holds for that host alone", async (t) => {
-  const files = [photo("A narrow.png", { width: 300 }), ...photos(3)];
+test("a 429 for thumbnails stops the step, and its backoff holds for that host alone", async (t) => {
   const limited = { status: 429, headers: { "retry-after": "600" } };
-  const intercept = ({ host }) => (host === "upload.wikimedia.org" ? limited : undefined);
-  const { job } = await setUp(t, files, intercept, { asGateway: true });
-  const ending = await job.call(["--json"], { WIKI_WAIT_SCALE: "0.001" });
-  assert.deepEqual([ending.status, errorOf(ending).retry_after], [75, 1]);
-  assert.deepEqual(
-    job.rows("SELECT key FROM facts WHERE kind = 'file' ORDER BY key").map(({ key }) => key),
-    ["File:P10.png", "File:P11.png", "File:P12.png"],
-  );
+  const intercept = ({ host }) => (host === "thumb.wikimedia.org" ? limited : undefined);
+  const { job } = await setUp(t, photos(3), intercept, { asGateway: true });
+  useClock(t);
+  const ending = await job.call(["--json"], { WIKI_WAIT_SCALE: undefined });
+  assert.deepEqual([ending.status, errorOf(ending).retry_after], [75, 600]);
   assert.deepEqual(job.rows("SELECT name FROM notes WHERE step = 'backoff'"), [
-    { name: "https://upload.wikimedia.org" },
+    { name: "https://thumb.wikimedia.org" },
   ]);
 });

@@ -3,6 +3,8 @@ import { test } from "node:test";
 import { article, item } from "../../fixtures/formats.js";
 import { photos } from "../../fixtures/region/photos.js";
 import { commonsHandler } from "../../fixtures/stand-in/commons.js";
+import { geofabrikDate } from "../../fixtures/stand-in/downloads.js";
+import { VALDORIA } from "../../fixtures/stand-in/region.js";
 import { wikibase } from "../../fixtures/stand-in/wikibase.js";
 import { wikipedia } from "../../fixtures/stand-in/wikipedia.js";
 import { WITH_ACCOUNT, world } from "./support.js";
@@ -12,6 +14,7 @@ const namesIn = ({ checks }, wanted) =>
 
 test("doctor passes sound services, and names each assumption that fails", async (t) => {
   const w = await world(t);
+  w.hosts.geofabrik.publish(VALDORIA, geofabrikDate(0), "an extract");
   Object.assign(w.env, WITH_ACCOUNT);
   w.handlers.unshift(
     wikibase({ entities: [item({ id: "Q228", sitelinks: { enwiki: "Andorra" } })] }),
@@ -27,7 +30,18 @@ test("doctor passes sound services, and names each assumption that fails", async
   const sound = await w.result(["doctor"]);
   const untested = namesIn(sound, "skipped").filter((name) => !["lbzip2", "pigz"].includes(name));
   assert.deepEqual(untested, []);
-  assert.ok(sound.requests <= 40);
+  assert.ok(sound.requests <= 50);
+
+  w.hosts.geofabrik.publish(VALDORIA, geofabrikDate(30), "an old extract");
+  for (const path of w.hosts.geofabrik.files.keys()) {
+    if (!path.includes(geofabrikDate(30))) w.hosts.geofabrik.files.delete(path);
+  }
+  w.intercept = ({ path }) => (/250px-|^\/images\/Flag/.test(path) ? { status: 400 } : undefined);
+  assert.deepEqual(namesIn((await w.wiki(["doctor", "--json"])).result, "failed"), [
+    "commons original",
+    "commons smaller thumbnails",
+    "geofabrik dated files",
+  ]);
 
   w.env.WIKI_OSMIUM = "/absent/osmium";
   w.intercept = ({ host, path }) => {
@@ -44,6 +58,7 @@ test("doctor passes sound services, and names each assumption that fails", async
 
 test("doctor fails services that call Andorra absent, and a page that articles would refuse", async (t) => {
   const w = await world(t);
+  w.hosts.geofabrik.publish(VALDORIA, geofabrikDate(0), "an extract");
   w.hosts.dumps.publishContent("simplewiki", "2026-12-01", { p1p9: "text" });
   const lead = {
     id: 600,
@@ -61,4 +76,9 @@ test("doctor fails services that call Andorra absent, and a page that articles w
     "wikipedia lead",
     "commons description",
   ]);
+});
+
+test("doctor fails a contact that Wikimedia does not recognise", async (t) => {
+  const { result } = await (await world(t)).wiki(["doctor", "--contact", "ada@163.com", "--json"]);
+  assert.ok(namesIn(result, "failed").includes("contact"));
 });

@@ -93,7 +93,7 @@ test("a file that changes midway is taken anew, and one that vanishes gives way 
 
   const v = await withExtract(t);
   await v.killAfter(1000);
-  v.hosts.geofabrik.files.delete(v.path);
+  v.hosts.geofabrik.files.clear();
   await v.fails(v.fetch, 75, /Geofabrik does not have/);
   v.hosts.geofabrik.publish(VALDORIA, "261230", noise(3));
   assert.match((await v.wiki(v.fetch)).stderr, /is not there.*Starting again/);

@@ -1,6 +1,8 @@
 import type { CommonsFact } from "../../model/fact-types.js";
 import type { Access } from "../../net/access.js";
+import { hasKnownForm } from "../../net/contact.js";
 import { ActionApi } from "../../net/mediawiki/action-api.js";
+import { excerpt, Postponed } from "../../net/unsettled.js";
 import type { Session } from "../../sources/downloads/session.js";
 import {
   askItemPages,
@@ -11,10 +13,11 @@ import {
 import { askLead, askTitles, type TitledPage, wikipediaApi } from "../../sources/wikipedia/api-requests.js";
 import { pageOfRendered } from "../../sources/wikipedia/page-record.js";
 import { askCategory } from "../../steps/commons/categories.js";
-import { askDescriptions } from "../../steps/commons/descriptions.js";
+import { askDescriptions, askThumbnail } from "../../steps/commons/descriptions.js";
 import { endpointOf } from "../../steps/commons/endpoint.js";
 import { Media } from "../../steps/commons/media.js";
 import { askMediaInfo, mediaInfoKey } from "../../steps/commons/mediainfo.js";
+import { SMALLER_WIDTHS } from "../../steps/commons/pictures.js";
 import { type Check, found, present, requireThat, settled } from "./check.js";
 
 const ITEM = "Q228";
@@ -25,7 +28,21 @@ const FILE = "File:Flag of Andorra.svg";
 const CATEGORY = "Category:Andorra";
 
 export function apiChecks(session: Session, access: Access): Check[] {
-  return [...wikidataChecks(session), ...wikipediaChecks(session), ...commonsChecks(session, access)];
+  const contact: Check = {
+    name: "contact",
+    assumption: "Wikimedia recognises the contact, and so allows 200 requests a minute",
+    run: async () =>
+      requireThat(
+        access.contact && hasKnownForm(access.contact),
+        "It is no e-mail address, URL or wiki user name.",
+      ),
+  };
+  return [
+    contact,
+    ...wikidataChecks(session),
+    ...wikipediaChecks(session),
+    ...commonsChecks(session, access),
+  ];
 }
 
 function wikidataChecks({ client }: Session): Check[] {
@@ -89,6 +106,7 @@ function wikipediaChecks({ client }: Session): Check[] {
 function commonsChecks({ client }: Session, access: Access): Check[] {
   const endpoint = { ...endpointOf({}, undefined, {}), ...access };
   const api = new ActionApi(client, endpoint.api);
+  const media = new Media(client, endpoint);
   let file: CommonsFact | undefined;
   return [
     {
@@ -118,7 +136,29 @@ function commonsChecks({ client }: Session, access: Access): Check[] {
       async run() {
         const { thumburl } = found(file, FILE).imageinfo;
         requireThat(typeof thumburl === "string", "The description has no thumburl.");
-        settled(await new Media(client, endpoint).download(thumburl, false));
+        settled(await media.download({ url: thumburl, input: "thumbnail500" }, false));
+      },
+    },
+    {
+      name: "commons original",
+      assumption: "an original is served, or refused with HTTP 429",
+      async run() {
+        const outcome = await media.download(
+          { url: found(file, FILE).imageinfo.url, input: "original" },
+          false,
+        );
+        if (!(outcome instanceof Postponed)) settled(outcome);
+      },
+    },
+    {
+      name: "commons smaller thumbnails",
+      assumption: `thumbnails of ${SMALLER_WIDTHS.join(", ")} px can be had in place of a refused original`,
+      async run() {
+        for (const width of SMALLER_WIDTHS) {
+          const source = settled(await askThumbnail(api, found(file, FILE).key, width));
+          requireThat(source.url.includes(`${width}px-`), `For ${width} px it gives ${excerpt(source.url)}.`);
+          settled(await media.download(source, false));
+        }
       },
     },
   ];

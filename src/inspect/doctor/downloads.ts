@@ -1,8 +1,9 @@
 import { bodyOf } from "../../net/statuses.js";
 import { listContent, listEntities, listTables } from "../../sources/downloads/dump-host.js";
 import { Enterprise } from "../../sources/downloads/enterprise.js";
-import { listExtract, listRegions } from "../../sources/downloads/geofabrik.js";
+import { listExtract, listRegions, newestDatedExtract } from "../../sources/downloads/geofabrik.js";
 import { listQRank } from "../../sources/downloads/qrank.js";
+import type { Region } from "../../sources/downloads/regions.js";
 import type { RemoteFile } from "../../sources/downloads/remote-file.js";
 import { AS_STORED, type Session } from "../../sources/downloads/session.js";
 import { type Check, found, requireThat, Untested } from "./check.js";
@@ -27,6 +28,7 @@ function askRange(host: Pick<Enterprise, "once">, { address }: RemoteFile): Prom
 }
 
 export function downloadChecks(session: Session): Check[] {
+  let region: Region | undefined;
   let tablesDate: string | undefined;
   return [
     {
@@ -34,8 +36,15 @@ export function downloadChecks(session: Session): Check[] {
       assumption: `the index leads to an extract with an MD5, ${SERVES_RANGES}`,
       async run() {
         const regions = await listRegions(session);
-        const region = regions.find(({ id }) => id === REGION) ?? regions[0];
+        region = regions.find(({ id }) => id === REGION) ?? regions[0];
         await askRange(session, await listExtract(session, region));
+      },
+    },
+    {
+      name: "geofabrik dated files",
+      assumption: "an extract of the last seven days lies beside -latest, for when that leads nowhere",
+      async run() {
+        requireThat(await newestDatedExtract(session, found(region, "The region")), "There is none.");
       },
     },
     {

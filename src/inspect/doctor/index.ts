@@ -1,4 +1,4 @@
-import { type AccessOptions, accessOf, requireContactFor, warnOfOddContact } from "../../net/access.js";
+import { type AccessOptions, accessOf, requireContactFor } from "../../net/access.js";
 import { proxiesOf } from "../../net/proxy.js";
 import { Unsettled } from "../../net/unsettled.js";
 import { DUMP_HOST } from "../../sources/downloads/dump-host.js";
@@ -34,7 +34,6 @@ export async function examine(
   const report = new Reporter("doctor", options.onProgress);
   const access = accessOf(options);
   requireContactFor(access, new URL(DUMP_HOST));
-  warnOfOddContact(access, (text) => report.warn(text));
   proxiesOf();
   return Session.during({ access, signal, report, isImpatient: true }, async (session) => {
     const checks: Finding[] = [];

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { HttpClient, HttpRequest } from "../client.js";
 import { Busy, bodyOf } from "../statuses.js";
 import type { HttpResponse } from "../transport.js";
-import { excerpt, outcomeOf, shaped, Unsettled } from "../unsettled.js";
+import { excerpt, shaped, Unsettled } from "../unsettled.js";
 
 /** A longer query is posted. Servers refuse addresses from about 8 kB. */
 const MAX_GET_LENGTH = 4000;
@@ -13,6 +13,7 @@ const FORM_HEADERS = {
 };
 /** Enough for 100,000 rows in one batch. */
 const MAX_CONTINUATIONS = 200;
+const NO_ACTION_CODES = ["badvalue", "unknown_action"];
 const BUSY_CODES = ["maxlag", "ratelimited"];
 /** Errors that one title or id brings on its whole batch. A database's errors are nobody's in particular. */
 const ONE_MEMBER_CODES = /^(?:urlparam|no-such-entity|internal_api_error_(?!.*DB))/;
@@ -37,7 +38,10 @@ export class ApiError extends Unsettled {
 export const continuationSchema = z.record(z.string(), z.coerce.string()).default({});
 
 export type Parameters = Record<string, string>;
-export type AskOptions = Pick<HttpRequest, "hasFailedBefore">;
+export interface AskOptions extends Pick<HttpRequest, "hasFailedBefore"> {
+  /** A wiki without this action is still a working one. */
+  mayLackAction?: boolean;
+}
 
 /** Lets a later call go on with a query where this one was stopped. */
 export interface Resumption<Answer> {
@@ -59,8 +63,9 @@ export class ActionApi {
   async ask<Answer>(
     parameters: Parameters,
     schema: z.ZodType<Answer>,
-    { hasFailedBefore }: AskOptions = {},
+    options: AskOptions = {},
   ): Promise<Answer> {
+    const { hasFailedBefore, mayLackAction } = options;
     const { href, origin } = this.url;
     const lag: Parameters = this.heedsLag ? { maxlag: "5" } : {};
     const query = new URLSearchParams({ ...parameters, format: "json", ...lag }).toString();
@@ -68,17 +73,26 @@ export class ActionApi {
       query.length > MAX_GET_LENGTH
         ? { address: href, headers: FORM_HEADERS, body: query }
         : { address: `${href}?${query}` };
-    const request = { ...sent, origins: [origin], restsIfSlow: true, hasFailedBefore };
-    const json = await outcomeOf(
-      this.client.fetch(request, (response) => answerOf(response, "maxlag" in lag)),
-    );
-    if (this.heedsLag && json instanceof ApiError && json.error.type === QUERY_SERVICE_LAG) {
-      this.heedsLag = false;
-      return this.ask(parameters, schema, { hasFailedBefore });
-    }
-    const answer = json instanceof Unsettled ? json : shaped(json, schema);
-    if (answer instanceof Unsettled) throw answer;
-    return answer;
+    const request: HttpRequest = {
+      ...sent,
+      origins: [origin],
+      api: "action",
+      restsIfSlow: true,
+      hasFailedBefore,
+    };
+    const isWaivable = ({ error }: ApiError): boolean => "maxlag" in lag && error.type === QUERY_SERVICE_LAG;
+    const answer = await this.client.fetch<Answer | ApiError>(request, (response) => {
+      const json = jsonOf(response);
+      const error = errorOf(json);
+      if (!error) return answerOf(json, schema);
+      // An error that is returned counts as an answer, and one that is thrown may be an outage.
+      if (isWaivable(error) || (mayLackAction && NO_ACTION_CODES.includes(error.error.code))) return error;
+      throw BUSY_CODES.includes(error.error.code) ? new Busy(error.error.code) : error;
+    });
+    if (!(answer instanceof ApiError)) return answer;
+    if (!isWaivable(answer)) throw answer;
+    this.heedsLag = false;
+    return this.ask(parameters, schema, options);
   }
 
   /** A query's answer and each of its continuations, but for those that `unfollowed` names. */
@@ -118,11 +132,16 @@ export function jsonOf(response: HttpResponse): unknown {
   }
 }
 
-function answerOf(response: HttpResponse, askedForLag: boolean): unknown {
-  const json = jsonOf(response);
+function errorOf(json: unknown): ApiError | undefined {
   const error = errorSchema.safeParse(json).data?.error;
-  if (!error) return json;
-  const canBeWaived = askedForLag && error.type === QUERY_SERVICE_LAG;
-  if (BUSY_CODES.includes(error.code) && !canBeWaived) throw new Busy(error.code);
-  throw new ApiError(error);
+  return error && new ApiError(error);
+}
+
+function answerOf<Answer>(json: unknown, schema: z.ZodType<Answer>): Answer {
+  const answer = shaped(json, schema);
+  if (answer instanceof Unsettled) throw answer;
+  // The API names even what it lacks.
+  const { entities, query } = json as { entities?: object; query?: object };
+  if (Object.keys(entities ?? query ?? (json as object)).length > 0) return answer;
+  throw new Unsettled("bad_answer", "The API's answer is empty.");
 }

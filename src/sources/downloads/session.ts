@@ -7,7 +7,7 @@ import { jsonOf } from "../../net/mediawiki/action-api.js";
 import { bodyOf } from "../../net/statuses.js";
 import { type BackoffStore, LocalTimetable } from "../../net/timetable.js";
 import type { HttpResponse } from "../../net/transport.js";
-import { outcomeOf, Refused, shaped, Unanswered, Unsettled } from "../../net/unsettled.js";
+import { outcomeOf, RedirectLoop, Refused, shaped, Unanswered, Unsettled } from "../../net/unsettled.js";
 import { sleep } from "../../system/clock.js";
 import { InputError, TryLaterError, WikiError } from "../../system/errors.js";
 import type { Reporter } from "../../system/progress.js";
@@ -109,13 +109,19 @@ export class Session {
     return this.ask({ address }, (response) => shapedJson(response, schema));
   }
 
-  /** Where an address leads, and what is there. */
-  locate(address: string): Promise<{ url: URL; isThere: boolean; bytes?: number }> {
-    return this.ask({ address, method: "HEAD", headers: AS_STORED }, (response, url) => {
-      if (isGone(response)) return { url, isThere: false };
-      bodyOf(response);
-      return { url, isThere: true, bytes: Number(response.header("content-length")) || undefined };
-    });
+  /** Where an address leads, and what is there. Nothing is at the end of a circle. */
+  async locate(address: string): Promise<{ url: URL; isThere: boolean; bytes?: number }> {
+    try {
+      return await this.ask({ address, method: "HEAD", headers: AS_STORED }, (response, url) => {
+        if (isGone(response)) return { url, isThere: false };
+        bodyOf(response);
+        return { url, isThere: true, bytes: Number(response.header("content-length")) || undefined };
+      });
+    } catch (error) {
+      if (error instanceof WikiError && error.cause instanceof RedirectLoop)
+        return { url: new URL(address), isThere: false };
+      throw error;
+    }
   }
 }
 

@@ -22,8 +22,6 @@ type Target = Omit<TitledPage, "langlinks">;
 
 /** By article key: the page that a title leads to. */
 const TITLES = answers<Target | "missing">("title");
-/** The pages whose lead an earlier request failed to get. */
-const FAILED_LEADS = answers<true>("failed lead");
 
 /** One Wikipedia's pages from its APIs: the titles 50 at a time, and then each page's lead. */
 export class ApiPages implements Pages {
@@ -123,17 +121,17 @@ export class ApiPages implements Pages {
 
   private async askForLead(title: string, target: Target): Promise<void> {
     const { context, language } = this;
-    const { catalog, step } = context;
+    const { catalog } = context;
     const pageKey = `${language}:${target.pageid}`;
-    const hasFailedBefore = FAILED_LEADS.get(catalog, pageKey);
+    const hasFailedBefore = this.apis.hasFailedBefore(pageKey);
     context.checkDisk();
     const page = await this.apis.network.fetchOnce<Outcome<PageRow | null>>(
       () => this.recallLead(target),
       () => outcomeOf(this.fetchLead(target, hasFailedBefore)),
     );
     if (page instanceof Unsettled) {
-      this.faults.set(target.pageid, this.apis.unanswered(page));
-      return FAILED_LEADS.set(catalog, step, pageKey, true);
+      this.faults.set(target.pageid, this.apis.failed(pageKey, page));
+      return;
     }
     if (!page) return this.askAgain(title, target);
     catalog.transaction(() => putPage(catalog, language, page, []));

@@ -119,9 +119,12 @@ export async function askLead(
   options: AskOptions = {},
 ): Promise<RenderedPage | null> {
   const address = `rest.php/v1/page/${encodeURIComponent(title.replaceAll(" ", "_"))}/with_html`;
-  const page = await client.fetch({ address, base: url, origins: [url.origin], ...options }, (response) =>
-    GONE_STATUSES.includes(response.status) ? null : shaped(jsonOf(response), leadSchema),
-  );
-  if (page instanceof Unsettled) throw page;
-  return page;
+  return client.fetch({ address, base: url, origins: [url.origin], api: "rest", ...options }, (response) => {
+    // The API's own 404 is JSON. Any other comes from a server that lacks it.
+    if (GONE_STATUSES.includes(response.status) && response.header("content-type")?.includes("json"))
+      return null;
+    const page = shaped(jsonOf(response), leadSchema);
+    if (page instanceof Unsettled) throw page;
+    return page;
+  });
 }

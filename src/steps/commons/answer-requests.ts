@@ -55,6 +55,7 @@ export async function answerRequests(
       // A photo's checks may have shown a new revision, or another page.
       await answer(session, "mediainfo", statements);
     } while (await reconsider());
+    session.ledger.end();
   } finally {
     network.close();
   }

@@ -4,9 +4,10 @@ import type { FactOf } from "../../model/fact-types.js";
 import { byCodePoint } from "../../model/titles.js";
 import type { ActionApi } from "../../net/mediawiki/action-api.js";
 import { askSplitting, type Outcomes } from "../../net/mediawiki/batches.js";
-import { excerpt, type Outcome, shaped, Unsettled } from "../../net/unsettled.js";
+import { excerpt, type Outcome, outcomeOf, shaped, Unsettled } from "../../net/unsettled.js";
 import { FilePages } from "./file-pages.js";
 import { nameFault } from "./names.js";
+import { type Source, sourceOf } from "./pictures.js";
 
 const FILE_NAMESPACE = 6;
 
@@ -35,6 +36,15 @@ export async function askDescriptions(
     },
   );
   return new Map(keys.map((key) => [key, outcomes.get(key) ?? (nameFault(key) as Unsettled)]));
+}
+
+/** A file's thumbnail of another width. Only the API knows its address. */
+export async function askThumbnail(api: ActionApi, key: string, width: number): Promise<Outcome<Source>> {
+  const pages = await outcomeOf(FilePages.ask(api, [key], {}, width));
+  const description = pages instanceof Unsettled ? pages : describe(key, pages, api.url.href);
+  if (description instanceof Unsettled) return description;
+  if (description.status === "present") return sourceOf(description.imageinfo, width);
+  return new Unsettled("changed", "The file was deleted during the download.");
 }
 
 function describe(key: string, pages: FilePages, api: string): Outcome<Description> {

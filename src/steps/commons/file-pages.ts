@@ -12,7 +12,6 @@ const QUERY = {
   rvprop: "ids|timestamp",
   iiprop: "url|timestamp|sha1|extmetadata|mime|size",
   iilimit: "1",
-  iiurlwidth: String(THUMBNAIL_WIDTH),
   cllimit: "max",
   uselang: "en",
 };
@@ -47,8 +46,13 @@ export class FilePages {
     for (const page of first.pages) this.pages.set(page.title, page);
   }
 
-  static async ask(api: ActionApi, titles: string[], options: AskOptions): Promise<FilePages> {
-    const query = { ...QUERY, titles: titles.join("|") };
+  static async ask(
+    api: ActionApi,
+    titles: string[],
+    options: AskOptions,
+    width = THUMBNAIL_WIDTH,
+  ): Promise<FilePages> {
+    const query = { ...QUERY, iiurlwidth: String(width), titles: titles.join("|") };
     // iistart leads to a file's older uploads.
     const answers = await api.askToTheEnd(query, answerSchema, { ...options, unfollowed: ["iistart"] });
     const result = new FilePages(answers[0].query);

@@ -1,6 +1,6 @@
 import { putCheck } from "../../catalog/checks.js";
 import { deleteFact, getFact, putFact } from "../../catalog/facts.js";
-import type { FactOf } from "../../model/fact-types.js";
+import type { FactOf, FileFact } from "../../model/fact-types.js";
 import type { FactKind } from "../../model/facts.js";
 import type { Outcomes } from "../../net/mediawiki/batches.js";
 import { Unsettled } from "../../net/unsettled.js";
@@ -10,13 +10,15 @@ import { clearFailure, getFailure, putFailure } from "../../work/failures.js";
 import { mediaInfoKey } from "./mediainfo.js";
 import { type CommonsKind, SharedAnswers } from "./shared-answers.js";
 import { isFree, losesLicence, withdrawalNote } from "./withdrawals.js";
-import { isWitnessedWith } from "./witnesses.js";
+import { isWitnessedWith, namingSourceOf } from "./witnesses.js";
 
 /** Writes this step's facts and failure rows. */
 export class Ledger {
   private readonly catalog: Catalog;
   private readonly toldOf = new Set<string>();
   private readonly failed = new Set<string>();
+  /** First failures that may yet turn out to be an outage. */
+  private readonly doubtful: [FactKind, string, Unsettled][] = [];
 
   constructor(
     private readonly context: StepContext,
@@ -35,16 +37,16 @@ export class Ledger {
   }
 
   /** Like `put`. A photo that was not witnessed with this description goes. */
-  putDescription(description: FactOf<"commons">, checkedAt: number): boolean {
+  putDescription(description: FactOf<"commons">, checkedAt: number, newPhoto?: FileFact): boolean {
     const { catalog } = this;
     const { key } = description;
     const earlier = getFact(catalog, "commons", key);
-    if (!this.put(description, checkedAt)) return false;
+    const photo = getFact(catalog, "file", key);
+    if (!this.put(namingSourceOf(newPhoto ?? photo, description), checkedAt)) return false;
     if (earlier?.status === "present" && earlier.identity !== description.identity) {
       clearFailure(catalog, "mediainfo", mediaInfoKey(earlier.pageid));
     }
     if (description.status === "missing") clearFailure(catalog, "file", key);
-    const photo = getFact(catalog, "file", key);
     if (!photo) return true;
     const isUnlicensed = losesLicence(earlier, description);
     if (isUnlicensed) withdrawalNote(key).set(catalog, true);
@@ -60,13 +62,25 @@ export class Ledger {
     return wasWithdrawn && !isFree(description);
   }
 
+  fail(kind: FactKind, key: string, failure: Unsettled): void {
+    this.failed.add(`${kind} ${key}`);
+    if (failure.stopIfOutage && !getFailure(this.catalog, kind, key))
+      this.doubtful.push([kind, key, failure]);
+    else this.record(kind, key, failure);
+  }
+
+  /** Stops the step if a service has answered nothing. An outage leaves no rows, lest they pass for retries. */
+  end(): void {
+    for (const [, , failure] of this.doubtful) failure.stopIfOutage?.();
+    for (const row of this.doubtful) this.record(...row);
+  }
+
   /**
    * The first failure of each sort is shown at once: an operator should not learn of a dead network hours
    * later.
    */
-  fail(kind: FactKind, key: string, { reason, message }: Unsettled): void {
+  private record(kind: FactKind, key: string, { reason, message }: Unsettled): void {
     putFailure(this.catalog, "commons", { kind, key, reason, detail: message });
-    this.failed.add(`${kind} ${key}`);
     const sort = `${kind} ${reason}`;
     if (this.toldOf.has(sort)) this.context.report.detail(`${kind} ${key}: ${message}`);
     else this.context.report.warn(`${kind} ${key}: ${message}`);

@@ -1,8 +1,9 @@
 import type { HttpClient } from "../../net/client.js";
 import { bodyOf } from "../../net/statuses.js";
 import type { HttpResponse } from "../../net/transport.js";
-import { type Outcome, outcomeOf, Unsettled } from "../../net/unsettled.js";
+import { type Outcome, outcomeOf, Unanswered, Unsettled } from "../../net/unsettled.js";
 import type { Endpoint } from "./endpoint.js";
+import type { Source } from "./pictures.js";
 
 const BYTES_PER_SECOND = 3e6;
 
@@ -13,10 +14,13 @@ export class Media {
     private readonly endpoint: Endpoint,
   ) {}
 
-  download(address: string, hasFailedBefore: boolean): Promise<Outcome<Buffer>> {
+  /** An original that the server is too busy for is Postponed. */
+  download({ url: address, input }: Source, hasFailedBefore: boolean): Promise<Outcome<Buffer>> {
     const { api, mediaOrigins } = this.endpoint;
     const request = { address, base: api, origins: mediaOrigins, bytesPerSecond: BYTES_PER_SECOND };
-    return outcomeOf(this.client.fetch({ ...request, hasFailedBefore }, pictureOf));
+    return outcomeOf(
+      this.client.fetch({ ...request, hasFailedBefore, isDispensable: input === "original" }, pictureOf),
+    );
   }
 }
 
@@ -28,5 +32,7 @@ function pictureOf(response: HttpResponse): Buffer {
       "The server has given up making a thumbnail of this file for now (HTTP 429).",
     );
   }
-  return bodyOf(response);
+  const body = bodyOf(response);
+  if (!response.header("content-type")?.startsWith("text/html")) return body;
+  throw new Unanswered("not_an_image", "The download is a web page, such as a login page, and no image.");
 }

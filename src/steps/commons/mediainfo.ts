@@ -23,6 +23,7 @@ export function askMediaInfo(api: ActionApi, keys: string[]): Promise<Outcomes<F
     const { entities } = await api.ask(
       { action: "wbgetentities", props: "info|claims", ids: some.join("|") },
       answerSchema,
+      { mayLackAction: true },
     );
     return new Map(some.map((key) => [key, mediaInfoFact(key, entities[key], api.url.href)]));
   });

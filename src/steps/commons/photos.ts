@@ -3,14 +3,14 @@ import { getFact } from "../../catalog/facts.js";
 import { countOpen, isRequested, openKeys, type Upload } from "../../catalog/requests.js";
 import type { CommonsFact, FileFact } from "../../model/fact-types.js";
 import { inBatches } from "../../net/mediawiki/batches.js";
-import { type Outcome, Unsettled } from "../../net/unsettled.js";
+import { type Outcome, Postponed, Unsettled } from "../../net/unsettled.js";
 import { sha256 } from "../../system/digest.js";
 import { clearFailure } from "../../work/failures.js";
 import type { Network } from "../../work/network.js";
 import { findPicture, type StoredAsset, storeAsset, uploadOf } from "./asset-store.js";
-import { askDescriptions, type Description } from "./descriptions.js";
+import { askDescriptions, askThumbnail, type Description } from "./descriptions.js";
 import type { Media } from "./media.js";
-import { pictureFault, type Source, sourceOf } from "./pictures.js";
+import { pictureFault, SMALLER_WIDTHS, type Source, sourceOf } from "./pictures.js";
 import type { Session } from "./session.js";
 import { NO_LONGER_FREE } from "./withdrawals.js";
 import { isWitnessedWith, staleness, witness } from "./witnesses.js";
@@ -58,10 +58,7 @@ export class PhotoFetcher {
     for (const key of this.changed) if (isRequested(catalog, "file", key)) yield key;
   }
 
-  /**
-   * The due files in batches. Originals come last and apart: the server allows far fewer of them, and a busy
-   * stop for one must cost no thumbnail.
-   */
+  /** The due files in batches. Originals come last and apart, since their host is far slower. */
   *batches(): Generator<string[]> {
     yield* inBatches(this.filesToFetch({ areOriginals: false }));
     yield* inBatches(this.filesToFetch({ areOriginals: true }));
@@ -120,26 +117,43 @@ export class PhotoFetcher {
 
   private async assetOf(description: CommonsFact): Promise<Outcome<Asset>> {
     const { context, shared } = this.session;
-    const source = sourceOf(description.imageinfo);
-    if (source instanceof Unsettled) return source;
+    const usual = sourceOf(description.imageinfo);
+    if (usual instanceof Unsettled) return usual;
     const upload = uploadOf(description);
     const known = findPicture(context, upload);
-    if (known) {
-      shared.putPicture(upload, known);
-      return { ...source, sha256: sha256(known), bytes: known.length };
-    }
-    context.checkDisk();
-    const picture = await this.network.fetchOnce<Outcome<Buffer>>(
-      () => shared.picture(upload),
-      () => this.download(description.key, source, upload),
-    );
+    if (known) shared.putPicture(upload, known);
+    else context.checkDisk();
+    let source: Outcome<Source> | undefined;
+    const download = async (): Promise<Outcome<Buffer>> => {
+      const picture = await this.download(description.key, usual, upload);
+      source = picture instanceof Postponed ? await this.smallerSource(description) : usual;
+      if (source === usual) return picture;
+      return source instanceof Unsettled ? source : this.download(description.key, source, upload);
+    };
+    const picture = known ?? (await this.network.fetchOnce(() => shared.picture(upload), download));
     if (picture instanceof Unsettled) return picture;
-    return { ...source, ...(await storeAsset(context, upload, picture)) };
+    // A stored picture that is not the original was taken in its place.
+    const isSmaller = usual.input === "original" && pictureFault(picture, usual, upload.sha1);
+    source ??= isSmaller ? await this.smallerSource(description) : usual;
+    if (source instanceof Unsettled) return source;
+    const stored = known
+      ? { sha256: sha256(known), bytes: known.length }
+      : await storeAsset(context, upload, picture);
+    return { ...source, ...stored };
+  }
+
+  private async smallerSource({ key, imageinfo }: CommonsFact): Promise<Outcome<Source>> {
+    const width = SMALLER_WIDTHS.find((each) => each < Number(imageinfo.width));
+    if (width) return askThumbnail(this.session.api, key, width);
+    return new Unsettled(
+      "original_refused",
+      "The server refuses the original for now, and it is too narrow for a thumbnail.",
+    );
   }
 
   private async download(key: string, source: Source, upload: Upload): Promise<Outcome<Buffer>> {
     const { ledger, shared } = this.session;
-    const bytes = await this.media.download(source.url, ledger.hasHttpError("file", key));
+    const bytes = await this.media.download(source, ledger.hasHttpError("file", key));
     if (bytes instanceof Unsettled) return bytes;
     const fault = pictureFault(bytes, source, upload.sha1);
     if (fault) return fault;
@@ -165,7 +179,7 @@ export class PhotoFetcher {
     const { context, ledger } = this.session;
     const { key } = description;
     this.changed.delete(key);
-    if (!ledger.putDescription(description, checkedAt)) {
+    if (!ledger.putDescription(description, checkedAt, file)) {
       // The stored description stays and is an answer; it is the photo that cannot be settled.
       clearFailure(context.catalog, "commons", key);
       ledger.fail(
@@ -180,10 +194,8 @@ export class PhotoFetcher {
 
 /** The five rules. The first that fits decides. */
 function judge({ stored, before, after, asset }: Evidence): Outcome<Verdict> {
-  if (before instanceof Unsettled)
-    return new Unsettled("check_failed", `The check before the download failed. ${before.message}`);
-  if (after instanceof Unsettled)
-    return new Unsettled("check_failed", `The check after the download failed. ${after.message}`);
+  if (before instanceof Unsettled) return failedCheck("before", before);
+  if (after instanceof Unsettled) return failedCheck("after", after);
   if (versionOf(before) !== versionOf(after))
     return new Unsettled("changed", "The file or its description changed during the download.");
   if (before.status === "missing" || after.status === "missing") return { description: after };
@@ -192,6 +204,11 @@ function judge({ stored, before, after, asset }: Evidence): Outcome<Verdict> {
   if (asset instanceof Unsettled) return asset;
   // The first check is the one that names the address of the download.
   return { description: before, file: fileFact(before, after, asset as Asset) };
+}
+
+function failedCheck(when: string, { message, stopIfOutage }: Unsettled): Unsettled {
+  const failure = new Unsettled("check_failed", `The check ${when} the download failed. ${message}`);
+  return Object.assign(failure, { stopIfOutage });
 }
 
 function versionOf(check: Description): string {

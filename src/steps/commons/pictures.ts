@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
-import type { ImageInfo } from "../../model/fact-types.js";
+import type { FileFact, ImageInfo } from "../../model/fact-types.js";
 import { excerpt, type Outcome, Unsettled } from "../../net/unsettled.js";
 import { THUMBNAIL_WIDTH } from "./file-pages.js";
 
 /** Where a file's picture comes from. */
-export interface Source {
-  url: string;
-  input: "thumbnail500" | "original";
-}
+export type Source = Pick<FileFact["asset"], "url" | "input">;
+
+/** The standard widths below ours that still show something. Wikimedia makes no others. */
+export const SMALLER_WIDTHS = [330, 250, 120];
 
 interface Format {
   mime: string;
@@ -33,20 +33,27 @@ const FORMATS: Format[] = [
   },
 ];
 
-export function sourceOf({ url, thumburl, thumberror, width = 0, mime }: ImageInfo): Outcome<Source> {
+/** `wanted` is the width that the API was asked for. */
+export function sourceOf(info: ImageInfo, wanted = THUMBNAIL_WIDTH): Outcome<Source> {
+  const { url, thumburl, thumberror, width = 0, mime } = info;
   if (thumberror !== undefined)
     return new Unsettled(
       "no_thumbnail",
       `The server cannot make a thumbnail: ${excerpt(String(thumberror))}`,
     );
   // A narrow SVG or TIFF still has a thumbnail, and only that can be shown.
-  if (width > 0 && width <= THUMBNAIL_WIDTH && FORMATS.some((format) => format.mime === mime))
+  if (width > 0 && width <= wanted && FORMATS.some((format) => format.mime === mime))
     return { url, input: "original" };
   // For what it cannot scale, MediaWiki gives the whole original or an icon of the file's type as the
   // thumbnail.
   if (thumburl && pathOf(thumburl) !== pathOf(url) && !thumburl.includes("/file-type-icons/"))
-    return { url: thumburl, input: "thumbnail500" };
+    return { url: thumburl, input: `thumbnail${wanted}` };
   return new Unsettled("no_thumbnail", `The server offers no thumbnail of this file (${mime}).`);
+}
+
+/** The width of a thumbnail that was taken in place of an original. */
+export function smallerWidthOf({ input }: Source): number | undefined {
+  return SMALLER_WIDTHS.find((width) => input === `thumbnail${width}`);
 }
 
 function pathOf(url: string): string {
@@ -58,7 +65,7 @@ export function pictureFault(bytes: Buffer, { input }: Source, sha1: string): Un
   const start = bytes.toString("latin1", 0, 16);
   const format = FORMATS.find((format) => format.start.test(start));
   if (!format) return new Unsettled("not_an_image", "The download is not a JPEG, PNG, GIF or WebP image.");
-  if (input === "thumbnail500")
+  if (input !== "original")
     return format.isWhole(bytes) ? undefined : new Unsettled("cut_short", "The thumbnail is cut short.");
   const isRight = createHash("sha1").update(bytes).digest("hex") === sha1;
   return isRight

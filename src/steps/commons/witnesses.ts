@@ -1,7 +1,7 @@
 import type { CommonsFact, FactOf, FileFact, Witness } from "../../model/fact-types.js";
 import { canonicalJson } from "../../model/facts.js";
 import { Unsettled } from "../../net/unsettled.js";
-import { sourceOf } from "./pictures.js";
+import { smallerWidthOf, sourceOf } from "./pictures.js";
 
 export function witness({ filename, revision, imageinfo }: CommonsFact): Witness {
   const { timestamp, sha1, extmetadata } = imageinfo;
@@ -13,8 +13,26 @@ export function witness({ filename, revision, imageinfo }: CommonsFact): Witness
 export function isWitnessedWith(photo: FileFact, description: FactOf<"commons">): boolean {
   if (description.status !== "present" || description.identity !== photo.identity) return false;
   const source = sourceOf(description.imageinfo);
-  if (source instanceof Unsettled || source.url !== photo.asset.url) return false;
+  if (source instanceof Unsettled) return false;
+  const isInPlaceOfOriginal = source.input === "original" && smallerWidthOf(photo.asset) !== undefined;
+  if (source.url !== photo.asset.url && !isInPlaceOfOriginal) return false;
   return canonicalJson(photo.revision_before) === canonicalJson(witness(description));
+}
+
+/**
+ * Readers of shards require that a description names its photo's address. So one whose photo is a smaller
+ * thumbnail is stored as the API gives it for that width.
+ */
+export function namingSourceOf(
+  photo: FileFact | undefined,
+  description: FactOf<"commons">,
+): FactOf<"commons"> {
+  const thumbwidth = photo && smallerWidthOf(photo.asset);
+  if (!thumbwidth || description.status !== "present" || !isWitnessedWith(photo, description))
+    return description;
+  const { imageinfo } = description;
+  const thumbheight = Math.round((Number(imageinfo.height) * thumbwidth) / Number(imageinfo.width));
+  return { ...description, imageinfo: { ...imageinfo, thumburl: photo.asset.url, thumbwidth, thumbheight } };
 }
 
 /** A name that has become a redirect to an older page is not a stale answer. */
