@@ -6,7 +6,24 @@ export interface Licence {
 
 export type Refusal = "non_free" | "gfdl_only" | "no_licence";
 
-const NON_FREE = /\bN[CD]\b|non-?commercial|no ?deriv|fair use|non-free|all rights reserved/i;
+/**
+ * The licences that allow any use for a line of credit, as Commons names them. The GPL, MIT and their like
+ * are not among them, since they ask for their whole text beside the photo.
+ */
+const FREE_NAMES = [
+  // A version, and a country or organisation that it was ported to.
+  "(?:cc (?:by|by sa|sa)|creative commons (?:attribution|(?:attribution )?share ?alike))" +
+    String.raw`(?: \d\.\d(?:, ?\d\.\d)*(?: (?!n[cd]\b)[a-z]{2}| igo| scotland| generic| unported| international)?)?` +
+    "(?: migrated(?: with disclaimers)?)?",
+  String.raw`cc ?(?:0|zero)(?: 1\.0)?|creative commons zero, public domain dedication`,
+  String.raw`public domain(?: mark(?: 1\.0)?)?|(?:cc )?pdm?(?: .+)?`,
+  "no (?:known copyright )?restrictions|copyrighted free use|attribution|wtfpl",
+  String.raw`(?:fal|free art licen[cs]e|licence art libre|odbl)(?: v?\d\.\d)?`,
+  // Of governments. Of Korea's four types only the first is free.
+  String.raw`(?:ogl|ogdl|open government licen[cs]e|licence ouverte|nlod|iodl)(?: ?v?\d(?:\.\d)?)?`,
+  String.raw`kogl type 1|(?:godl|edictgov) india|dl de/(?:by|zero) 2 0|opl 3\.0|ospl|os opendata|statcanopen`,
+];
+const FREE = new RegExp(`^(?:${FREE_NAMES.join("|")})$`);
 const NON_FREE_CATEGORY = /^(?:All non-free|Non-free|Copyright violations)\b/i;
 const GFDL = /^(?:GFDL|GNU Free Doc|GNU FDL)/i;
 const NEEDS_NO_AUTHOR = /^(?:public domain|PDM?\b|CC[ -]?(?:0|zero)|no restrictions|copyrighted free use)/i;
@@ -36,8 +53,9 @@ export function needsAuthor({ name }: Licence): boolean {
 
 function refusalOf({ name, url }: Licence): Refusal | undefined {
   if (!name) return "no_licence";
-  if (NON_FREE.test(name) || /\/by-n[cd]/.test(url)) return "non_free";
-  return GFDL.test(name) ? "gfdl_only" : undefined;
+  if (GFDL.test(name)) return "gfdl_only";
+  const isFree = FREE.test(name.toLowerCase().replace(/[\s_-]+/g, " ")) && !/\/by-n[cd]/.test(url);
+  return isFree ? undefined : "non_free";
 }
 
 function licenceNamed(name: string): Licence | undefined {

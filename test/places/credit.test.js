@@ -93,6 +93,23 @@ test("a photo needs a free licence other than the GFDL, which its categories may
   });
 });
 
+test("only a licence that is known to be free counts, whatever address stands beside it", () => {
+  const names = (list) => list.split(/\s*[;\n]\s*/);
+  const others = `Proprietary; Permission for Wikipedia only; GPL; GPLv3; LGPL; AGPL; MIT; Apache License 2.0
+    Copyrighted; KOGL Type 2; KOGL Type 4; Attribution-NonCommercial; CC BY 4.0 for Wikipedia only; CC BY 2.0 NC
+    Public domain in the US only; PDF; Falcon licence; Resolution restricted-by-sa; Flora License`;
+  for (const LicenseShortName of names(others)) {
+    assert.deepEqual(credit({ LicenseShortName }), { unusable: "non_free" }, LicenseShortName);
+  }
+  const free = `CC BY 2.5; CC BY-SA 3.0 de; CC BY-SA 3.0 igo; CC BY 2.5 scotland; CC BY-SA 2.1 jp; CC-BY-SA-3.0
+    CC-BY-SA-3.0-migrated; CC BY-SA 3.0,2.5,2.0,1.0; CC-BY 4.0; CC SA 1.0; CC0; CC0 1.0; Public domain; PD-alt-100
+    PDM-owner; Creative Commons Attribution-Share Alike 3.0 de; Creative Commons Zero, Public Domain Dedication
+    No restrictions; No known copyright restrictions; Copyrighted free use; Attribution; FAL; Free Art License
+    OGL 3; OGL v1.0; OGDL; GODL-India; KOGL Type 1; Licence Ouverte; dl-de/by-2-0; dl-de/zero-2-0; ODbL; WTFPL`;
+  for (const name of names(free)) assert.equal(credit({ LicenseShortName: name }).licence, name);
+  assert.equal(credit({ LicenseShortName: "GPL" }, ["Category:CC-BY-3.0"]).licence, "CC BY 3.0");
+});
+
 test("a picture's type and size come from its header", () => {
   const hex = (text) => Buffer.from(text.replaceAll(" ", ""), "hex");
   const frame = "ffc0 0011 08 0002 0003 03 011100 021100 031100";

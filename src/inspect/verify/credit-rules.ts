@@ -3,7 +3,7 @@ import { counted } from "../../model/units.js";
 import { photoCredit, type Unusable } from "../../places/credit.js";
 
 const WORDING: Record<Unusable["unusable"], string> = {
-  non_free: "is not free",
+  non_free: "has no licence that is known to be free",
   gfdl_only: "is under the GFDL alone",
   no_author: "needs an author and names none",
   no_licence: "names no licence",

@@ -28,7 +28,7 @@ type Made = Partial<MadePlace> & { fault?: string };
 
 const UNUSABLE: Record<Unusable["unusable"], string> = {
   no_author: "Its licence needs an author, and it names none.",
-  non_free: "Its licence is not free.",
+  non_free: "Its licence is not known to be free.",
   gfdl_only: "It is under the GFDL alone.",
   no_licence: "It names no licence.",
 };
