@@ -22,9 +22,10 @@ const ABBREVIATIONS = new Set(
 );
 /** One letter, a short word such as `St` or `ул`, or one without a vowel. */
 const ABBREVIATED = /^(?:\p{L}\p{M}*|\p{Lu}\p{Ll}|[а-яіїє]{2}|[B-DF-HJ-NP-TV-XZ]?[b-df-hj-np-tv-xz]+)$/u;
-/** Languages that write `3. Oktober`. */
+/** Languages that write `3. Oktober`, by the codes of `WIKIPEDIAS`. */
 const DOTTED_ORDINALS = new Set(
-  words("de als bar lb nds da no nn fo is fi et lv cs sk pl sl hr bs sr sh hu tr eu"),
+  words(`de gsw bar ksh pfl pdc lb nds frr stq da nb nn fo is kl fi et vro vep olo se smn lv ltg
+    cs sk pl szl csb hsb dsb sl hr bs sr sh hu tr eu`),
 );
 const UNITS = new Set(words("km m mi ft ha cm mm kg км м га"));
 
