@@ -87,19 +87,27 @@ describe("a job with planted tags", () => {
   test("GDAL opens the GeoJSON, whose ids name the objects", needsGdal("GeoJSON"), async () => {
     const text = await printed(job, "--format", "geojson");
     const { features } = JSON.parse(text);
-    assert.deepEqual(
-      features.map(({ properties }) => properties),
-      findings,
-    );
     assert.equal(features[0].id, "node/2");
     const file = job.path(job.write("lint.geojson", text));
     const copy = execFileSync(process.env.WIKI_OGR2OGR || "ogr2ogr", ["-f", "GeoJSON", "/vsistdout/", file]);
     const read = JSON.parse(copy).features;
     assert.deepEqual(
       read.map(({ properties }) => brief(properties)),
-      findings.map(brief),
+      features.map(({ properties }) => brief(properties)),
     );
-    assert.deepEqual([read[0].geometry.coordinates, read.at(-1).geometry], [[8, 46], null]);
+    assert.deepEqual(read[0].geometry.coordinates, [8, 46]);
+  });
+
+  test("a finding without a position is left out of the GeoJSON, and counted", async () => {
+    const { stdout, stderr } = await wiki(["lint", "--work", job.work, "--format", "geojson", "--quiet"]);
+    const { features } = JSON.parse(stdout);
+    assert.ok(features.every(({ geometry }) => geometry?.type === "Point"));
+    assert.deepEqual(
+      features.map(({ properties }) => properties),
+      findings.slice(0, -1),
+    );
+    assert.match(stderr, /leaves out 1 finding without a position/);
+    assert.equal((await job.run("lint")).without_position, 1);
   });
 
   test("a subject's findings are those of the whole list, and are found without a scan", async () => {

@@ -18,6 +18,7 @@ interface LintResult {
   objects: number;
   rules: Record<string, number>;
   unchecked_tags: number;
+  without_position: number;
 }
 
 function ruleList(text: string, earlier?: string[]): RuleName[] {
@@ -60,12 +61,15 @@ async function printFindings(call: Call<LintFlags>, catalog: Catalog): Promise<v
     objects: 0,
     rules: Object.fromEntries(rules.map((rule) => [rule, 0])),
     unchecked_tags: countUnsettledTags(catalog),
+    without_position: 0,
   };
+  let entries = 0;
   if (file) write(file.head);
   for await (const { findings, point } of objectsWithFindings(catalog, { rules, signal, report })) {
     if (!file && !json) write(describeObject(findings));
     for (const finding of findings) {
-      if (file) write(file.entry(finding, point, result.findings === 0));
+      if (file && (point || !file.needsPoint)) write(file.entry(finding, point, entries++ === 0));
+      if (!point) result.without_position++;
       call.event({ event: "finding", ...finding });
       result.findings++;
       result.rules[finding.rule]++;
@@ -75,6 +79,10 @@ async function printFindings(call: Call<LintFlags>, catalog: Catalog): Promise<v
   }
   if (file) write(file.tail);
   else call.result(result, describeResult(result));
+  if (file?.needsPoint && result.without_position > 0) {
+    const left = counted(result.without_position, "finding");
+    report.warn(`The GeoJSON leaves out ${left} without a position. The other formats list all findings.`);
+  }
   if (result.unchecked_tags > 0 && !json) {
     const tags = counted(result.unchecked_tags, "tag");
     report.info(`Only the form of ${tags} was checked, for a failure or a Wikipedia that was not read.`);

@@ -7,6 +7,8 @@ export interface FileFormat {
   head: string;
   entry(finding: Finding, point: Point | undefined, isFirst: boolean): string;
   tail: string;
+  /** It has no entry for a finding without a position. */
+  needsPoint?: boolean;
 }
 
 const COLUMNS = ["osm", "rule", "tag", "value", "suggestion", "message", "url"] as const;
@@ -16,7 +18,7 @@ function feature(finding: Finding, point?: Point): object {
     type: "Feature",
     // MapRoulette takes the object to edit from an id such as `way/7`.
     id: finding.url?.split("/").slice(-2).join("/"),
-    geometry: point ? { type: "Point", coordinates: point } : null,
+    geometry: { type: "Point", coordinates: point },
     properties: finding,
   };
 }
@@ -31,5 +33,7 @@ export const FILE_FORMATS: Record<"csv" | "geojson", FileFormat> = {
     head: '{"type":"FeatureCollection","features":[',
     entry: (finding, point, isFirst) => `${isFirst ? "" : ","}\n${JSON.stringify(feature(finding, point))}`,
     tail: "\n]}\n",
+    // MapRoulette fails a whole challenge on one null geometry.
+    needsPoint: true,
   },
 };
