@@ -288,6 +288,39 @@ test("wrong input is refused", async () => {
   await fails([dumps[0], "--out", dumps[1]], /a file stands where a folder is needed/);
 });
 
+test("tables of another job are replaced only with --overwrite, and a job's own after a restart", async () => {
+  const [first, second, shared] = [scratch(), scratch(), scratch()];
+  const call = (job, dump, ...flags) => [
+    "tables",
+    "--work",
+    job,
+    dump,
+    "--out",
+    shared,
+    "--format",
+    "sqlite",
+    ...flags,
+  ];
+  const bytes = () => readFileSync(join(shared, "tables.sqlite"));
+  await wikiResult(call(first, dumps[0]));
+  const before = bytes();
+  await wikiFails(call(second, dumps[1]), 2, /tables\.sqlite was not written by this job.*--overwrite/);
+  assert.deepEqual(bytes(), before);
+  await wikiResult(call(first, dumps[1], "--restart"));
+  assert.notDeepEqual(bytes(), before);
+  await wikiResult(call(second, dumps[0], "--overwrite"));
+  assert.deepEqual(bytes(), before);
+});
+
+test("parts that overlap are refused, since their common pages would count twice", async () => {
+  const whole = fileWith(xmlDump([...FIRST_PART, ...SECOND_PART]));
+  await wikiFails(
+    ["tables", "--work", scratch(), whole, dumps[0]],
+    2,
+    /comes twice, so the parts .* overlap/,
+  );
+});
+
 test("staged rows that were lost are noticed", async () => {
   const [work, dump] = [scratch(), dumps[0]];
   await wikiResult(["tables", "--work", work, dump]);

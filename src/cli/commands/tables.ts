@@ -18,6 +18,7 @@ export function addTables(program: Command): void {
     example: "wiki tables --work work enwiki-latest-pages-articles.xml.bz2",
   })
     .option("--out <dir>", "the output folder (default: WORK/tables)", notEmpty)
+    .option("--overwrite", "replace tables in --out that this job did not write")
     .addOption(
       new Option("--format <name>", "the format of the tables")
         .choices(["parquet", "ndjson", "sqlite"])

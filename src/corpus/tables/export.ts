@@ -7,7 +7,7 @@ import { replaceFile } from "../../system/files.js";
 import type { StepContext } from "../../work/context.js";
 import { isUntouched, noteWritten } from "../../work/known-files.js";
 import { type DuckDb, withDatabase } from "./duckdb.js";
-import { JOINED_TABLES, prepareTable, resolveTitles } from "./queries.js";
+import { JOINED_TABLES, prepareTable, refuseOverlap, resolveTitles } from "./queries.js";
 import { TABLE_NAMES, TABLES, type TableName } from "./schema.js";
 import { sqlString, stagedBytes, stagingFolder } from "./staging.js";
 
@@ -39,6 +39,8 @@ interface Export {
   /** How many rows the scan has staged. */
   rows: Record<TableName, number>;
   skipped: number;
+  /** How many files the dump came in. */
+  parts: number;
 }
 
 export function tablePath(out: string, table: TableName, format: TableFormat): string {
@@ -49,12 +51,17 @@ export function tablePath(out: string, table: TableName, format: TableFormat): s
 export async function exportTables(
   context: StepContext,
   duckDb: DuckDb,
-  { out, format, rows, skipped }: Export,
+  { out, format, rows, skipped, parts }: Export,
 ): Promise<void> {
   const { work } = context;
   const pathOf = (table: TableName): string => tablePath(out, table, format);
   const wanted = TABLE_NAMES.filter((table) => !isUntouched(context, pathOf(table)));
   if (wanted.length === 0) return;
+  if (parts > 1) {
+    await withDatabase(duckDb, resolve(work, "tables-spill-0"), context.signal, (connection) =>
+      refuseOverlap(connection, work),
+    );
+  }
   // After a stop the folder must not hold the tables of two dumps.
   for (const table of wanted) rmSync(pathOf(table), { force: true });
   const stage = context.report.stage("writing", {

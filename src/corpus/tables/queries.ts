@@ -1,4 +1,5 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
+import { InputError } from "../../system/errors.js";
 import { SKIPPED, type TableName } from "./schema.js";
 import { stagedRows } from "./staging.js";
 
@@ -9,6 +10,18 @@ export const JOINED_TABLES: readonly TableName[] = ["wkp_wiki_link", "wkp_redire
 const ROUNDS = 6;
 /** The rows that are sorted at a time. */
 const SORT_SLICE = 2 ** 20;
+
+/** Parts that overlap would give every row of their common pages twice. */
+export async function refuseOverlap(connection: DuckDBConnection, work: string): Promise<void> {
+  const repeated = await connection.runAndReadAll(`SELECT id FROM (${stagedRows(work, "wkp_page")})
+    GROUP BY id, revision_id, hash(title) HAVING count(*) > 1 ORDER BY id LIMIT 1`);
+  const [row] = repeated.getRows();
+  if (!row) return;
+  throw new InputError(
+    `The page with the id ${row[0]} comes twice, so the parts of the dump overlap. ` +
+      "Give either the whole dump or its parts, and add --restart.",
+  );
+}
 
 /**
  * Makes the table `titles`: for every title of the dump, the title that it leads to and that page's id, if it
@@ -25,7 +38,7 @@ export async function resolveTitles(
   };
   const pages = rowsOf("wkp_page", "title, id", "target IS NULL");
   const redirects = rowsOf("wkp_redirect", "title, target", "target IS NOT NULL");
-  // Parts that overlap can hold a title twice, which must not double the links to it.
+  // A page that was moved during the dump can leave a title there twice, which must not double the links to it.
   await connection.run(`CREATE TABLE titles AS
     SELECT title, NULL::VARCHAR AS destination, max(id) AS id FROM (${pages}) GROUP BY title`);
   await connection.run(`CREATE TABLE hops AS SELECT title, max(target) AS target

@@ -6,13 +6,14 @@ import { driveStep } from "../../work/driver.js";
 import { countFailures } from "../../work/failures.js";
 import { earlierResult, type JobView } from "../../work/job.js";
 import { isUntouched } from "../../work/known-files.js";
-import { FOLDER, TEXT } from "../../work/options.js";
+import { FLAG, FOLDER, TEXT } from "../../work/options.js";
 import { checkOutputFolder } from "../../work/output-file.js";
 import { NO_COST, type Plan, type Step } from "../../work/step.js";
 import { PAGE_SCAN_OPTIONS, type PageScanOptions, planPageScan } from "../pages/scan-pages.js";
 import { needAfterReading, needBeforeReading, requireRoom, totalOf } from "./disk-need.js";
 import { loadDuckDb } from "./duckdb.js";
 import { exportTables, TABLE_FORMATS, type TableFormat, tablePath } from "./export.js";
+import { noteOwnTables, refuseForeignTables } from "./ownership.js";
 import { SKIPPED, TABLE_NAMES, type TableName } from "./schema.js";
 import { forEachTable, STAGING_VERSION, stagingFile, stagingFolder } from "./staging.js";
 
@@ -21,6 +22,8 @@ export interface TablesOptions extends PageScanOptions {
   out?: string;
   /** Default: parquet. */
   format?: TableFormat;
+  /** Replace files in `out` that this job did not write. */
+  overwrite?: boolean;
 }
 
 export interface TablesResult {
@@ -41,8 +44,9 @@ const ownFolder = (work: string): string => join(work, "tables");
 const tablesStep: Step<TablesOptions, TablesResult> = {
   name: "tables",
   needs: [],
-  options: { ...PAGE_SCAN_OPTIONS, out: FOLDER, format: TEXT },
+  options: { ...PAGE_SCAN_OPTIONS, out: FOLDER, format: TEXT, overwrite: { ...FLAG, kept: undefined } },
   plan,
+  drop: noteOwnTables,
   removeFiles(work) {
     const outputs = TABLE_FORMATS.flatMap((format) =>
       TABLE_NAMES.map((table) => tablePath(ownFolder(work), table, format)),
@@ -70,13 +74,15 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
   });
   if (pages.changed) return pages.changed;
   const result = pages.isReplaced ? undefined : earlierResult<TablesResult>(job);
-  if (result && TABLE_NAMES.every((table) => isUntouched(job, tablePath(out, table, format)))) {
+  const paths = TABLE_NAMES.map((table) => tablePath(out, table, format));
+  if (result && paths.every((path) => isUntouched(job, path))) {
     return {
       state: "finished",
       result: { ...result, skipped: result.skipped ?? 0, out, format },
       tidy: pages.pin,
     };
   }
+  if (!options.overwrite && !job.isGlance) refuseForeignTables(job, paths);
   const output = { out, format };
   const need = pages.totals
     ? needAfterReading(job, pages.totals, output)
@@ -89,7 +95,10 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
     requireRoom(context, needAfterReading(context, { read, counts }, output), out, options.reserve);
     const rows = forEachTable((table) => counts[table]);
     const skipped = counts[SKIPPED] ?? 0;
-    await exportTables(context, duckDb, { out, format, rows, skipped });
+    // Another job may have written there in the hours that the reading took.
+    if (!options.overwrite) refuseForeignTables(context, paths);
+    noteOwnTables(context.catalog, paths);
+    await exportTables(context, duckDb, { out, format, rows, skipped, parts: pages.dumps.length });
     const failures = countFailures(context.catalog, context.step);
     return { out, format, read, written: rows.wkp_page + rows.wkp_redirect, skipped, failures, rows };
   };
