@@ -24,6 +24,12 @@ export function writtenShards(catalog: Catalog): WrittenShard[] {
   return catalog.values<string>(sql).map((json) => JSON.parse(json));
 }
 
+/** The paths of the shards that the first release wrote. `main` has them in the plan of a restart too. */
+export function firstReleaseShards(catalog: Catalog): string[] {
+  return catalog.values(`SELECT name FROM main.notes WHERE step = 'shards' AND name LIKE '%.tar.zst'
+    AND EXISTS (SELECT 1 FROM main.notes WHERE step = 'shards' AND name = 'origin')`);
+}
+
 /** Starts the list of written shards anew, for the catalog as it is now. */
 export function forgetWrittenShards(catalog: Catalog): void {
   catalog.transaction(() => {

@@ -63,14 +63,15 @@ test("stale shards are removed, and nothing else", async () => {
   const foreign = ["README", "cells/notes.txt", "cells/1-2.tar.zst"];
   for (const name of [...foreign, "cells/0001-0001.tar.zst", "cells/0002-0002.tar.zst.partial"])
     job.write(`out/${name}`, "x");
-  const { stderr } = await wiki(["shards", "--work", job.work, "--restart"]);
-  assert.match(stderr, /1 cell \(cells.0001-0001.tar.zst\) that this job did not write.*--keep/s);
+  await job.fails("shards", 2, /1 shard \(cells\/0001-0001.tar.zst\) that this job did not write/, [
+    "--restart",
+  ]);
+  await job.run("shards", ["--restart", "--overwrite"]);
   assert.deepEqual(Object.keys(digestsOf(job.path("out"))), [...expected, ...foreign].sort());
 
   job.write("subjects.ndjson", '{"osm":"n1","wikidata":"Q1","box":[8,46,8,46]}\n');
   await job.run("import", ["--restart"]);
-  const shrunk = await wiki(["shards", "--work", job.work]);
-  assert.doesNotMatch(shrunk.stderr, /--keep/, "its own cells go without a warning");
+  await job.run("shards");
   assert.ok(!existsSync(job.path("out/cells/0299-0264.tar.zst")));
 });
 

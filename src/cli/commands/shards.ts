@@ -28,11 +28,13 @@ export function addShards(program: Command): void {
     summary: "Write the geographic shards and their index",
     example: "wiki shards --work work --out public/wiki",
   });
-  addShardsFlags(command).action(
-    action<ShardsOptions>(async (call) => {
-      const { callStep } = await import("../../steps/list.js");
-      const result = await callStep("shards", call.options);
-      call.result(result, describeShards(result));
-    }),
-  );
+  addShardsFlags(command)
+    .option("--overwrite", "replace and remove shards in --out that another job wrote")
+    .action(
+      action<ShardsOptions>(async (call) => {
+        const { callStep } = await import("../../steps/list.js");
+        const result = await callStep("shards", call.options);
+        call.result(result, describeShards(result));
+      }),
+    );
 }

@@ -15,7 +15,14 @@ import {
 } from "../../catalog/written-shards.js";
 import type { Pin } from "../../inputs/pins.js";
 import { canonicalJson, FACT_KINDS } from "../../model/facts.js";
-import { CELLS_FOLDER, type DoneShards, INDEX_NAME, type ShardIndex, shardAt } from "../../shards/format.js";
+import {
+  CELLS_FOLDER,
+  type DoneShards,
+  INDEX_NAME,
+  type ShardIndex,
+  shardAt,
+  shardPath,
+} from "../../shards/format.js";
 import { shardFileSchema, writeShardIndex } from "../../shards/index-file.js";
 import { type EarlierShard, readKeepFile } from "../../shards/keep-file.js";
 import { sha256, sha256OfFile } from "../../system/digest.js";
@@ -30,13 +37,8 @@ import { FILE, FLAG, FOLDER, type StepOptions } from "../../work/options.js";
 import { checkOutputFolder } from "../../work/output-file.js";
 import type { Estimate, Plan, Step } from "../../work/step.js";
 import { getStep } from "../../work/steps.js";
-import {
-  noteOwnShards,
-  removePartialCells,
-  removeUnlistedCells,
-  warnOfForeignCells,
-  warnOfUnlistedCells,
-} from "./stale-cells.js";
+import { keepOwnNames, noteOwnShards, refuseForeignShards } from "./ownership.js";
+import { removePartialCells, removeUnlistedCells, warnOfUnlistedCells } from "./stale-cells.js";
 import { writeAll } from "./write-all.js";
 
 export interface ShardsOptions extends StepOptions {
@@ -48,6 +50,8 @@ export interface ShardsOptions extends StepOptions {
   done?: string;
   /** Earlier shards to merge with: their index.json, or a JSON file `{before: [ENTRY]}`. */
   keep?: string;
+  /** Replace and remove shards in `out` that another job wrote. */
+  overwrite?: boolean;
   /** False ships each article as a `missing` fact without its text. */
   text?: boolean;
 }
@@ -84,8 +88,16 @@ const INDEXED = note<{ file: Pin; order: string }>("shards", "index");
 export const shardsStep: Step<ShardsOptions, ShardsResult> = {
   name: "shards",
   needs: ["import"],
-  options: { out: FOLDER, counts: FILE, done: FILE, keep: FILE, text: FLAG },
+  options: {
+    out: FOLDER,
+    counts: FILE,
+    done: FILE,
+    keep: FILE,
+    text: FLAG,
+    overwrite: { ...FLAG, kept: undefined },
+  },
   plan,
+  drop: keepOwnNames,
 };
 
 async function plan(job: JobView, options: ShardsOptions): Promise<Plan<ShardsResult>> {
@@ -105,6 +117,7 @@ async function plan(job: JobView, options: ShardsOptions): Promise<Plan<ShardsRe
     return { state: "finished", result: { ...result, out: order.out } };
   }
   checkOutputFolder(order.out);
+  if (!order.earlier && !options.overwrite && !job.isGlance) refuseForeignShards(job, order.out, order.done);
   const reason = isCurrent
     ? `${order.out} is not as it was written.`
     : "The job has changed since they were written.";
@@ -114,6 +127,7 @@ async function plan(job: JobView, options: ShardsOptions): Promise<Plan<ShardsRe
     isTentative: isWhole,
     estimate: estimateOf(job),
     async run(context) {
+      keepOwnNames(context.catalog);
       if (!isCurrent) forgetWrittenShards(context.catalog);
       HAS_TEXT.set(context.catalog, order.withText);
       MERGED_WITH.set(context.catalog, digestOfEarlier(order));
@@ -193,12 +207,10 @@ async function write(context: StepContext, order: Order, options: ShardsOptions)
   const { out } = order;
   mkdirSync(join(out, CELLS_FOLDER), { recursive: true });
   const sizes = listShards(catalog);
-  noteOwnShards(
-    context,
-    sizes.map(({ shard }) => shard),
-  );
-  if (!order.earlier) warnOfForeignCells(context, out);
+  const begun = sizes.map(({ shard }) => ({ path: shardPath(shard) }));
+  noteOwnShards(catalog, begun, order.earlier);
   const shards = await writeAll(context, sizes, order);
+  noteOwnShards(catalog, shards, order.earlier);
   const counts = { ...countsOf(catalog, sizes[0].subjects), ...order.counts };
   await writeShardIndex(out, { shards, counts, ...originOf(catalog) });
   const file = await describeFile(context, join(out, INDEX_NAME));

@@ -6,17 +6,13 @@ import { counted } from "../../model/units.js";
 import { CELLS_FOLDER, INDEX_NAME, shardAt, shardPath } from "../../shards/format.js";
 import { PARTIAL_SUFFIX } from "../../system/files.js";
 import type { Job } from "../../work/job.js";
-import { note } from "../../work/notes.js";
-
-/** Every shard that the job has had. It outlasts a restart, as the files do. */
-const EVER_OWN = note<ShardId[]>("output", "own shards");
 
 function filesOfCells(out: string): string[] {
   const folder = join(out, CELLS_FOLDER);
   return existsSync(folder) ? readdirSync(folder).map((name) => `${CELLS_FOLDER}/${name}`) : [];
 }
 
-function unlistedCells(out: string, listed: ShardId[]): ShardId[] {
+export function unlistedCells(out: string, listed: ShardId[]): ShardId[] {
   const known = new Set(listed);
   return filesOfCells(out)
     .flatMap((path) => shardAt(path) ?? [])
@@ -25,20 +21,6 @@ function unlistedCells(out: string, listed: ShardId[]): ShardId[] {
 
 function describe(cells: ShardId[]): string {
   return `${counted(cells.length, "cell")} (${shardPath(cells[0])}${cells.length > 1 ? ", …" : ""})`;
-}
-
-export function noteOwnShards({ catalog }: Job, own: ShardId[]): void {
-  EVER_OWN.set(catalog, [...new Set([...(EVER_OWN.get(catalog) ?? []), ...own])]);
-}
-
-/** Comes before the first write, so that a stop still saves them. */
-export function warnOfForeignCells({ catalog, report }: Job, out: string): void {
-  const foreign = unlistedCells(out, EVER_OWN.get(catalog) ?? []);
-  if (foreign.length === 0) return;
-  report.warn(
-    `${out} has ${describe(foreign)} that this job did not write and will remove. ` +
-      `To merge with what is there, use --keep ${join(out, INDEX_NAME)}`,
-  );
 }
 
 /** A merge deletes no shard. */
