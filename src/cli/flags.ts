@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Box, isBoxOnEarth } from "../model/grid.js";
+import { parseBytes } from "../model/units.js";
 import { exampleText, SHARED_GROUPS } from "./help.js";
 
 export interface CommandHelp {
@@ -129,10 +130,9 @@ export function commaList(text: string, earlier: string[] = []): string[] {
 }
 
 function size(text: string): number {
-  const match = /^(\d+(?:\.\d+)?) ?(?:([kmgtp])(i?))?(b?)$/i.exec(text.trim());
-  if (!match) throw new InvalidArgumentError("Give a size such as 0, 500MB or 4GiB.");
-  const [, number, prefix = " ", binary, byte] = match;
-  return Number(number) * (byte && !binary ? 1000 : 1024) ** " kmgtp".indexOf(prefix.toLowerCase());
+  const bytes = parseBytes(text);
+  if (bytes === undefined) throw new InvalidArgumentError("Give a size such as 0, 500MB or 4GiB.");
+  return bytes;
 }
 
 export const days = decimal(0, Number.MAX_SAFE_INTEGER, "a number of days, 0 or more");

@@ -2,6 +2,7 @@
 import { type CandidatesOptions, type CandidatesResult, writeCandidates } from "../inspect/candidates.js";
 import { type FactsOptions, type FactsResult, writeLooseFacts } from "../inspect/loose-facts.js";
 import { type VerifyOptions, type VerifyResult, verifyShards } from "../inspect/verify/index.js";
+import { parseBytes } from "../model/units.js";
 import type { ArticlesOptions, ArticlesResult } from "../steps/articles/index.js";
 import type { CommonsOptions, CommonsResult } from "../steps/commons/index.js";
 import type { ExportResult, ExportOptions as OfOneJob } from "../steps/export/index.js";
@@ -11,7 +12,16 @@ import { type RunOptions, type RunResult, runSteps } from "../steps/run.js";
 import type { ShardsOptions, ShardsResult } from "../steps/shards/index.js";
 import type { SubjectsOptions, SubjectsResult } from "../steps/subjects/index.js";
 import { explained, InputError } from "../system/errors.js";
-import { FILE, FLAG, FOLDER, type OptionType, required, STEP_OPTIONS } from "../work/options.js";
+import {
+  FILE,
+  FLAG,
+  FOLDER,
+  type OptionType,
+  type OptionTypes,
+  required,
+  STEP_OPTIONS,
+  type StepOptions,
+} from "../work/options.js";
 import { checkedOptions } from "./options.js";
 
 type Types = Record<string, OptionType>;
@@ -30,9 +40,18 @@ async function checked<Options>(name: string, options: Options, own: Types): Pro
   return checkedOptions(name, options, own, new Set([...ofSteps, ...Object.keys(await runOptions())]));
 }
 
+/** The commands take the default of --reserve from the environment. */
+function withReserve<Options extends StepOptions>(options: Options): Options {
+  const typed = process.env.WIKI_RESERVE;
+  if (options.reserve !== undefined || typed === undefined) return options;
+  const reserve = parseBytes(typed);
+  if (reserve !== undefined) return { ...options, reserve };
+  throw new InputError(`WIKI_RESERVE is "${typed}". Give a size such as 0, 500MB or 4GiB.`);
+}
+
 async function step<Name extends StepName>(name: Name, options: OptionsOf<Name>): Promise<ResultOf<Name>> {
   const [{ options: own }] = await loadSteps([name]);
-  return callStep(name, await checked(name, options, { ...STEP_OPTIONS, ...own }));
+  return callStep(name, withReserve(await checked(name, options, { ...STEP_OPTIONS, ...own })));
 }
 
 async function reading<Result>(folder: string, result: Promise<Result>): Promise<Result> {
@@ -84,12 +103,13 @@ export async function run(options: RunOptions): Promise<RunResult> {
   if ((options as { dryRun?: unknown } | undefined)?.dryRun) {
     throw new InputError('run has no option "dryRun". For a plan, call: wiki run --dry-run --json');
   }
-  return runSteps(await checked("run", options, await runOptions()));
+  return runSteps(withReserve(await checked("run", options, await runOptions())));
 }
 
 /** Checks an output folder against every rule of its readers. Faults are in the result, not thrown. */
 export async function verify(given: VerifyOptions): Promise<VerifyResult> {
-  const options = await checked("verify", given, { ...READING, out: required(FOLDER) });
+  const own: OptionTypes<VerifyOptions, object> = { ...READING, out: required(FOLDER), keep: FILE };
+  const options = await checked("verify", given, own);
   return reading(options.out, verifyShards(options));
 }
 

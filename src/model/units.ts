@@ -5,6 +5,14 @@ export function formatBytes(bytes: number): string {
   return `${scaled.toFixed(power > 0 && scaled < 100 ? 1 : 0)} ${units[power]}`;
 }
 
+/** Reads a size such as `500MB` or `4GiB`. */
+export function parseBytes(text: string): number | undefined {
+  const match = /^(\d+(?:\.\d+)?) ?(?:([kmgtp])(i?))?(b?)$/i.exec(text.trim());
+  if (!match) return undefined;
+  const [, number, prefix = " ", binary, byte] = match;
+  return Number(number) * (byte && !binary ? 1000 : 1024) ** " kmgtp".indexOf(prefix.toLowerCase());
+}
+
 export function formatDuration(seconds: number): string {
   if (seconds < 10) return `${seconds.toFixed(1)} s`;
   if (seconds < 90) return `${Math.round(seconds)} s`;
