@@ -22,6 +22,8 @@ export interface EarlierFact {
   asset: string | null;
   /** Of a `commons` or `file` fact. */
   seals: string[];
+  /** Of a present `commons` fact: its file's key after redirects, and whether it can be credited. */
+  file?: { title: string; usable: boolean };
 }
 
 /** A fact of a merged shard. It comes from the catalog unless it is `kept`. */
@@ -33,7 +35,7 @@ export interface MergedFact extends Pick<EarlierFact, "kind" | "key" | "sha256" 
 const TABLES = `
   CREATE TABLE kept.members (
     id INTEGER PRIMARY KEY, shard INTEGER, kind TEXT, key TEXT, sha256 TEXT, revision INTEGER,
-    standing INTEGER, asset TEXT, seals TEXT
+    standing INTEGER, asset TEXT, seals TEXT, title TEXT, usable INTEGER
   );
   -- Only the keys for which the catalog's fact does not win.
   CREATE TABLE kept.winners (kind TEXT, key TEXT, member INTEGER, PRIMARY KEY (kind, key)) WITHOUT ROWID;
@@ -62,15 +64,21 @@ export class KeptFacts {
     catalog.exec(TABLES);
   }
 
-  add(shard: ShardId, { kind, key, sha256, revision, standing, asset, seals }: EarlierFact): void {
+  add(shard: ShardId, { kind, key, sha256, revision, standing, asset, seals, file }: EarlierFact): void {
     const values = [shard, kind, key, sha256, revision, standing, asset, JSON.stringify(seals)];
-    this.catalog.run("INSERT INTO members VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", ...values);
+    const described = [file?.title ?? null, Number(file?.usable ?? false)];
+    this.catalog.run(
+      "INSERT INTO members VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      ...values,
+      ...described,
+    );
   }
 
   /** The statements that choose the winners, once all is added. Each may take seconds. */
   *chooseWinners(): Generator<void> {
     yield this.catalog.exec("CREATE INDEX kept.members_by_shard ON members (shard)");
     yield this.catalog.exec(`CREATE INDEX kept.members_by_key ON members (kind, key, ${BEST_FIRST})`);
+    yield this.catalog.exec("CREATE INDEX kept.members_by_title ON members (title) WHERE title IS NOT NULL");
     yield this.catalog.exec(CHOOSE_WINNERS);
   }
 
@@ -79,8 +87,20 @@ export class KeptFacts {
     return this.catalog.value("SELECT member FROM winners WHERE kind = ? AND key = ?", kind, key);
   }
 
-  setWinner(kind: string, key: string, winner: KeptId): void {
-    this.catalog.run("REPLACE INTO winners VALUES (?, ?, ?)", kind, key, winner);
+  /** Undefined lets the catalog's fact win. */
+  setWinner(kind: string, key: string, winner: KeptId | undefined): void {
+    if (winner === undefined) this.catalog.run("DELETE FROM winners WHERE kind = ? AND key = ?", kind, key);
+    else this.catalog.run("REPLACE INTO winners VALUES (?, ?, ?)", kind, key, winner);
+  }
+
+  /** The files that earlier shards describe, by their keys after redirects. */
+  describedFiles(): Iterable<{ title: string }> {
+    const sql = "SELECT DISTINCT title FROM members WHERE title > :after ORDER BY title LIMIT 2000";
+    return this.catalog.pages(sql, "title", "");
+  }
+
+  descriptionsOf(title: string): { key: string; revision: number; usable: number }[] {
+    return this.catalog.all("SELECT DISTINCT key, revision, usable FROM members WHERE title = ?", title);
   }
 
   /** The keys of the descriptions that exist in more than one version. */

@@ -3,9 +3,11 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { test } from "node:test";
-import { writeShards } from "../../dist/index.js";
-import { verifyShards } from "../../dist/inspect/verify/index.js";
+import { deleteFact, putFact } from "../../dist/catalog/facts.js";
+import { verify, writeShards } from "../../dist/index.js";
 import { encodeFact } from "../../dist/model/facts.js";
+import { Catalog } from "../../dist/work/catalog.js";
+import { putFailure } from "../../dist/work/failures.js";
 import { article, item } from "../../fixtures/formats.js";
 import { readIndex, readShard } from "../../fixtures/shard-reader.js";
 import { digestsOf, Job, readOutput, sha256 } from "../support/job.js";
@@ -91,7 +93,7 @@ function otherPhoto(later) {
 }
 
 async function assertSound({ out, keep }) {
-  assert.deepEqual((await verifyShards({ out, keep })).faults, []);
+  assert.deepEqual((await verify({ out, keep })).faults, []);
 }
 
 test("unchanged shards are listed and not written, whoever packed them, and before --done", async () => {
@@ -112,7 +114,9 @@ test("unchanged shards are listed and not written, whoever packed them, and befo
 test("verify finds unwritten shards through the list, and says so without it", async () => {
   const { out, keep } = await merge(entriesIn(plain));
   await wikiFails(["verify", out], 2, /Give verify the same --keep/);
-  assert.equal((await wikiResult(["verify", out, "--keep", keep])).shards, readIndex(plain).shards.length);
+  const { event: _, ...ofCommand } = await wikiResult(["verify", out, "--keep", keep]);
+  assert.equal(ofCommand.shards, readIndex(plain).shards.length);
+  assert.deepEqual(await verify({ out, keep }), ofCommand);
 });
 
 test("the winner of a key follows the revisions, and is the same in every shard", async () => {
@@ -162,6 +166,58 @@ test("a photo is shipped only with the description that credits it", async () =>
   await assertSound(noneFits);
   const again = await merge(entriesIn(noneFits.out).filter(({ file }) => existsSync(file)));
   assert.ok(!writtenIn(again.out).includes(CELL), "a photo that stays left out changes nothing");
+});
+
+/** The region as a job that has asked Commons again about the photo. */
+function regionThatFound(change) {
+  const work = copyOf(region.work);
+  const catalog = Catalog.openForWriting(work);
+  change(catalog);
+  catalog.close();
+  return work;
+}
+
+const unfree = structuredClone(own[`commons ${PHOTO}`]);
+unfree.imageinfo.extmetadata.LicenseShortName.value = "CC BY-NC 4.0";
+const deleted = { kind: "commons", key: PHOTO, status: "missing", proof: { requested: PHOTO } };
+
+for (const [what, description, hasOwnPhoto] of [
+  ["deleted", deleted],
+  ["no longer free", unfree],
+  ["no longer free, though it was requested again", unfree, true],
+  ["hidden"],
+]) {
+  test(`a photo that is ${what} leaves every shard, under each of its names`, async () => {
+    const work = regionThatFound((catalog) => {
+      deleteFact(catalog, "commons", PHOTO);
+      if (!hasOwnPhoto) deleteFact(catalog, "file", PHOTO);
+      if (description) putFact(catalog, "commons", description);
+      else putFailure(catalog, "commons", { kind: "commons", key: PHOTO, reason: "file_hidden", detail: "" });
+    });
+    const { asset } = own[`file ${PHOTO}`];
+    const renamed = ["commons", "file"].map((kind) => ({ ...own[`${kind} ${PHOTO}`], key: "File:Old.png" }));
+    let before = [...entriesIn(plain), earlierShard(FAR, [...renamed, ownCell.assets.get(asset.path)])];
+    for (const _month of [1, 2]) {
+      const merged = await merge(before, { work, out: copyOf(plain) });
+      before = entriesIn(merged.out).map((entry, at) => (existsSync(entry.file) ? entry : before[at]));
+      for (const { file } of before) {
+        const { facts, assets } = await readShard(file);
+        assert.ok(!assets.has(asset.path), file);
+        assert.ok(!facts.some((fact) => fact.asset?.path === asset.path), file);
+      }
+      const cell = await merged.read(CELL);
+      assert.deepEqual(cell[`commons ${PHOTO}`], description);
+      assert.equal(cell.assets.size, ownCell.assets.size - 1, "the other photos stay");
+      await assertSound(merged);
+    }
+  });
+}
+
+test("a photo stays if the earlier shards have a newer description that is free", async () => {
+  const work = regionThatFound((catalog) => putFact(catalog, "commons", unfree));
+  const [newer, file, bytes] = otherPhoto(1);
+  const merged = await merge([earlierShard(FAR, [newer, file, bytes])], { work });
+  assert.deepEqual((await merged.read(CELL))[`file ${PHOTO}`], file);
 });
 
 test("an earlier article outranks a language that was not prepared, and run merges too", async () => {

@@ -1,5 +1,6 @@
 // Reads an earlier shard. What could not be carried over is refused, so that nothing is lost unseen.
 import type { EarlierFact } from "../../../catalog/kept-facts.js";
+import { type DescribedFile, photoCredit } from "../../../places/credit.js";
 import { ShardDamage } from "../../../shards/byte-reader.js";
 import { digestInPath, factPath } from "../../../shards/format.js";
 import type { EarlierShard } from "../../../shards/keep-file.js";
@@ -66,10 +67,20 @@ export function earlierFact({ name, digest, bytes }: EarlierMember): EarlierFact
       standing: status === "present" ? 2 : Number(isConfirmedAbsent),
       asset: photo === undefined ? null : checkedDigest(photo),
       seals: sealsOf(fact),
+      file:
+        kind === "commons" && status === "present"
+          ? { title: `File:${fact.filename}`, usable: isUsable(fact) }
+          : undefined,
     };
   } catch (error) {
     throw new ShardDamage(`has a member that is no fact: ${name} (${messageOf(error)})`);
   }
+}
+
+/** Whether a description allows its photo to be shown, whatever shape another writer gave it. */
+export function isUsable({ filename, imageinfo, categories }: DescribedFile): boolean {
+  const names = Array.isArray(categories) ? categories.map(String) : [];
+  return !("unusable" in photoCredit({ filename: String(filename), imageinfo, categories: names }));
 }
 
 function checkedDigest(value: unknown): string {

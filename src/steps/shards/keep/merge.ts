@@ -18,6 +18,7 @@ import { type EarlierMember, earlierFact, readEarlier, refusal, requireOwnName }
 import { MemberSet } from "./member-set.js";
 import { matchPhotosToCredits } from "./photos.js";
 import { Replacements } from "./replacements.js";
+import { withdrawPhotos } from "./withdrawn-photos.js";
 
 /** zstd and the disk work on the others while this thread reads one's members. */
 const SHARDS_AT_ONCE = 3;
@@ -61,6 +62,7 @@ export class Merge {
       found.set(earlier.shard, await this.read(earlier, own.get(earlier.shard) as Uint32Array));
     });
     await context.forEach(kept.chooseWinners(), () => {});
+    await withdrawPhotos(context, kept);
     await matchPhotosToCredits(context, kept);
 
     const losers = numberSet(kept.losers());

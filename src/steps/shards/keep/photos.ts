@@ -11,8 +11,8 @@ import type { StepContext } from "../../../work/context.js";
 export async function matchPhotosToCredits(context: StepContext, kept: KeptFacts): Promise<void> {
   const { catalog, report } = context;
   const withdrawn = new Examples();
-  const deleted = new Examples();
   await context.forEach(kept.contestedDescriptions(), ({ key }) => {
+    if (kept.winnerOf("file", key) === WITHDRAWN) return;
     const ownDescription = getFact(catalog, "commons", key);
     const winner = kept.winnerOf("commons", key);
     const earlierDescription = kept.versionsOf("commons", key).find(({ id }) => id === winner);
@@ -25,18 +25,11 @@ export async function matchPhotosToCredits(context: StepContext, kept: KeptFacts
     const fitting = earlierPhotos.find(({ seals }) => isCredited(seals));
     kept.setWinner("file", key, fitting?.id ?? WITHDRAWN);
     if (!fitting) withdrawn.add(key);
-    else if (ownDescription?.status === "missing") deleted.add(key);
   });
   if (withdrawn.count > 0) {
     report.warn(
       `Left out ${withdrawn} whose description is of another revision. ` +
         "Request them in a job that asks Commons afresh, and they are shipped again.",
-    );
-  }
-  if (deleted.count > 0) {
-    report.warn(
-      `Kept ${deleted} that Commons no longer has, because an earlier fact outranks a missing one. ` +
-        "To be rid of them, write their shards without --keep.",
     );
   }
 }
