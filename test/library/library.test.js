@@ -7,7 +7,7 @@ import { SCHEMA_FILE, schemaText } from "../../scripts/inputs-schema.js";
 import { runExample } from "../support/doc-example.js";
 import { readOutput, sha256 } from "../support/job.js";
 import { copyOf, finishedRegion, newRegion } from "../support/region.js";
-import { scratch } from "../support/wiki.js";
+import { scratch, wiki } from "../support/wiki.js";
 
 const out = (await finishedRegion()).path("out");
 const shards = await library.openShards(out);
@@ -95,6 +95,41 @@ test("a mistyped option is refused by name, another step's is accepted, and any 
   }
   await library.extractSubjects({ ...options, selected: "later.json", text: false, test: 1, bbox: null });
   assert.deepEqual(warnings, ['subjects has no option "test", so that is ignored.']);
+});
+
+test("each function takes every flag of its command, and every option that docs/library.md gives it", async () => {
+  const page = readFileSync(new URL("../../docs/library.md", import.meta.url), "utf8");
+  const rows = [...page.matchAll(/^\| `(\w+)` \| \[(\w+)\]\(commands.*\| (.*) \|$/gm)];
+  assert.equal(rows.length, 10);
+  const functions = { ...library };
+  // shards accepts --inputs only so that a producer can give all steps the same flags.
+  const ofCommandOnly = /^(?:\w+ (?:json|quiet|verbose|help)|run dryRun|shards inputs)$/;
+  for (const [, name, command, documented] of rows) {
+    const { stdout } = await wiki([command, "--help"]);
+    const flags = [...stdout.matchAll(/^ {2}--(?:no-)?([a-z-]+)/gm)].map(([, flag]) =>
+      flag.replace(/-(.)/g, (_, letter) => letter.toUpperCase()),
+    );
+    const listed = [...documented.matchAll(/`([a-zA-Z]+)`(?!, whose)/g)].map(([, option]) => option);
+    for (const option of new Set([...flags, ...listed, "signal"])) {
+      if (ofCommandOnly.test(`${command} ${option}`)) continue;
+      await assert.rejects(
+        functions[name]({ work: scratch(), out: join(scratch(), "a.gpkg"), [option]: Symbol("wrong") }),
+        { message: new RegExp(`^${option} must be`) },
+        `${name} ignores ${option}`,
+      );
+    }
+  }
+});
+
+test("WIKI_RESERVE is the default of reserve, as for the commands", async (t) => {
+  const { WIKI_RESERVE: before = "" } = process.env;
+  t.after(() => Object.assign(process.env, { WIKI_RESERVE: before || "0" }));
+  const { work } = newRegion();
+  process.env.WIKI_RESERVE = "900PB";
+  await assert.rejects(library.extractSubjects({ work }), { code: "try-later", reason: "disk" });
+  process.env.WIKI_RESERVE = "much";
+  await assert.rejects(library.extractSubjects({ work }), { code: "input", message: /WIKI_RESERVE/ });
+  await library.extractSubjects({ work, reserve: 0 });
 });
 
 test("run, verify, candidates and facts do what their commands do", async () => {
