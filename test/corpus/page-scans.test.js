@@ -59,7 +59,7 @@ for (const [name, { words, staged, late, output }] of Object.entries(COMMANDS)) 
 
     test("a failing page that comes twice has two rows, and a restart that fails leaves no output of the earlier dump", async () => {
       const work = scratch();
-      const twice = [0, 1].map(() => fileWith(xmlDump(pages.slice(0, 200))));
+      const twice = [1, 201].map((firstId) => fileWith(xmlDump(pages.slice(0, 200), { firstId })));
       const { read, written, failures } = await finish(work, twice);
       assert.deepEqual([read, written, failures], [400, 396, 4]);
       await wikiFails([...words, "--work", work, "--restart", fileWith(xml.slice(0, 9999))], 2, /cut short/);
@@ -82,7 +82,8 @@ for (const [name, { words, staged, late, output }] of Object.entries(COMMANDS)) 
         );
       }
       const dictionary = xmlDump([], { project: "Wiktionary" });
-      const [nameless, named, other, older] = [bare(english), english, dictionary, old(english)].map((dump) =>
+      const part = (firstId) => xmlDump(pages.slice(0, 3), { language: "en", firstId });
+      const [nameless, named, other, older] = [bare(part(4)), english, dictionary, old(part(7))].map((dump) =>
         fileWith(dump),
       );
       await wikiFails(
