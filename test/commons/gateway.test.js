@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 import { buildRegion } from "../../fixtures/build.js";
 import { photos } from "../../fixtures/region/photos.js";
+import { readOutput } from "../support/job.js";
 import { scratch, wikiResult } from "../support/wiki.js";
 import { ENV, photo, setUp } from "./support.js";
 
@@ -51,7 +53,7 @@ test("a text that is no contact gets one warning", async (t) => {
   assert.deepEqual([status, stderr.match(/warning: --contact: "Ada Lovelace" is no e-mail/g).length], [0, 1]);
 });
 
-test("run takes --via", async (t) => {
+test("run takes --via, and ships a thumbnail in place of a refused original", async (t) => {
   const { commons } = await setUp(t, photos, undefined, AS_GATEWAY);
   const work = scratch();
   buildRegion(work);
@@ -59,6 +61,9 @@ test("run takes --via", async (t) => {
     env: ENV,
   });
   assert.ok(commons.log.some(({ host }) => host === "thumb.wikimedia.org"));
+  const { facts } = await readOutput(join(work, "out"));
+  assert.ok(Object.values(facts).some(({ asset }) => asset?.input === "thumbnail330"));
+  await wikiResult(["verify", join(work, "out")]);
 });
 
 test("a wiki user name is sent in a form that Wikimedia recognises", async (t) => {
