@@ -58,7 +58,9 @@ export function faultsOfStep(step, { asked, ...released }, today) {
   if (released.exit !== today.exit) {
     return [`${name} ended with ${today.exit}, and in the release with ${released.exit}\n${today.stderr}`];
   }
-  const again = asked ? today.asked.filter((thing) => !asked.includes(thing)) : [];
+  const again = asked
+    ? today.asked.filter((thing) => !asked.includes(thing) && !step.mayAsk?.test(thing))
+    : [];
   return [
     ...again.map((thing) => `${name} asked for ${thing}, which the release did not need`),
     ...breaks(released, today, { typesOnly: step.typesOnly, exact: step.exact, path: [name] }),

@@ -63,7 +63,8 @@ function digestOf(path) {
 /** Each item, title or file that a request asks for, whatever its batch and its other parameters. */
 function thingsIn({ host, path, params, headers }) {
   const names = params.ids ?? params.titles ?? params.cmtitle ?? headers.range ?? "";
-  return names.split("|").map((name) => `${host}${path} ${name}`.trim());
+  const part = params.props === "info" ? " (revision)" : "";
+  return names.split("|").map((name) => `${host}${path} ${name}${part}`.trim());
 }
 
 async function observeCommand(program, release, folder, { command, env, intercept, resumes, skips }) {

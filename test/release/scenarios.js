@@ -2,7 +2,8 @@
 //
 // A step is one of:
 //   command   a command line. `resumes` is a stage that must not begin at 0, and `skips` are stages of which
-//             it is noted whether they ran. It may ask the services for nothing that the release did not.
+//             it is noted whether they ran. It may ask the services for nothing that the release did not,
+//             unless it matches `mayAsk`.
 //   view      what to give to `wiki view`
 //   shards    an output folder
 //   castle    a places file, in which to look at one place
@@ -223,6 +224,12 @@ const SAME_SOURCES = { typesOnly: true, exact: ["id", "osm", "language", "url", 
 const NOTHING_LOST = { typesOnly: true, exact: ["lost_text", "lost_photos"] };
 const CASTLE = { castle: "places.gpkg", typesOnly: true, exact: ["osm", "url", "source_url", "key"] };
 
+/**
+ * Release 2's cached answers do not say whether a gateway gave them, so they may be checked: revisions, titles,
+ * descriptions, and the ids and the title that gave no item.
+ */
+const CHECKS = /\(revision\)$|wikipedia\.org\/w\/api|^\/w\/api| (Q199|Q299|Q90[15]|Vanished Hut)$/;
+
 function stoppedRegion(archive, about) {
   return { about, archive, steps: [STATUS, command(RUN_REGION), SHARDS, CASTLE] };
 }
@@ -274,9 +281,13 @@ const REGIONS = {
     steps: [STATUS, command(`run ${VIA}`), SHARDS],
   },
   answers: {
-    about: "a new job asks only for what the cache has no answer to",
+    about: "a new job fetches no item, lead or photo that the cache has",
     archive: "answers",
-    steps: [command("cache list --cache cache", { typesOnly: true }), command(RUN_CACHED), SHARDS],
+    steps: [
+      command("cache list --cache cache", { typesOnly: true }),
+      command(RUN_CACHED, { mayAsk: CHECKS }),
+      SHARDS,
+    ],
   },
   parts: {
     about: "prepare joins the parts that are there, and a job takes the index",
