@@ -7,10 +7,11 @@ import { isWikipediaSite, siteOf } from "../model/wikipedias.js";
 import { coordinateOf, currentItems, elevationOf } from "./claims.js";
 import { type ClassVerdict, kindOf } from "./kind.js";
 import { LONG_KINDS } from "./kind-rules.js";
-import { type NameSources, type Naming, nameIn, nameOf, searchNames } from "./name.js";
+import { type NameSources, type Naming, nameIn, nameOf } from "./name.js";
 import type { ArticleText, Outline, Place, PlaceText } from "./place.js";
 import { boundsOf, type OsmObject, positionOf } from "./position.js";
 import { rankOf } from "./rank.js";
+import { searchNames } from "./search-names.js";
 import { united } from "./sphere.js";
 
 export interface Item extends ItemDetails {

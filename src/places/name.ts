@@ -1,6 +1,4 @@
-import { foldedForms } from "../model/search-folding.js";
 import type { Tags } from "./kind.js";
-import type { SearchName } from "./place.js";
 
 /** What a place is called in one language. */
 export interface Naming {
@@ -23,14 +21,22 @@ export interface NameSources {
 }
 
 /** The OSM keys that hold a name. Each may have a language after it, and several values. */
-const NAME_KEYS = ["name", "alt_name", "official_name", "short_name", "loc_name", "int_name", "old_name"];
+export const NAME_KEYS = [
+  "name",
+  "alt_name",
+  "official_name",
+  "short_name",
+  "loc_name",
+  "int_name",
+  "old_name",
+];
 const ANY_LANGUAGE = /^name:[a-z]{2,3}(-\w+)*$/;
 
 function tagged(objects: Tags[], key: string): string | undefined {
   return objects.find((tags) => tags[key]?.trim())?.[key].trim();
 }
 
-function withoutBracket(title: string | undefined): string | undefined {
+export function withoutBracket(title: string | undefined): string | undefined {
   return title?.replace(/(?<=\S) \([^()]*\)$/, "");
 }
 
@@ -53,30 +59,4 @@ export function nameOf({ objects, namings, labels }: NameSources): string | unde
     anyOsmName(objects) ??
     labels[Object.keys(labels).sort()[0]]
   );
-}
-
-/** Every name by which a place is found, each in all of its folded forms. `shown` is the place's own name. */
-export function searchNames(sources: NameSources, shown: string | undefined): SearchName[] {
-  const osmNames = (suffix: string): string[] =>
-    sources.objects.flatMap((tags) => NAME_KEYS.flatMap((key) => tags[key + suffix]?.split(";") ?? []));
-  const rows: SearchName[] = [];
-  const known = new Set<string>();
-  const add = (names: (string | undefined)[], titles: string[], language?: string): void => {
-    for (const name of new Set(names.map((text) => text?.trim()))) {
-      // A name without a language says nothing new if some language has it.
-      if (!name || (!language && known.has(name))) continue;
-      known.add(name);
-      const is_title = titles.includes(name);
-      for (const folded of foldedForms(name)) rows.push({ language, name, folded, is_title });
-    }
-  };
-  for (const { language, label, aliases, titles } of sources.namings) {
-    add(
-      [...osmNames(`:${language}`), label, ...titles, withoutBracket(titles[0]), ...aliases],
-      titles,
-      language,
-    );
-  }
-  add([...osmNames(""), sources.labels.mul, ...sources.aliases, shown], []);
-  return rows;
 }
