@@ -97,7 +97,8 @@ function putSubject(catalog, index, prose) {
     descriptions: inAll("a place in the district of somewhere"),
     aliases: index % 3 === 0 ? { en: [own] } : {},
     sitelinks: inAll(title, "wiki"),
-    elevation: [],
+    wikivoyage: {},
+    claims: {},
   };
   putItemDetails(catalog, item, JSON.stringify(details));
 

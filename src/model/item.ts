@@ -8,6 +8,89 @@ export interface ItemDetails {
   aliases: Record<string, string[]>;
   /** The title on each Wikipedia, by site id. */
   sitelinks: Record<string, string>;
-  /** P2044, cut like the claims of a fact. */
-  elevation: Statement[];
+  /** The title on each Wikivoyage, by site id. */
+  wikivoyage: Record<string, string>;
+  /** The statements of DETAIL_PROPERTIES. A main snak or qualifier has only its type and its value. */
+  claims: Record<string, Statement[] | undefined>;
 }
+
+/** The properties whose statements go into entity facts, and so into shards. */
+export const FACT_PROPERTIES = [
+  "P17",
+  "P18",
+  "P31",
+  "P37",
+  "P131",
+  "P279",
+  "P373",
+  "P625",
+  "P4291",
+  "P5252",
+  "P8592",
+] as const;
+
+/**
+ * Further properties that describe places. There are more than are used, because one that an index lacks
+ * costs its owner a new pass over the dump. Long lists, such as neighbours and members, are left out.
+ */
+export const DETAIL_PROPERTIES: readonly string[] = Object.values({
+  names: { official: "P1448", native: "P1705", short: "P1813", nickname: "P1449", namedAfter: "P138" },
+  codes: { country: "P297", subdivision: "P300", iata: "P238", icao: "P239", station: "P722" },
+  sameAs: { osmRelation: "P402", osmWay: "P10689", osmNode: "P11693", geoNames: "P1566" },
+  dates: {
+    inception: "P571",
+    dissolved: "P576",
+    start: "P580",
+    end: "P582",
+    pointInTime: "P585",
+    firstMention: "P1249",
+    opened: "P1619",
+    closed: "P3999",
+  },
+  state: { ofUse: "P5817", ofConservation: "P5816", use: "P366", replacedBy: "P1366" },
+  heritage: { designation: "P1435", worldHeritageId: "P757", criteria: "P2614", iucnCategory: "P814" },
+  surroundings: {
+    continent: "P30",
+    capital: "P36",
+    waterBody: "P206",
+    location: "P276",
+    partOf: "P361",
+    mouth: "P403",
+    terrain: "P706",
+    capitalOf: "P1376",
+    protectedArea: "P3018",
+    mountainRange: "P4552",
+  },
+  measures: {
+    population: "P1082",
+    capacity: "P1083",
+    floors: "P1101",
+    visitors: "P1174",
+    length: "P2043",
+    elevation: "P2044",
+    area: "P2046",
+    height: "P2048",
+    width: "P2049",
+    prominence: "P2660",
+    passengers: "P3872",
+    depth: "P4511",
+  },
+  makers: { architect: "P84", founder: "P112", style: "P149", creator: "P170", material: "P186" },
+  keepers: { owner: "P127", operator: "P137", religion: "P140", dedicatedTo: "P825" },
+  contact: { postalCode: "P281", website: "P856", email: "P968", phone: "P1329", address: "P6375" },
+  visiting: { fee: "P2555", accessibility: "P2846", openDays: "P3025", closedOn: "P3026" },
+  images: {
+    flag: "P41",
+    coatOfArms: "P94",
+    logo: "P154",
+    seal: "P158",
+    locatorMap: "P242",
+    banner: "P948",
+    detailMap: "P1621",
+    locationMap: "P1943",
+    collage: "P2716",
+    night: "P3451",
+    interior: "P5775",
+    view: "P8517",
+  },
+}).flatMap(Object.values);

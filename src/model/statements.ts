@@ -1,8 +1,13 @@
 import { isObject } from "./facts.js";
 import { itemNumber } from "./qid.js";
 
+export interface Snak {
+  snaktype?: string;
+  datavalue?: { value?: unknown };
+}
+
 export interface Statement {
-  mainsnak?: { snaktype?: string; datavalue?: { value?: unknown } };
+  mainsnak?: Snak;
   rank?: string;
   qualifiers?: unknown;
 }
@@ -13,6 +18,24 @@ export function cutStatements(statements: unknown): Statement[] {
   return statements
     .filter(isObject)
     .map(({ mainsnak, qualifiers, rank }) => ({ mainsnak, qualifiers, rank }) as Statement);
+}
+
+function briefSnak(snak: Snak | undefined): Snak {
+  const { snaktype, datavalue } = snak ?? {};
+  return datavalue ? { snaktype, datavalue: { value: datavalue.value } } : { snaktype };
+}
+
+/** Wikibase statements, with nothing of a main snak or qualifier but its type and its value. */
+export function briefStatements(statements: unknown): Statement[] {
+  return cutStatements(statements).map(({ mainsnak, qualifiers, rank }) => {
+    const brief: Statement = { mainsnak: briefSnak(mainsnak), rank };
+    if (!isObject(qualifiers)) return brief;
+    const lists = Object.entries(qualifiers).map(([key, snaks]) => [
+      key,
+      [snaks].flat().map((snak) => briefSnak(snak as Snak)),
+    ]);
+    return { ...brief, qualifiers: Object.fromEntries(lists) };
+  });
 }
 
 /** The values of the statements of the best rank. Deprecated statements never count. */

@@ -39,7 +39,7 @@ export const NO_ITEM: Item = {
   descriptions: {},
   aliases: {},
   sitelinks: {},
-  elevation: [],
+  wikivoyage: {},
 };
 
 /** Wikipedias that have no labels of their own on Wikidata. */
@@ -142,7 +142,7 @@ export function placeOf(subject: KnownSubject, articles: KnownArticle[], wanted:
     min_zoom: wanted.min_zoom,
     name,
     bounds: boundsAround(subject, settled),
-    elevation: elevationOf(tags[0]?.ele, isPlace ? item.elevation : []),
+    elevation: elevationOf(tags[0]?.ele, isPlace ? item.claims.P2044 : []),
     sitelinks,
     osm: subject.objects.map((object) => object.osm),
     texts,

@@ -200,7 +200,7 @@ export class JobReader {
       const details = itemDetails(catalog, number as number);
       if (!details) continue;
       const labels = entity === newest ? details.labels : { ...details.labels, ...ofFact.labels };
-      return { ...details, labels, claims: newest.claims };
+      return { ...details, labels, claims: { ...details.claims, ...newest.claims } };
     }
     return ofFact;
   }

@@ -130,7 +130,7 @@ test("an item that is no place has rank 0, OSM's name and its own text", () => {
 
 test("elevation is in metres", () => {
   const feet = [statement({ amount: "+1000", unit: "http://www.wikidata.org/entity/Q3710" })];
-  const elevationWith = (ele, elevation = feet) => place([node("n1", { ele })], { elevation }).elevation;
+  const elevationWith = (ele, P2044 = feet) => place([node("n1", { ele })], { claims: { P2044 } }).elevation;
   assert.deepEqual(
     ["2942", "12,5 m", "100 ft", "1,200", "high"].map((ele) => elevationWith(ele)),
     [2942, 12.5, 30.5, 304.8, 304.8],

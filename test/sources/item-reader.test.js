@@ -25,6 +25,11 @@ const PEAK = item({
   claims: { P131: ["Q2"], P2044: [{ amount: 4478 }], P1082: [{ amount: 3 }] },
 });
 
+const briefOf = ({ mainsnak }) => ({
+  mainsnak: { snaktype: "value", datavalue: { value: mainsnak.datavalue.value } },
+  rank: "normal",
+});
+
 function readLines(lines, { items = [], titles = [] } = {}) {
   const reader = createReader({
     items: numberSet(items),
@@ -57,7 +62,8 @@ test("the spill gives an item's details in every language, as the whole entity d
     descriptions: { it: "montagna" },
     aliases: { en: ["Top", 'The "Horn"'] },
     sitelinks: { jawiki: "峰" },
-    elevation: [{ mainsnak: PEAK.claims.P2044[0].mainsnak, qualifiers: undefined, rank: "normal" }],
+    wikivoyage: { enwikivoyage: "P" },
+    claims: { P1082: [briefOf(PEAK.claims.P1082[0])], P2044: [briefOf(PEAK.claims.P2044[0])] },
   });
 });
 

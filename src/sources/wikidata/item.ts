@@ -1,23 +1,9 @@
 import { type Choice, members, onlyValueOf, WHOLE } from "../../dumps/json-cutter.js";
 import { isObject, MAX_FACT_BYTES } from "../../model/facts.js";
-import type { ItemDetails } from "../../model/item.js";
-import { cutStatements, type Statement } from "../../model/statements.js";
+import { DETAIL_PROPERTIES, FACT_PROPERTIES, type ItemDetails } from "../../model/item.js";
+import { briefStatements, cutStatements, type Statement } from "../../model/statements.js";
 import { isWikipediaSite } from "../../model/wikipedias.js";
 
-const KEPT_PROPERTIES = [
-  "P17",
-  "P18",
-  "P31",
-  "P37",
-  "P131",
-  "P279",
-  "P373",
-  "P625",
-  "P4291",
-  "P5252",
-  "P8592",
-] as const;
-const ELEVATION = "P2044";
 /** A fact has the labels in these languages just as the dump gives them. */
 const RAW_LABELS = ["en", "de", "fr", "es", "mul"];
 
@@ -26,6 +12,8 @@ const each = (keys: readonly string[], choice: Choice): Record<string, Choice> =
 
 const TERM = onlyValueOf("value");
 const STATEMENT = members(each(["mainsnak", "qualifiers", "rank"], WHOLE));
+const BRIEF_SNAK = members({ snaktype: WHOLE, datavalue: members({ value: WHOLE }) });
+const BRIEF_STATEMENT = members({ mainsnak: BRIEF_SNAK, qualifiers: members({}, BRIEF_SNAK), rank: WHOLE });
 export const KEPT_SITELINKS = members({}, members({ title: WHOLE }));
 
 /**
@@ -38,7 +26,7 @@ export const KEPT_MEMBERS = members({
   labels: members(each(RAW_LABELS, WHOLE), TERM),
   descriptions: members({}, TERM),
   aliases: members({}, TERM),
-  claims: members(each([...KEPT_PROPERTIES, ELEVATION], STATEMENT)),
+  claims: members({ ...each(FACT_PROPERTIES, STATEMENT), ...each(DETAIL_PROPERTIES, BRIEF_STATEMENT) }),
   sitelinks: KEPT_SITELINKS,
 });
 
@@ -56,7 +44,7 @@ export interface Item {
   id: number;
   revision: number;
   labels: Record<string, unknown>;
-  claims: Partial<Record<(typeof KEPT_PROPERTIES)[number], Statement[]>>;
+  claims: Partial<Record<(typeof FACT_PROPERTIES)[number], Statement[]>>;
   /** To every Wikipedia, since a tag may name any. */
   sitelinks: Sitelink[];
   /** Absent when the item comes from an index of version 1. */
@@ -75,14 +63,18 @@ export function membersOf(value: unknown): Record<string, unknown> {
   return isObject(value) ? value : {};
 }
 
-export function sitelinksOf(value: unknown): Sitelink[] {
+function titlesOf(value: unknown, isWanted: (site: string) => boolean): Sitelink[] {
   const sitelinks: Sitelink[] = [];
   for (const [site, link] of Object.entries(membersOf(value))) {
-    const mayBeTagged = site.endsWith("wiki") && site !== "commonswiki";
     const { title } = membersOf(link);
-    if (mayBeTagged && typeof title === "string") sitelinks.push([site, title]);
+    if (isWanted(site) && typeof title === "string") sitelinks.push([site, title]);
   }
   return sitelinks;
+}
+
+/** The sitelinks that a tag may name. */
+export function sitelinksOf(value: unknown): Sitelink[] {
+  return titlesOf(value, (site) => site.endsWith("wiki") && site !== "commonswiki");
 }
 
 /** The text of a label, description or alias. The spill has it without the object around it. */
@@ -121,11 +113,17 @@ export function cutItem(id: number, entity: Record<string, unknown>): Item {
       descriptions: byLanguage(entity.descriptions, textOf),
       aliases: byLanguage(entity.aliases, textsOf),
       sitelinks: Object.fromEntries(sitelinks.filter(([site]) => isWikipediaSite(site))),
-      elevation: cutStatements(claims[ELEVATION]),
+      wikivoyage: Object.fromEntries(titlesOf(entity.sitelinks, (site) => site.endsWith("wikivoyage"))),
+      claims: Object.fromEntries(
+        DETAIL_PROPERTIES.filter((property) => claims[property]).map((property) => [
+          property,
+          briefStatements(claims[property]),
+        ]),
+      ),
     },
   };
   for (const language of RAW_LABELS) if (isObject(labels[language])) item.labels[language] = labels[language];
-  for (const property of KEPT_PROPERTIES)
+  for (const property of FACT_PROPERTIES)
     if (claims[property]) item.claims[property] = cutStatements(claims[property]);
   return item;
 }
