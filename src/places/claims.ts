@@ -4,9 +4,14 @@ import { isBoxOnEarth } from "../model/grid.js";
 import { currentStatements, type Statement, targetsOf } from "../model/statements.js";
 import type { Point } from "../model/subject.js";
 
+/** An item's statements, by property. */
+export type Claims = Record<string, Statement[] | undefined>;
+
+/** Wikidata's precision of a date that is known to the year. */
+const TO_THE_YEAR = 9;
 const METRES_PER_UNIT: Record<string, number> = { Q11573: 1, Q3710: 0.3048, Q828224: 1000 };
 
-function currentValues(statements?: Statement[]): Record<string, unknown>[] {
+export function currentValues(statements?: Statement[]): Record<string, unknown>[] {
   return currentStatements(statements)
     .map((statement) => statement.mainsnak?.datavalue?.value)
     .filter(isObject);
@@ -14,6 +19,14 @@ function currentValues(statements?: Statement[]): Record<string, unknown>[] {
 
 export function currentItems(statements?: Statement[]): number[] {
   return targetsOf(currentStatements(statements));
+}
+
+/** The years of those dates that have one, so not of a century. Negative before the common era. */
+export function yearsOf(statements?: Statement[]): number[] {
+  return currentValues(statements)
+    .filter(({ precision }) => Number(precision ?? TO_THE_YEAR) >= TO_THE_YEAR)
+    .map(({ time }) => Number.parseInt(String(time), 10))
+    .filter(Number.isFinite);
 }
 
 /** The first of P625's values that is on Earth. */
