@@ -1,7 +1,7 @@
 import { classFacts, peakIdentities, taggedItemFacts } from "../catalog/handover.js";
 import { inLargeChunks, writeAtomically } from "../system/files.js";
+import { checkedOutputFile } from "../system/output-file.js";
 import { readImported } from "../work/job.js";
-import { checkedOutputFile } from "../work/output-file.js";
 
 export interface CandidatesOptions {
   work: string;

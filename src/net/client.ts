@@ -3,9 +3,9 @@ import type { Reporter } from "../system/progress.js";
 import { type Access, requireContactFor, waitScaleFor } from "./access.js";
 import { isWithin } from "./hosts.js";
 import { Pace } from "./pace.js";
+import type { RateLimiter } from "./rate-limiter.js";
 import { Busy, redirectOf, retryAfterSeconds } from "./statuses.js";
 import { BusyStop, Health } from "./stops.js";
-import type { Timetable } from "./timetable.js";
 import { type HttpResponse, Transport } from "./transport.js";
 import { BrokenPage, excerpt, Postponed, RedirectLoop, Refused, Unanswered, Unsettled } from "./unsettled.js";
 import { wholeBody } from "./whole-body.js";
@@ -18,7 +18,7 @@ const CONTENT_STATUSES = [200, 206];
 
 export interface ClientOptions {
   access: Access;
-  timetable: Timetable;
+  limiter: RateLimiter;
   signal: AbortSignal;
   report: Pick<Reporter, "info" | "detail">;
 }
@@ -93,7 +93,7 @@ export class HttpClient {
       if (error instanceof Unsettled) weigh(error, request, health);
       throw error;
     } finally {
-      this.options.timetable.endTurn?.();
+      this.options.limiter.endTurn?.();
     }
   }
 
@@ -174,9 +174,9 @@ export class HttpClient {
   private hostOf(url: URL): Host {
     const known = this.hosts.get(url.origin);
     if (known) return known;
-    const { access, timetable, signal, report } = this.options;
+    const { access, limiter, signal, report } = this.options;
     requireContactFor(access, url);
-    const pace = new Pace({ origin: url.origin, scale: waitScaleFor(access, url), timetable, signal });
+    const pace = new Pace({ origin: url.origin, scale: waitScaleFor(access, url), limiter, signal });
     pace.announceBackoff((text) => report.info(text));
     const host = { pace, health: new Health(url.host, pace), restHealth: new Health(url.host, pace) };
     this.hosts.set(url.origin, host);

@@ -1,6 +1,6 @@
 import { formatDuration } from "../model/units.js";
 import { sleep } from "../system/clock.js";
-import type { Timetable } from "./timetable.js";
+import type { RateLimiter } from "./rate-limiter.js";
 
 /** An even pace keeps both limits, 250 ms between starts and 200 starts in any minute, with no history. */
 export const START_GAP_MS = 301;
@@ -20,7 +20,7 @@ export interface PaceOptions {
   origin: string;
   /** What each wait is multiplied by. */
   scale: number;
-  timetable: Timetable;
+  limiter: RateLimiter;
   signal: AbortSignal;
 }
 
@@ -38,8 +38,8 @@ export class Pace {
 
   /** Tells of a backoff that was there before this host was first asked. */
   announceBackoff(tell: (text: string) => void): void {
-    const { origin, timetable } = this.options;
-    const left = timetable.backoffLeft(origin);
+    const { origin, limiter } = this.options;
+    const left = limiter.backoffLeft(origin);
     if (left === 0) return;
     const wait = formatDuration(left / 1000);
     tell(`${new URL(origin).host} was busy at the last call. Waiting out the remaining ${wait}.`);
@@ -47,9 +47,9 @@ export class Pace {
 
   /** Waits until a request may start. */
   async turn(): Promise<void> {
-    const { origin, scale, timetable } = this.options;
+    const { origin, scale, limiter } = this.options;
     await this.waitWhile(
-      () => timetable.backoffLeft(origin) || timetable.claimStart(this.gap * scale, this.lane),
+      () => limiter.backoffLeft(origin) || limiter.claimStart(this.gap * scale, this.lane),
     );
     this.startedAt = performance.now();
   }
@@ -67,20 +67,20 @@ export class Pace {
 
   /** Holds back this host's next request, in this call or a later one. Returns the seconds of the wait. */
   backOff(seconds: number): number {
-    const { origin, scale, timetable } = this.options;
-    timetable.backOff(origin, seconds * scale * 1000);
+    const { origin, scale, limiter } = this.options;
+    limiter.backOff(origin, seconds * scale * 1000);
     return seconds * scale;
   }
 
   /** A backoff for dispensable requests alone, since a host may refuse originals and still serve the rest. */
   postpone(seconds: number): void {
-    const { origin, scale, timetable } = this.options;
-    timetable.backOff(origin + DISPENSABLE, seconds * scale * 1000);
+    const { origin, scale, limiter } = this.options;
+    limiter.backOff(origin + DISPENSABLE, seconds * scale * 1000);
   }
 
   isPostponing(): boolean {
-    const { origin, timetable } = this.options;
-    return timetable.backoffLeft(origin) + timetable.backoffLeft(origin + DISPENSABLE) > 0;
+    const { origin, limiter } = this.options;
+    return limiter.backoffLeft(origin) + limiter.backoffLeft(origin + DISPENSABLE) > 0;
   }
 
   /** Waits until this many bytes of the current body are due. */
@@ -90,7 +90,7 @@ export class Pace {
   }
 
   private hold(ms: number): void {
-    this.options.timetable.holdStarts(ms * this.options.scale, this.lane);
+    this.options.limiter.holdStarts(ms * this.options.scale, this.lane);
   }
 
   /** Asks again after each sleep: a timer may fire early, and another client may have taken the turn. */

@@ -1,12 +1,12 @@
+import type { AnswerStore } from "../cache/answer-store.js";
+import type { Cache } from "../cache/cache.js";
 import { answers, hasUnanswered } from "../catalog/answers.js";
 import { type Access, warnOfOddContact } from "../net/access.js";
 import { ActionApi } from "../net/mediawiki/action-api.js";
 import { askSplitting, BATCH_SIZE, type Outcomes } from "../net/mediawiki/batches.js";
 import { Unsettled } from "../net/unsettled.js";
 import type { Stage } from "../system/progress.js";
-import type { AnswerStore } from "../work/answer-store.js";
 import { clearBusy, noteIfBusy } from "../work/busy.js";
-import type { Cache } from "../work/cache.js";
 import type { StepContext } from "../work/context.js";
 import type { Fault } from "../work/failures.js";
 import type { Freshness } from "../work/max-age.js";

@@ -1,6 +1,6 @@
+import type { AnswerStore, Answer as Stored } from "../cache/answer-store.js";
 import { inBatches } from "../net/mediawiki/batches.js";
 import { outcomeOf, Unsettled } from "../net/unsettled.js";
-import type { AnswerStore, Answer as Stored } from "../work/answer-store.js";
 import type { StepContext } from "../work/context.js";
 import type { Freshness } from "../work/max-age.js";
 

@@ -1,10 +1,10 @@
+import { Cache } from "../cache/cache.js";
 import { lastObjectId } from "../catalog/browsing.js";
 import { counted, formatBytes, formatDuration } from "../model/units.js";
 import { adviceOnDumps } from "../sources/api-plans.js";
 import { explained } from "../system/errors.js";
 import { findProgram } from "../system/programs.js";
 import { Reporter, withoutRepeatedWarnings } from "../system/progress.js";
-import { Cache } from "../work/cache.js";
 import { Catalog, readCatalog } from "../work/catalog.js";
 import { DEFAULT_RESERVE, freeBytesAt } from "../work/disk.js";
 import { drive } from "../work/driver.js";

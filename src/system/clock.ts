@@ -25,3 +25,10 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
     signal?.addEventListener("abort", abort, { once: true });
   });
 }
+
+export const DAY_MS = 24 * 3600 * 1000;
+
+/** A date from a clock that was wrong must not make an answer hold for years. */
+export function isAhead(time: number): boolean {
+  return time > Date.now();
+}

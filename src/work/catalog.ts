@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { fingerprintOf } from "../inputs/file-identity.js";
+import { MIGRATIONS } from "../migrations/catalog.js";
 import { explained, InputError, TryLaterError, withPath } from "../system/errors.js";
 import { isImmutable, openReadOnly } from "./read-only.js";
-import { MIGRATIONS } from "./schema.js";
 
 export const CATALOG_FILE = "catalog.sqlite";
 

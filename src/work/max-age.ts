@@ -1,8 +1,8 @@
+import { DAY_MS, isAhead } from "../system/clock.js";
 import type { JobView } from "./job.js";
 import { FOLDER, type OptionType, type OptionTypes } from "./options.js";
 import { getStep } from "./steps.js";
 
-export const DAY_MS = 24 * 3600 * 1000;
 const DEFAULT_DAYS = 30;
 /** How long a stopped step keeps what it has got itself, however short --max-age is. */
 const RESUMABLE_MS = 7 * DAY_MS;
@@ -40,9 +40,4 @@ export class Freshness {
   holds(checkedAt: number): boolean {
     return checkedAt >= this.since && !isAhead(checkedAt);
   }
-}
-
-/** A date from a clock that was wrong must not make an answer hold for years. */
-export function isAhead(time: number): boolean {
-  return time > Date.now();
 }

@@ -1,16 +1,17 @@
+import { AnswerStore } from "../cache/answer-store.js";
+import type { Cache } from "../cache/cache.js";
 import { type Access, routeOf } from "../net/access.js";
 import { HttpClient } from "../net/client.js";
-import { LocalTimetable } from "../net/timetable.js";
-import { AnswerStore } from "./answer-store.js";
-import { backoffsIn } from "./backoffs.js";
-import type { Cache } from "./cache.js";
+import { type Backoff, type BackoffStore, LocalRateLimiter } from "../net/rate-limiter.js";
+import { SharedRateLimiter } from "../net/shared-rate-limiter.js";
+import type { Catalog } from "./catalog.js";
 import type { StepContext } from "./context.js";
-import { SharedTimetable } from "./shared-timetable.js";
+import { type Note, note } from "./notes.js";
 
 /** A step's way to the APIs. With a cache, it shares their answers and one pace with other jobs. */
 export class Network {
   readonly client: HttpClient;
-  private readonly shared?: SharedTimetable;
+  private readonly shared?: SharedRateLimiter;
 
   constructor(
     private readonly job: StepContext,
@@ -18,9 +19,9 @@ export class Network {
     private readonly cache: Cache | undefined,
   ) {
     const { catalog, signal, report } = job;
-    const own = new LocalTimetable(backoffsIn(catalog));
-    this.shared = cache && new SharedTimetable(cache.folder, own, report);
-    this.client = new HttpClient({ access, timetable: this.shared ?? own, signal, report });
+    const own = new LocalRateLimiter(backoffsIn(catalog));
+    this.shared = cache && new SharedRateLimiter(cache.folder, own, report);
+    this.client = new HttpClient({ access, limiter: this.shared ?? own, signal, report });
   }
 
   answersOf(api: URL): AnswerStore | undefined {
@@ -44,4 +45,17 @@ export class Network {
     this.client.close();
     this.shared?.close();
   }
+}
+
+/** Its owner is no step, whose notes --restart would drop: the server has not restarted. */
+function backoffNote(origin: string): Note<Backoff> {
+  return note("backoff", origin);
+}
+
+/** Keeps each host's backoff in the catalog, for the job's next call. */
+export function backoffsIn(catalog: Catalog): BackoffStore {
+  return {
+    get: (origin) => backoffNote(origin).get(catalog),
+    set: (origin, backoff) => backoffNote(origin).set(catalog, backoff),
+  };
 }

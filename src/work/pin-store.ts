@@ -1,5 +1,5 @@
+import type { Cache } from "../cache/cache.js";
 import type { Identifying, Pin } from "../inputs/pins.js";
-import type { Cache } from "./cache.js";
 import type { Catalog } from "./catalog.js";
 import type { Job, Outlook } from "./job.js";
 import { type Note, note } from "./notes.js";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
+import type { Cache } from "../cache/cache.js";
 import { fingerprintOf, probeOf } from "../inputs/file-identity.js";
 import type { InputFile } from "../inputs/inputs-file.js";
 import { compareWithPin, type Likeness, type Pin } from "../inputs/pins.js";
 import { sha256OfFile } from "../system/digest.js";
 import { InputError } from "../system/errors.js";
-import type { Cache } from "./cache.js";
 import { dropScans, readingOf } from "./checkpoints.js";
 import type { StepContext } from "./context.js";
 import type { JobView } from "./job.js";

@@ -1,8 +1,8 @@
 import { existsSync, rmSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
+import { type Cache, type CacheSource, shareFile } from "../cache/cache.js";
 import { type FileFormat, SideFileDamage, versionOfFile } from "../system/checked-file.js";
 import { replaceFile } from "../system/files.js";
-import { type Cache, type CacheSource, shareFile } from "./cache.js";
 import type { Catalog } from "./catalog.js";
 import type { StepContext } from "./context.js";
 import { isOneDisk } from "./disk.js";

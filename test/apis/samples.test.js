@@ -7,7 +7,7 @@ import { gunzipSync } from "node:zlib";
 import { accessOf } from "../../dist/net/access.js";
 import { HttpClient } from "../../dist/net/client.js";
 import { ActionApi } from "../../dist/net/mediawiki/action-api.js";
-import { LocalTimetable } from "../../dist/net/timetable.js";
+import { LocalRateLimiter } from "../../dist/net/rate-limiter.js";
 import { askItems, askItemsByTitle } from "../../dist/sources/wikidata/api-requests.js";
 import { askLead } from "../../dist/sources/wikipedia/api-requests.js";
 import { pageOfRendered } from "../../dist/sources/wikipedia/page-record.js";
@@ -69,7 +69,7 @@ test("each recorded answer is read as what it says", needsSamples, async (t) => 
   const server = await serve(t, {});
   const client = new HttpClient({
     access: accessOf({}),
-    timetable: new LocalTimetable(new Map()),
+    limiter: new LocalRateLimiter(new Map()),
     signal: new AbortController().signal,
     report: { info() {}, detail() {} },
   });

@@ -3,9 +3,9 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { LocalTimetable } from "../../dist/net/timetable.js";
+import { LocalRateLimiter } from "../../dist/net/rate-limiter.js";
+import { SharedRateLimiter } from "../../dist/net/shared-rate-limiter.js";
 import { tryLock } from "../../dist/work/lock.js";
-import { SharedTimetable } from "../../dist/work/shared-timetable.js";
 import { ENV } from "../commons/support.js";
 import { scratch } from "../support/wiki.js";
 import { kindOf, shardsOf, wikimedia } from "./support.js";
@@ -14,10 +14,10 @@ const WAIT_SCALE = 0.1;
 const GAP_MS = 300 * WAIT_SCALE;
 const HOST = "https://commons.wikimedia.org";
 
-function timetableAt(t, cache, warn = assert.fail) {
-  const timetable = new SharedTimetable(cache, new LocalTimetable(new Map()), { warn });
-  t.after(() => timetable.close());
-  return timetable;
+function limiterAt(t, cache, warn = assert.fail) {
+  const limiter = new SharedRateLimiter(cache, new LocalRateLimiter(new Map()), { warn });
+  t.after(() => limiter.close());
+  return limiter;
 }
 
 test("four jobs on one cache keep one job's pace, and all finish when one is killed", async (t) => {
@@ -67,7 +67,7 @@ test("four jobs on one cache keep one job's pace, and all finish when one is kil
 
 test("a backoff holds for every job, and for its host alone", (t) => {
   const cache = scratch();
-  const [first, second] = [timetableAt(t, cache), timetableAt(t, cache)];
+  const [first, second] = [limiterAt(t, cache), limiterAt(t, cache)];
   assert.equal(first.claimStart(0), 0);
   first.backOff(HOST, 60_000);
   second.backOff(HOST, 1);
@@ -80,7 +80,7 @@ test("a backoff holds for every job, and for its host alone", (t) => {
 
 test("jobs take turns in the order in which they came", (t) => {
   const cache = scratch();
-  const jobs = [0, 1, 2].map(() => timetableAt(t, cache));
+  const jobs = [0, 1, 2].map(() => limiterAt(t, cache));
   const mayStart = () => jobs.map((job) => job.claimStart(0) === 0);
   assert.deepEqual(mayStart(), [true, false, false]);
   jobs[0].endTurn();
@@ -91,13 +91,13 @@ test("jobs take turns in the order in which they came", (t) => {
 
 test("a job that is suspended with the lock in hand is waited for once", (t) => {
   const cache = scratch();
-  const timetable = timetableAt(t, cache);
-  timetable.backOff(HOST, 600_000);
+  const limiter = limiterAt(t, cache);
+  limiter.backOff(HOST, 600_000);
   const held = tryLock(join(cache, "pace-v1", "lock"), 0);
   t.after(() => held.close());
   // The shared backoff is the clock: a wait at each look would use up 60 s of it.
-  for (let look = 0; look < 30; look++) timetable.backoffLeft(HOST);
-  assert.ok(timetable.backoffLeft(HOST) > 570_000);
+  for (let look = 0; look < 30; look++) limiter.backoffLeft(HOST);
+  assert.ok(limiter.backoffLeft(HOST) > 570_000);
 });
 
 test("a wait from a clock that was ahead is no longer than it was meant to be", (t) => {
@@ -105,15 +105,15 @@ test("a wait from a clock that was ahead is no longer than it was meant to be", 
   mkdirSync(join(cache, "pace-v1"));
   const backoffs = { [HOST]: { until: Date.now() + 1e10, ms: 5000 } };
   writeFileSync(join(cache, "pace-v1", "timetable.json"), JSON.stringify({ backoffs, queue: [] }));
-  assert.equal(timetableAt(t, cache).backoffLeft(HOST), 5000);
+  assert.equal(limiterAt(t, cache).backoffLeft(HOST), 5000);
 });
 
 test("a job keeps its own pace, and says so, where the cache cannot hold one", (t) => {
   const cache = scratch();
   writeFileSync(join(cache, "pace-v1"), "");
   const warnings = [];
-  const timetable = timetableAt(t, cache, (text) => warnings.push(text));
-  assert.ok(timetable.claimStart(60_000) > 30_000);
-  assert.ok(timetable.claimStart(60_000) > 30_000);
+  const limiter = limiterAt(t, cache, (text) => warnings.push(text));
+  assert.ok(limiter.claimStart(60_000) > 30_000);
+  assert.ok(limiter.claimStart(60_000) > 30_000);
   assert.match(warnings.join("\n"), /^Cannot share a pace through the cache .* beside it\.$/);
 });

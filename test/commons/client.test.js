@@ -9,8 +9,8 @@ import {
   warnOfOddContact,
 } from "../../dist/net/access.js";
 import { HttpClient } from "../../dist/net/client.js";
+import { LocalRateLimiter } from "../../dist/net/rate-limiter.js";
 import { bodyOf } from "../../dist/net/statuses.js";
-import { LocalTimetable } from "../../dist/net/timetable.js";
 import { startCommons } from "../../fixtures/commons-server.js";
 
 const WIKIDATA = new URL("https://www.wikidata.org/w/api.php?ids=Q1");
@@ -67,7 +67,7 @@ test("one host's stored backoff and failures do not touch another's", async (t) 
   const stopping = new AbortController();
   const client = new HttpClient({
     access: access({}, { WIKI_WAIT_SCALE: "0" }),
-    timetable: new LocalTimetable(stored),
+    limiter: new LocalRateLimiter(stored),
     signal: stopping.signal,
     report: { info: (text) => stopping.abort(new Error(text)), detail() {} },
   });

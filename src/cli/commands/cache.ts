@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import type { EntryGroup, Holdings, ListOptions, PruneOptions } from "../../cache/upkeep.js";
 import { counted, formatBytes, formatCount } from "../../model/units.js";
-import type { EntryGroup, Holdings, ListOptions, PruneOptions } from "../../work/cache-upkeep.js";
 import { action } from "../call.js";
 import { type CommandHelp, days, notEmpty, plainCommand } from "../flags.js";
 
@@ -41,7 +41,7 @@ export function addCache(program: Command): void {
     example: "wiki cache list --cache cache",
   }).action(
     action<ListOptions>(async (call) => {
-      const { listCache } = await import("../../work/cache-upkeep.js");
+      const { listCache } = await import("../../cache/upkeep.js");
       const result = await listCache(call.options);
       call.result(result, [...tableOf(result), `${result.cache} holds ${amountOf(result)}.`].join("\n"));
     }),
@@ -55,7 +55,7 @@ export function addCache(program: Command): void {
     .option("--dry-run", "show what would be removed, and remove nothing")
     .action(
       action<PruneOptions>(async (call) => {
-        const { pruneCache } = await import("../../work/cache-upkeep.js");
+        const { pruneCache } = await import("../../cache/upkeep.js");
         const result = await pruneCache(call.options);
         const [remove, keep] = result.dry_run ? ["Would remove", "keep"] : ["Removed", "kept"];
         const summary = `${remove} ${amountOf(result.removed)}, and ${keep} ${amountOf(result.kept)}.`;

@@ -1,13 +1,13 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { formatBytes } from "../../model/units.js";
+import { checkOutputFolder } from "../../system/output-file.js";
 import type { StepContext } from "../../work/context.js";
 import { driveStep } from "../../work/driver.js";
 import { countFailures } from "../../work/failures.js";
 import { earlierResult, type JobView } from "../../work/job.js";
 import { isUntouched } from "../../work/known-files.js";
 import { FLAG, FOLDER, TEXT } from "../../work/options.js";
-import { checkOutputFolder } from "../../work/output-file.js";
 import { NO_COST, type Plan, type Step } from "../../work/step.js";
 import { PAGE_SCAN_OPTIONS, type PageScanOptions, planPageScan } from "../pages/scan-pages.js";
 import { needAfterReading, needBeforeReading, requireRoom, totalOf } from "./disk-need.js";

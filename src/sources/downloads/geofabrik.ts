@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { isWithin } from "../../net/hosts.js";
 import { excerpt } from "../../net/unsettled.js";
+import { DAY_MS } from "../../system/clock.js";
 import { TryLaterError, WikiError } from "../../system/errors.js";
-import { DAY_MS } from "../../work/max-age.js";
 import { findRegion, type Region, regionsSchema } from "./regions.js";
 import { digestsIn, plainName, type RemoteFile } from "./remote-file.js";
 import type { Session } from "./session.js";

@@ -4,8 +4,8 @@ import { type Access, waitScaleFor } from "../../net/access.js";
 import { HttpClient, type HttpRequest } from "../../net/client.js";
 import { isWikimedia } from "../../net/hosts.js";
 import { jsonOf } from "../../net/mediawiki/action-api.js";
+import { type BackoffStore, LocalRateLimiter } from "../../net/rate-limiter.js";
 import { bodyOf } from "../../net/statuses.js";
-import { type BackoffStore, LocalTimetable } from "../../net/timetable.js";
 import type { HttpResponse } from "../../net/transport.js";
 import { outcomeOf, RedirectLoop, Refused, shaped, Unanswered, Unsettled } from "../../net/unsettled.js";
 import { sleep } from "../../system/clock.js";
@@ -57,7 +57,7 @@ export class Session {
   private readonly pauses: number[];
 
   private constructor({ access, signal, report, backoffs = new Map(), isImpatient }: SessionOptions) {
-    this.client = new HttpClient({ access, signal, report, timetable: new LocalTimetable(backoffs) });
+    this.client = new HttpClient({ access, signal, report, limiter: new LocalRateLimiter(backoffs) });
     this.access = access;
     this.pauses = isImpatient ? [] : PAUSE_SECONDS;
     this.signal = signal;

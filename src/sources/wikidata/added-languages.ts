@@ -1,3 +1,4 @@
+import type { Cache } from "../../cache/cache.js";
 import { itemDetails, itemsWithoutDetails, lacksItemDetails } from "../../catalog/details.js";
 import { presentFacts, putFact } from "../../catalog/facts.js";
 import { reopenItem, setItemArticles } from "../../catalog/items.js";
@@ -9,7 +10,6 @@ import {
 } from "../../catalog/languages.js";
 import type { InputFile } from "../../inputs/inputs-file.js";
 import { itemNumber } from "../../model/qid.js";
-import type { Cache } from "../../work/cache.js";
 import type { StepContext } from "../../work/context.js";
 import type { JobView } from "../../work/job.js";
 import { getPin } from "../../work/pin-store.js";

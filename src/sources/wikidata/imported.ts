@@ -1,7 +1,8 @@
 // The Wikidata that a job has imported from, for those that come after import.
+
+import type { Cache } from "../../cache/cache.js";
 import { pinnedApis } from "../../catalog/sources.js";
 import type { Inputs } from "../../inputs/inputs-file.js";
-import type { Cache } from "../../work/cache.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import type { Apis } from "../apis.js";

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Cache, CacheSource } from "../../cache/cache.js";
 import { jobLanguages } from "../../catalog/languages.js";
 import { dumpOf, type InputFile, type Inputs } from "../../inputs/inputs-file.js";
 import { identify, type Pin } from "../../inputs/pins.js";
@@ -7,7 +8,6 @@ import { furtherLanguages } from "../../model/languages.js";
 import { readNumbers } from "../../system/checked-file.js";
 import { InputError } from "../../system/errors.js";
 import { type NumberSet, numberSet } from "../../system/number-set.js";
-import type { Cache, CacheSource } from "../../work/cache.js";
 import { dropScan, dropScans, savedScan } from "../../work/checkpoints.js";
 import type { StepContext } from "../../work/context.js";
 import type { Job, Outlook } from "../../work/job.js";

@@ -1,10 +1,10 @@
 import { readFile, rm } from "node:fs/promises";
+import type { Cache } from "../../cache/cache.js";
 import { putPage } from "../../catalog/pages.js";
 import { addTally, checkTally, emptyTally, type LineTally } from "../../dumps/json-lines.js";
 import type { Pin } from "../../inputs/pins.js";
 import { asBuffer, uint32sOf } from "../../system/bytes.js";
 import { hasNumber, type NumberSet } from "../../system/number-set.js";
-import type { Cache } from "../../work/cache.js";
 import { dropScan, type ScanName, savedScan } from "../../work/checkpoints.js";
 import type { StepContext } from "../../work/context.js";
 import type { PinnedInput } from "../../work/pinned-inputs.js";

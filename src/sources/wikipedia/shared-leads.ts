@@ -1,5 +1,5 @@
 import { gunzipSync, gzipSync } from "node:zlib";
-import type { Answer, AnswerStore } from "../../work/answer-store.js";
+import type { Answer, AnswerStore } from "../../cache/answer-store.js";
 import type { RenderedPage, TitledPage } from "./api-requests.js";
 
 type Head = Omit<RenderedPage, "html">;

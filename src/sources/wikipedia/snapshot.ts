@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import type { Cache } from "../../cache/cache.js";
 import {
   deletePages,
   hasWantedAfter,
@@ -13,7 +14,6 @@ import { counted } from "../../model/units.js";
 import { sha256 } from "../../system/digest.js";
 import { InputError } from "../../system/errors.js";
 import { numberSet } from "../../system/number-set.js";
-import type { Cache } from "../../work/cache.js";
 import type { Catalog } from "../../work/catalog.js";
 import { dropScans } from "../../work/checkpoints.js";
 import type { StepContext } from "../../work/context.js";

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import type { Cache } from "../../cache/cache.js";
 import { sourceDate } from "../../catalog/sources.js";
 import { probeOf } from "../../inputs/file-identity.js";
 import { dumpOf, type InputFile, type Inputs } from "../../inputs/inputs-file.js";
@@ -12,7 +13,6 @@ import {
 } from "../../sources/wikipedia/dump-files.js";
 import { LanglinksDump } from "../../sources/wikipedia/langlinks.js";
 import { Snapshot } from "../../sources/wikipedia/snapshot.js";
-import type { Cache } from "../../work/cache.js";
 import type { Catalog } from "../../work/catalog.js";
 import { readingOf } from "../../work/checkpoints.js";
 import type { StepContext } from "../../work/context.js";

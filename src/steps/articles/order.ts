@@ -1,3 +1,4 @@
+import { Cache } from "../../cache/cache.js";
 import { jobLanguages } from "../../catalog/languages.js";
 import type { Inputs } from "../../inputs/inputs-file.js";
 import { dumpOf, readInputs } from "../../inputs/inputs-file.js";
@@ -6,7 +7,6 @@ import { supportedLanguages } from "../../model/languages.js";
 import { type Access, accessOf } from "../../net/access.js";
 import type { ApiTerms } from "../../sources/apis.js";
 import { type AddedLanguages, planLanguages } from "../../sources/wikidata/added-languages.js";
-import { Cache } from "../../work/cache.js";
 import type { JobView } from "../../work/job.js";
 import { Freshness } from "../../work/max-age.js";
 import type { Changed } from "../../work/step.js";

@@ -1,9 +1,9 @@
+import type { Cache } from "../../cache/cache.js";
 import { type AgingWork, countOld, countOpen, dueKeys } from "../../catalog/requests.js";
 import { counted, formatBytes, formatDuration } from "../../model/units.js";
 import { warnOfOddContact } from "../../net/access.js";
 import { ActionApi } from "../../net/mediawiki/action-api.js";
 import { inBatches } from "../../net/mediawiki/batches.js";
-import type { Cache } from "../../work/cache.js";
 import type { StepContext } from "../../work/context.js";
 import type { Freshness } from "../../work/max-age.js";
 import { Network } from "../../work/network.js";

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import type { Answer } from "../../cache/answer-store.js";
 import { getCheck } from "../../catalog/checks.js";
 import { getFact } from "../../catalog/facts.js";
 import type { CategoryFact } from "../../model/fact-types.js";
 import { outcomeOf, Unsettled } from "../../net/unsettled.js";
-import type { Answer } from "../../work/answer-store.js";
-import { isAhead } from "../../work/max-age.js";
+import { isAhead } from "../../system/clock.js";
 import { askCategory } from "./categories.js";
 import type { Fetcher, Session } from "./session.js";
 

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from "node:fs";
+import { Cache } from "../../cache/cache.js";
 import { lastObjectId } from "../../catalog/browsing.js";
 import { dropRequests } from "../../catalog/derived.js";
 import { countFacts, type FactCounts } from "../../catalog/facts.js";
@@ -9,7 +10,6 @@ import { warnOfOddContact } from "../../net/access.js";
 import { proxiesOf } from "../../net/proxy.js";
 import { InputError } from "../../system/errors.js";
 import { clearBusy, noteIfBusy } from "../../work/busy.js";
-import { Cache } from "../../work/cache.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import { countFailures } from "../../work/failures.js";

@@ -1,6 +1,6 @@
+import { type Answer, type AnswerStore, WITHDRAWN } from "../../cache/answer-store.js";
 import type { Upload } from "../../catalog/requests.js";
 import type { FactOf } from "../../model/fact-types.js";
-import { type Answer, type AnswerStore, WITHDRAWN } from "../../work/answer-store.js";
 import { losesLicence } from "./withdrawals.js";
 
 export type CommonsKind = "category" | "commons" | "mediainfo" | "file";

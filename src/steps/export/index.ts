@@ -9,6 +9,7 @@ import { FORMAT_VERSION } from "../../places/formats/format.js";
 import { aboutJobs, defaultLanguages, gapsOf, identitiesIn } from "../../places/job-about.js";
 import { explained, TryLaterError } from "../../system/errors.js";
 import { replaceFile } from "../../system/files.js";
+import { checkedOutputFile } from "../../system/output-file.js";
 import { VERSION } from "../../system/version.js";
 import { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
@@ -27,7 +28,6 @@ import {
   type StepOptions,
   TEXTS,
 } from "../../work/options.js";
-import { checkedOutputFile } from "../../work/output-file.js";
 import { listPins } from "../../work/pin-store.js";
 import type { Estimate, Plan, Step } from "../../work/step.js";
 import { getStep } from "../../work/steps.js";

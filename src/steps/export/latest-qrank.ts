@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readInputsIfAny } from "../../inputs/inputs-file.js";
 import { accessOf } from "../../net/access.js";
-import { backoffsIn } from "../../work/backoffs.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
+import { backoffsIn } from "../../work/network.js";
 import { note } from "../../work/notes.js";
 import type { ExportOptions } from "./request.js";
 

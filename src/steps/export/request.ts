@@ -11,8 +11,8 @@ import type { Parts } from "../../places/formats/format.js";
 import { FORMATS, type Format } from "../../places/formats/list.js";
 import { checkedKinds } from "../../places/kind.js";
 import { InputError } from "../../system/errors.js";
+import { checkedOutputFile, checkOutputFolder } from "../../system/output-file.js";
 import type { StepOptions } from "../../work/options.js";
-import { checkedOutputFile, checkOutputFolder } from "../../work/output-file.js";
 
 export interface GuardOptions {
   /** Replace an output that wiki did not write, or that was edited. */

@@ -8,10 +8,10 @@ import { proxiesOf } from "../../net/proxy.js";
 import { DUMP_HOST } from "../../sources/downloads/dump-host.js";
 import { DownloadFolder } from "../../sources/downloads/folder.js";
 import { InputError } from "../../system/errors.js";
+import { checkOutputFolder } from "../../system/output-file.js";
 import { earlierResult, type JobView } from "../../work/job.js";
 import { note } from "../../work/notes.js";
 import type { StepOptions } from "../../work/options.js";
-import { checkOutputFolder } from "../../work/output-file.js";
 import type { FetchOptions } from "./options.js";
 
 const DEFAULT_LANGUAGES = ["en"];

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import type { Cache } from "../../cache/cache.js";
 import type { Dump } from "../../dumps/dump.js";
 import { checkJsonDump } from "../../dumps/json-lines.js";
 import { openWholeDump } from "../../dumps/open.js";
@@ -18,7 +19,6 @@ import {
   WikidataDumps,
   type WikidataRole,
 } from "../../sources/wikidata/wikidata-dumps.js";
-import type { Cache } from "../../work/cache.js";
 import { savedScan } from "../../work/checkpoints.js";
 import { earlierResult, type JobView } from "../../work/job.js";
 import { getPin } from "../../work/pin-store.js";

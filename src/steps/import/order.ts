@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { Cache } from "../../cache/cache.js";
 import { hasUnanswered } from "../../catalog/answers.js";
 import { lacksItemDetails } from "../../catalog/details.js";
 import { listLanguages } from "../../catalog/languages.js";
@@ -13,7 +14,6 @@ import { planLanguages } from "../../sources/wikidata/added-languages.js";
 import { importedApi } from "../../sources/wikidata/imported.js";
 import type { Wikidata } from "../../sources/wikidata/source.js";
 import { InputError } from "../../system/errors.js";
-import { Cache } from "../../work/cache.js";
 import type { StepContext } from "../../work/context.js";
 import { earlierResult, type JobView } from "../../work/job.js";
 import { Freshness } from "../../work/max-age.js";

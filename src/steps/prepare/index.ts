@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { Cache } from "../../cache/cache.js";
 import { describeDecompressor } from "../../dumps/decompressor.js";
 import { checkJsonDump } from "../../dumps/json-lines.js";
 import { openWholeDump } from "../../dumps/open.js";
@@ -6,7 +7,6 @@ import { checkNamed, fingerprintOf, probeOf } from "../../inputs/file-identity.j
 import { dumpOf, type InputFile, readInputs, requiredInput } from "../../inputs/inputs-file.js";
 import { explained, InputError } from "../../system/errors.js";
 import { Reporter } from "../../system/progress.js";
-import { Cache } from "../../work/cache.js";
 import type { StepOptions } from "../../work/options.js";
 import { type Part, preparePart, type Reading } from "./part.js";
 import type { Preparation } from "./preparation.js";

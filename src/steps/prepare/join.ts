@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import type { CacheSource } from "../../cache/cache.js";
 import { endOf, requireCuttable } from "../../dumps/cuts.js";
 import { counted } from "../../model/units.js";
 import { INDEX_FORMAT } from "../../sources/wikidata/index-frame.js";
@@ -6,7 +7,6 @@ import { INDEX } from "../../sources/wikidata/wikidata-dumps.js";
 import { AppendFile } from "../../system/append-file.js";
 import { SideFileDamage } from "../../system/checked-file.js";
 import { codeOf, WikiError } from "../../system/errors.js";
-import type { CacheSource } from "../../work/cache.js";
 import { requireReserve } from "../../work/disk.js";
 import { countBytes, cover, digestsOf } from "./coverage.js";
 import { IndexJoiner } from "./index-joiner.js";

@@ -1,8 +1,8 @@
+import type { Cache } from "../../cache/cache.js";
 import type { Decompressor, Dump } from "../../dumps/dump.js";
 import { fingerprintOf } from "../../inputs/file-identity.js";
 import { InputError } from "../../system/errors.js";
 import type { Reporter } from "../../system/progress.js";
-import type { Cache } from "../../work/cache.js";
 
 /** One call's hold on the Wikidata dump and the cache. */
 export interface Preparation {

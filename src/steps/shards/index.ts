@@ -26,6 +26,7 @@ import {
 import { shardFileSchema, writeShardIndex } from "../../shards/index-file.js";
 import { type EarlierShard, readKeepFile } from "../../shards/keep-file.js";
 import { sha256, sha256OfFile } from "../../system/digest.js";
+import { checkOutputFolder } from "../../system/output-file.js";
 import { readJsonFile } from "../../system/typed-files.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
@@ -34,7 +35,6 @@ import { earlierResult, type JobView } from "../../work/job.js";
 import { describeFile, isSameFile } from "../../work/known-files.js";
 import { note } from "../../work/notes.js";
 import { FILE, FLAG, FOLDER, type StepOptions } from "../../work/options.js";
-import { checkOutputFolder } from "../../work/output-file.js";
 import type { Estimate, Plan, Step } from "../../work/step.js";
 import { getStep } from "../../work/steps.js";
 import { keepOwnNames, noteOwnShards, refuseForeignShards } from "./ownership.js";

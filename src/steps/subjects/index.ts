@@ -12,12 +12,12 @@ import {
 import type { Pin } from "../../inputs/pins.js";
 import type { Box } from "../../model/grid.js";
 import { EXTRACT_BYTES_A_CORE_SECOND, subjectsIn, TEMPORARY_SHARE_OF_EXTRACT } from "../../sources/rates.js";
+import { checkedOutputFile } from "../../system/output-file.js";
 import type { StepContext } from "../../work/context.js";
 import { earlierResult, type JobView } from "../../work/job.js";
 import { describeFile, isSameFile } from "../../work/known-files.js";
 import { note } from "../../work/notes.js";
 import { BOX, FILE, PATHS, rememberedOptions, type StepOptions } from "../../work/options.js";
-import { checkedOutputFile } from "../../work/output-file.js";
 import { dropPin, listPins } from "../../work/pin-store.js";
 import { InputComparison } from "../../work/pinned-inputs.js";
 import type { Foresight, Plan, Skipped, Step } from "../../work/step.js";

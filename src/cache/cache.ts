@@ -13,7 +13,7 @@ import { copyFile, link } from "node:fs/promises";
 import { join } from "node:path";
 import type { FileFormat } from "../system/checked-file.js";
 import { PARTIAL_SUFFIX, replaceFile, writeAtomically } from "../system/files.js";
-import { checkOutputFolder } from "./output-file.js";
+import { checkOutputFolder } from "../system/output-file.js";
 
 export const ABANDONED_AFTER_MS = 24 * 3600 * 1000;
 export const PARTIAL_NAME = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\.partial$/;

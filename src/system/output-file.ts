@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, lstatSync, opendirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { InputError } from "../system/errors.js";
+import { InputError } from "./errors.js";
 
 /** What docs/work-directory.md lists, apart from the outputs whose path a flag gives. */
 const WORK_FILES = [

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
+import { DAY_MS } from "../system/clock.js";
 import { InputError } from "../system/errors.js";
 import { ABANDONED_AFTER_MS, Cache } from "./cache.js";
-import { type CacheEntry, cacheEntries } from "./cache-entries.js";
-import { DAY_MS } from "./max-age.js";
+import { type CacheEntry, cacheEntries } from "./entries.js";
 
 /** A monthly run uses all that it needs within this, even if one month is skipped. */
 const DEFAULT_KEEP_DAYS = 70;

@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
+import { isAhead } from "../system/clock.js";
 import { sha256 } from "../system/digest.js";
 import { codeOf, messageOf } from "../system/errors.js";
 import { PARTIAL_SUFFIX } from "../system/files.js";
 import type { Reporter } from "../system/progress.js";
 import { bytesOfEntry, type Cache, markUsed } from "./cache.js";
-import { isAhead } from "./max-age.js";
 
 /** The number is the version of an entry's bytes, and of the values of every kind. */
 const FOLDER = "answers-v2";

@@ -1,8 +1,8 @@
 /**
  * When requests may start. The APIs have one pace, because Wikimedia counts by contact, and each `lane` has
- * another. Each origin has a backoff. Clients that share a timetable share all these. Times are in milliseconds.
+ * another. Each origin has a backoff. Clients that share a rate limiter share all these. Times are in milliseconds.
  */
-export interface Timetable {
+export interface RateLimiter {
   /** If a request may start now, holds the next one back for `gap` and gives 0. Else gives the wait. */
   claimStart(gap: number, lane?: string): number;
   /** No request starts within `wait` from now. */
@@ -26,8 +26,8 @@ export interface BackoffStore {
   set(origin: string, backoff: Backoff): void;
 }
 
-/** The timetable of one process. It runs on the monotonic clock. */
-export class LocalTimetable implements Timetable {
+/** The rate limiter of one process. It runs on the monotonic clock. */
+export class LocalRateLimiter implements RateLimiter {
   private readonly nextStarts = new Map<string | undefined, number>();
   private readonly backoffEnds = new Map<string, number>();
 
