@@ -1,13 +1,21 @@
 import { formatDuration } from "../model/units.js";
 import type { Reporter } from "../system/progress.js";
 import { type Access, requireContactFor, waitScaleFor } from "./access.js";
+import {
+  BrokenPage,
+  excerpt,
+  Postponed,
+  RedirectLoop,
+  Refused,
+  RetryableFailure,
+  Unanswered,
+} from "./failures.js";
 import { isWithin } from "./hosts.js";
 import { Pace } from "./pace.js";
 import type { RateLimiter } from "./rate-limiter.js";
 import { Busy, redirectOf, retryAfterSeconds } from "./statuses.js";
 import { BusyStop, Health } from "./stops.js";
 import { type HttpResponse, Transport } from "./transport.js";
-import { BrokenPage, excerpt, Postponed, RedirectLoop, Refused, Unanswered, Unsettled } from "./unsettled.js";
 import { wholeBody } from "./whole-body.js";
 
 /** The wait after each attempt that met a busy server. The last one is left to the next call. */
@@ -75,7 +83,7 @@ export class HttpClient {
   }
 
   /**
-   * Gives what `read` makes of the response, and tries again when it throws Busy. Throws Unsettled if only
+   * Gives what `read` makes of the response, and tries again when it throws Busy. Throws RetryableFailure if only
    * this request failed. BusyStop and InputError end the step.
    */
   async fetch<Value>(
@@ -90,7 +98,7 @@ export class HttpClient {
       health.noteAnswer();
       return value;
     } catch (error) {
-      if (error instanceof Unsettled) weigh(error, request, health);
+      if (error instanceof RetryableFailure) weigh(error, request, health);
       throw error;
     } finally {
       this.options.limiter.endTurn?.();
@@ -185,7 +193,7 @@ export class HttpClient {
 }
 
 /** Tells a service's health what a failure says about it. */
-function weigh(failure: Unsettled, request: HttpRequest, health: Health): void {
+function weigh(failure: RetryableFailure, request: HttpRequest, health: Health): void {
   const { api, hasFailedBefore, receive } = request;
   const isBrokenPage = failure instanceof BrokenPage;
   const isTrouble = failure instanceof Unanswered || failure instanceof Refused;
@@ -204,7 +212,7 @@ function weigh(failure: Unsettled, request: HttpRequest, health: Health): void {
 function allowedUrl({ address, base, origins }: HttpRequest, opening: string): URL {
   const url = URL.canParse(address, base?.href) ? new URL(address, base) : undefined;
   if (url && isWithin(origins, url)) return url;
-  throw new Unsettled(
+  throw new RetryableFailure(
     "foreign_host",
     `${opening} ${excerpt(address)}, which is not at ${origins.join(" or ")}.`,
   );

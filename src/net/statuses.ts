@@ -1,5 +1,5 @@
+import { BrokenPage, excerpt, Refused, RetryableFailure, Unanswered } from "./failures.js";
 import type { HttpResponse } from "./transport.js";
-import { BrokenPage, excerpt, Refused, Unanswered, Unsettled } from "./unsettled.js";
 
 const BUSY_STATUSES = [429, 503];
 const BROKEN_PAGE_STATUSES = [500, 504];
@@ -11,12 +11,12 @@ const ERROR_PAGE_BYTES = 8192;
 /** The server asks us to come back later. */
 export class Busy extends Error {}
 
-/** The body of a 200. Any other status is thrown as Busy or Unsettled. */
+/** The body of a 200. Any other status is thrown as Busy or RetryableFailure. */
 export function bodyOf(response: HttpResponse): Buffer {
   const { status } = response;
   if (status === 200) return response.body;
   if (BUSY_STATUSES.includes(status)) throw new Busy(`HTTP ${status}`);
-  throw troubleOf(response) ?? new Unsettled("http_error", `The server answered HTTP ${status}.`);
+  throw troubleOf(response) ?? new RetryableFailure("http_error", `The server answered HTTP ${status}.`);
 }
 
 /** What a status says against the host as a whole. */

@@ -1,7 +1,7 @@
 import { formatDuration } from "../model/units.js";
 import { InputError, TryLaterError, type WikiError } from "../system/errors.js";
+import { Refused, type RetryableFailure } from "./failures.js";
 import type { Pace } from "./pace.js";
-import { Refused, type Unsettled } from "./unsettled.js";
 
 const LONGEST_STREAK = 10;
 const OUTAGE_BACKOFF_SECONDS = 20;
@@ -36,17 +36,17 @@ export class Health {
   }
 
   /** Throws when the step must end. */
-  noteFailure(failure: Unsettled): void {
+  noteFailure(failure: RetryableFailure): void {
     const streak = failure instanceof Refused ? ++this.refused : ++this.unanswered;
     if (streak >= LONGEST_STREAK) throw this.stop(`${LONGEST_STREAK} requests in a row`, failure);
   }
 
   /** Ends the step unless the service has given some answer. */
-  requireAnswer(failure: Unsettled): void {
+  requireAnswer(failure: RetryableFailure): void {
     if (!this.hasAnswered) throw this.stop("all requests", failure);
   }
 
-  private stop(requests: string, failure: Unsettled): WikiError {
+  private stop(requests: string, failure: RetryableFailure): WikiError {
     if (failure instanceof Refused) {
       return new InputError(
         `The step ends because ${requests} to ${this.host} were refused. ${failure.message}\n` +

@@ -3,8 +3,8 @@ import type { Dispatcher } from "undici";
 import { codeOf, messageOf, WikiError } from "../system/errors.js";
 import { VERSION } from "../system/version.js";
 import { type Access, routeOf, waitScaleFor } from "./access.js";
+import { excerpt, Refused, RetryableFailure, Unanswered } from "./failures.js";
 import { proxiesOf } from "./proxy.js";
-import { excerpt, Refused, Unanswered, Unsettled } from "./unsettled.js";
 import { patienceMs, Watchdog } from "./watchdog.js";
 
 /** undici gives a proxy's status only in its error's message. */
@@ -73,7 +73,7 @@ export class Transport {
       return await this.send(this.agent, exchange, watchdog);
     } catch (error) {
       this.signal.throwIfAborted();
-      if (error instanceof Unsettled || error instanceof WikiError) throw error;
+      if (error instanceof RetryableFailure || error instanceof WikiError) throw error;
       throw watchdog.verdict ?? failureOf(url, error);
     } finally {
       watchdog.stop();
@@ -127,7 +127,7 @@ async function* watched(body: AsyncIterable<Buffer>, watchdog: Watchdog): AsyncI
   }
 }
 
-function failureOf({ host }: URL, error: unknown): Unsettled {
+function failureOf({ host }: URL, error: unknown): RetryableFailure {
   const words = excerpt(messageOf(error)) || codeOf(error);
   const status = PROXY_REFUSAL.exec(words)?.[1];
   if (status) return new Refused("network", `The proxy refused the request to ${host} with HTTP ${status}.`);

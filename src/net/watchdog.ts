@@ -1,5 +1,5 @@
 import { clock } from "../system/clock.js";
-import { Unanswered } from "./unsettled.js";
+import { Unanswered } from "./failures.js";
 
 const PATIENCE_MS = 75_000;
 /** However far the waits are scaled down, a server needs time to work. */

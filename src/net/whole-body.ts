@@ -1,7 +1,7 @@
 import { gunzipSync } from "node:zlib";
 import { codeOf } from "../system/errors.js";
+import { RetryableFailure } from "./failures.js";
 import type { HttpResponse } from "./transport.js";
-import { Unsettled } from "./unsettled.js";
 
 const MAX_BODY_BYTES = 32 * 2 ** 20;
 
@@ -31,7 +31,7 @@ function inflated(packed: Buffer): Buffer {
   }
 }
 
-function tooLarge(): Unsettled {
+function tooLarge(): RetryableFailure {
   const limit = `${MAX_BODY_BYTES / 2 ** 20} MiB`;
-  return new Unsettled("too_large", `The answer is larger than the limit of ${limit}.`, true);
+  return new RetryableFailure("too_large", `The answer is larger than the limit of ${limit}.`, true);
 }

@@ -10,7 +10,9 @@ import {
 
 const BLOCKS = new Set(words("p div br li dd dt tr table ul ol dl center hr h1 h2 h3 h4"));
 const CELLS = new Set(["td", "th"]);
-const FURNITURE = classPattern("noprint reference mw-editsection mw-collapsible-toggle licensetpl language");
+const BOILERPLATE = classPattern(
+  "noprint reference mw-editsection mw-collapsible-toggle licensetpl language",
+);
 /** In a Creator box, the element that holds the name. The rest is a biography. */
 const CREATOR_ID = "creator";
 const LONGEST = 300;
@@ -54,7 +56,7 @@ const NOBODY = new RegExp(
 );
 
 function isLeftOut(name: string, attributes: Attributes): boolean {
-  return isHidden(name, attributes) || FURNITURE.test(attributes.class ?? "");
+  return isHidden(name, attributes) || BOILERPLATE.test(attributes.class ?? "");
 }
 
 /** The lines that a reader sees of a field of Commons' metadata. */

@@ -2,16 +2,16 @@ import type { AnswerStore } from "../cache/answer-store.js";
 import type { Cache } from "../cache/cache.js";
 import { answers, hasUnanswered } from "../catalog/answers.js";
 import { type Access, warnOfOddContact } from "../net/access.js";
+import { RetryableFailure } from "../net/failures.js";
 import { ActionApi } from "../net/mediawiki/action-api.js";
 import { askSplitting, BATCH_SIZE, type Outcomes } from "../net/mediawiki/batches.js";
-import { Unsettled } from "../net/unsettled.js";
 import type { Stage } from "../system/progress.js";
 import { clearBusy, noteIfBusy } from "../work/busy.js";
 import type { StepContext } from "../work/context.js";
 import type { Fault } from "../work/failures.js";
 import type { Freshness } from "../work/max-age.js";
 import { Network } from "../work/network.js";
-import { SharedQuestion, type Sharing } from "./shared-questions.js";
+import { CachedRequest, type Sharing } from "./cached-request.js";
 
 /** What an earlier call failed to get from an API that was up. The kind's name is stored in catalogs. */
 const FAILED = answers<true>("failed lead");
@@ -40,7 +40,7 @@ export class Apis {
   private readonly byAddress = new Map<string, ActionApi>();
   private hasFailed = false;
   /** By key: first failures, which may yet turn out to be an outage. */
-  private readonly newFailures = new Map<string, Unsettled>();
+  private readonly newFailures = new Map<string, RetryableFailure>();
 
   private constructor(
     private readonly context: StepContext,
@@ -88,7 +88,7 @@ export class Apis {
   }
 
   /** Notes that the next call must try again. */
-  unanswered({ reason, message }: Unsettled): Fault {
+  unanswered({ reason, message }: RetryableFailure): Fault {
     this.hasFailed = true;
     hasUnanswered(this.context.step).set(this.context.catalog, true);
     return { reason, detail: message };
@@ -99,7 +99,7 @@ export class Apis {
   }
 
   /** Like `unanswered`, for a request. `key` names what was asked among all that the step asks. */
-  failed(key: string, failure: Unsettled): Fault {
+  failed(key: string, failure: RetryableFailure): Fault {
     const { catalog, step } = this.context;
     if (!failure.stopIfOutage) FAILED.set(catalog, step, key, true);
     else if (!this.hasFailedBefore(key)) this.newFailures.set(key, failure);
@@ -111,7 +111,7 @@ export class Apis {
     if (keys.length === 0) return;
     const { address, kind, keyOf } = given.sharing;
     const store = this.answersAt(address);
-    const shared = store && new SharedQuestion(store, given.sharing, this.freshness);
+    const shared = store && new CachedRequest(store, given.sharing, this.freshness);
     const recalled = (key: string, answer: Answer): void => {
       given.keep(key, answer);
       stage?.advance();
@@ -129,7 +129,7 @@ export class Apis {
       const batch = due.splice(0, BATCH_SIZE);
       const outcomes = await askSplitting(batch, (some) => this.askAndKeep(some, question));
       for (const [key, outcome] of outcomes) {
-        if (outcome instanceof Unsettled)
+        if (outcome instanceof RetryableFailure)
           question.fail(key, this.failed(`${address} ${kind} ${keyOf?.(key) ?? key}`, outcome));
         stage?.advance();
       }
@@ -147,9 +147,10 @@ export class Apis {
 
   private async askAndKeep<Answer>(keys: string[], question: Question<Answer>): Promise<Outcomes<Answer>> {
     const outcomes = await question.ask(keys);
-    if (outcomes.size === 0) throw new Unsettled("bad_answer", "The API's answer says nothing of it.");
+    if (outcomes.size === 0) throw new RetryableFailure("bad_answer", "The API's answer says nothing of it.");
     this.context.catalog.transaction(() => {
-      for (const [key, outcome] of outcomes) if (!(outcome instanceof Unsettled)) question.keep(key, outcome);
+      for (const [key, outcome] of outcomes)
+        if (!(outcome instanceof RetryableFailure)) question.keep(key, outcome);
     });
     return outcomes;
   }

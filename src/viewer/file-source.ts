@@ -11,7 +11,7 @@ import type { Source, SourceOverview } from "./source.js";
 /** A places file. It is opened anew when an export replaces it. */
 export class FileSource implements Source {
   atlas: Atlas;
-  readonly questions = new Map();
+  readonly routes = new Map();
 
   constructor(private readonly path: string) {
     this.atlas = new Atlas(path);

@@ -12,7 +12,7 @@ import { FileSource } from "./file-source.js";
 import { pageFiles, typeOf } from "./files.js";
 import { JobSource } from "./job/source.js";
 import { landAround } from "./land.js";
-import { questionsOn } from "./questions.js";
+import { routesOn } from "./routes.js";
 import type { Source } from "./source.js";
 import { tileOrigins } from "./tile-template.js";
 
@@ -72,7 +72,7 @@ function tileReply(source: Source, [z, x, y]: number[], language: string): Reply
 
 function replier(source: Source, { path, tiles }: ViewOptions): (request: IncomingMessage) => Promise<Reply> {
   const files = pageFiles();
-  const questions = questionsOn(source, tiles);
+  const routes = routesOn(source, tiles);
   let land: { of: string; reply: Reply } | undefined;
   const fileReply = async (file: string, status = 200): Promise<Reply> => ({
     status,
@@ -86,8 +86,8 @@ function replier(source: Source, { path, tiles }: ViewOptions): (request: Incomi
     if (method !== "GET") return json(405, { error: "This page only reads." });
     const { pathname, searchParams } = new URL(`http://${LOOPBACK}/${url.slice(1)}`);
     const parameter = (name: string): string => searchParams.get(name) ?? "";
-    const question = questions.get(pathname);
-    if (question) return json(200, await question(parameter));
+    const route = routes.get(pathname);
+    if (route) return json(200, await route(parameter));
     const tile = /^\/tiles\/(\d+)\/(\d+)\/(\d+)$/.exec(pathname);
     if (tile) return tileReply(source, tile.slice(1).map(Number), parameter("language"));
     if (pathname === "/land.json") {

@@ -2,7 +2,7 @@ import type { Card, Overview } from "./answers.js";
 import type { Atlas } from "./atlas.js";
 
 /** `parameter` gives those of the URL, and is empty for one that is not there. */
-export type Question = (parameter: (name: string) => string) => object | Promise<object>;
+export type Route = (parameter: (name: string) => string) => object | Promise<object>;
 
 export type SourceOverview = Omit<Overview, "run" | "tiles" | "places">;
 
@@ -15,6 +15,6 @@ export interface Source {
   /** `id` is an identity or an OSM object. */
   card(id: string, language: string): Promise<Card>;
   /** What only this kind of source answers, by the path of the URL. */
-  readonly questions: Map<string, Question>;
+  readonly routes: Map<string, Route>;
   close(): Promise<void>;
 }

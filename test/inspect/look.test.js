@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
 import { explain } from "../../dist/inspect/why/index.js";
-import { parseQuestion } from "../../dist/inspect/why/question.js";
+import { parseQuestion } from "../../dist/inspect/why/target.js";
 import { Catalog } from "../../dist/work/catalog.js";
 import { putFailure } from "../../dist/work/failures.js";
 import { startCommons } from "../../fixtures/commons-server.js";
@@ -13,7 +13,7 @@ import { wiki, wikiFails } from "../support/wiki.js";
 
 const region = await finishedRegion();
 const states = ({ steps }) => steps.map(({ state }) => state).join(" ");
-const flat = (way) => way.flatMap((station) => [station, ...flat(station.next ?? [])]);
+const flat = (way) => way.flatMap((stage) => [stage, ...flat(stage.next ?? [])]);
 const lines = (way) => flat(way).map(({ kind, key, state, reason }) => `${kind} ${key}: ${reason ?? state}`);
 
 async function assertWay({ work }, id, ...expected) {

@@ -20,7 +20,7 @@ function assertSummaries(cases) {
 }
 
 test("what stands around the paragraphs is left out", () => {
-  for (const furniture of [
+  for (const boilerplate of [
     '<table class="infobox"><tr><td><p>Area</p></td></tr></table>',
     '<div class="a-box-of-some-wiki"><p>Area</p></div>',
     '<div role="note">For the town, see Nordau.</div>',
@@ -31,8 +31,8 @@ test("what stands around the paragraphs is left out", () => {
     '<p id="sous_titre_h1">Lac</p><p class="mw-empty-elt"> </p>',
     "<figure><figcaption>The shore</figcaption></figure><style>p{}</style>",
   ]) {
-    const lead = `<section data-mw-section-id="0">${furniture}${ORLEN}</section>`;
-    assert.equal(html(lead), '<p lang="en" dir="ltr"><b>Orlen</b> is a lake.</p>', furniture);
+    const lead = `<section data-mw-section-id="0">${boilerplate}${ORLEN}</section>`;
+    assert.equal(html(lead), '<p lang="en" dir="ltr"><b>Orlen</b> is a lake.</p>', boilerplate);
   }
 });
 

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import type { Station } from "../../inspect/why/stations.js";
+import type { Stage } from "../../inspect/why/stages.js";
 import { action } from "../call.js";
 import { readingCommand } from "../flags.js";
 
-function describeWay(stations: Station[], indent = ""): string[] {
-  return stations.flatMap(({ kind, key, state, reason, note, is_former, next = [] }) => {
+function describeWay(stages: Stage[], indent = ""): string[] {
+  return stages.flatMap(({ kind, key, state, reason, note, is_former, next = [] }) => {
     const ending = state === "present" ? "" : `  [${state}${state === "failed" ? `: ${reason}` : ""}]`;
     const role = is_former ? `former ${kind}` : kind;
     return [

@@ -1,8 +1,8 @@
 import type { CommonsFact } from "../../model/fact-types.js";
 import type { Access } from "../../net/access.js";
 import { hasKnownForm } from "../../net/contact.js";
+import { excerpt, Postponed } from "../../net/failures.js";
 import { ActionApi } from "../../net/mediawiki/action-api.js";
-import { excerpt, Postponed } from "../../net/unsettled.js";
 import type { Session } from "../../sources/downloads/session.js";
 import {
   askItemPages,

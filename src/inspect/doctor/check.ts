@@ -1,6 +1,6 @@
-import { type Outcome, Unsettled } from "../../net/unsettled.js";
+import { type Outcome, RetryableFailure } from "../../net/failures.js";
 
-/** `run` throws Unsettled or WikiError if the assumption fails. */
+/** `run` throws RetryableFailure or WikiError if the assumption fails. */
 export interface Check {
   name: string;
   assumption: string;
@@ -11,11 +11,11 @@ export interface Check {
 export class Untested extends Error {}
 
 export function requireThat(holds: unknown, otherwise: string): asserts holds {
-  if (!holds) throw new Unsettled("bad_answer", otherwise);
+  if (!holds) throw new RetryableFailure("bad_answer", otherwise);
 }
 
 export function settled<Value>(outcome: Outcome<Value> | undefined): Value {
-  if (outcome instanceof Unsettled) throw outcome;
+  if (outcome instanceof RetryableFailure) throw outcome;
   requireThat(outcome !== undefined, "The answer says nothing of what was asked.");
   return outcome;
 }

@@ -1,6 +1,6 @@
 import { type AccessOptions, accessOf, requireContactFor } from "../../net/access.js";
+import { RetryableFailure } from "../../net/failures.js";
 import { proxiesOf } from "../../net/proxy.js";
-import { Unsettled } from "../../net/unsettled.js";
 import { DUMP_HOST } from "../../sources/downloads/dump-host.js";
 import { Session } from "../../sources/downloads/session.js";
 import { WikiError } from "../../system/errors.js";
@@ -53,7 +53,7 @@ async function findingOf({ name, assumption, run }: Check): Promise<Finding> {
     return { name, assumption, state: "ok" };
   } catch (error) {
     if (error instanceof Untested) return { name, assumption, state: "skipped", detail: error.message };
-    if (!(error instanceof Unsettled || error instanceof WikiError)) throw error;
+    if (!(error instanceof RetryableFailure || error instanceof WikiError)) throw error;
     return { name, assumption, state: "failed", detail: error.message };
   }
 }

@@ -21,25 +21,25 @@ import { knownRedirects } from "../../sources/wikidata/imported.js";
 import type { Catalog } from "../../work/catalog.js";
 import { getFailure } from "../../work/failures.js";
 import { readIfBegun } from "../work.js";
-import { articleStation, commonsStations, entityStation, linkStation, notNeeded } from "./fact-stations.js";
-import { parseQuestion } from "./question.js";
-import { deadEnd, notRun, type Station, waitingFor } from "./stations.js";
+import { articleStage, commonsStages, entityStage, linkStage, notNeeded } from "./fact-stages.js";
+import { deadEnd, notRun, type Stage, waitingFor } from "./stages.js";
+import { parseTarget } from "./target.js";
 
 const MAX_OBJECTS_NAMED = 10;
 
 /** The way from an OSM object, an item or an article to the shards, and where it ends. */
-export async function explain(work: string, id: string): Promise<Station[]> {
-  const question = parseQuestion(id);
+export async function explain(work: string, id: string): Promise<Stage[]> {
+  const target = parseTarget(id);
   const way = await readIfBegun(work, (catalog) => {
-    if ("osm" in question) return fromObject(catalog, question.osm);
-    return "page" in question
-      ? fromPage(catalog, question.page, question.typed)
-      : fromIdentity(catalog, question.identity);
+    if ("osm" in target) return fromObject(catalog, target.osm);
+    return "page" in target
+      ? fromPage(catalog, target.page, target.typed)
+      : fromIdentity(catalog, target.identity);
   });
-  return way ?? [{ kind: "osm" in question ? "object" : "subject", key: id, ...notRun("import") }];
+  return way ?? [{ kind: "osm" in target ? "object" : "subject", key: id, ...notRun("import") }];
 }
 
-function fromObject(catalog: Catalog, osm: string): Station[] {
+function fromObject(catalog: Catalog, osm: string): Stage[] {
   const objects = objectsNamed(catalog, osm);
   if (objects.length === 0) {
     const note =
@@ -52,9 +52,9 @@ function fromObject(catalog: Catalog, osm: string): Station[] {
     const shards = shardsOf(box);
     const whyCommon = box ? "Its box is too large for the cells." : "It has no geometry.";
     const next = [
-      ...links.map((key) => linkStation(catalog, key)),
-      ...identitiesOf(catalog, links).map((identity) => subjectStation(catalog, identity)),
-      ...shardStations(catalog, shards),
+      ...links.map((key) => linkStage(catalog, key)),
+      ...identitiesOf(catalog, links).map((identity) => subjectStage(catalog, identity)),
+      ...shardStages(catalog, shards),
     ];
     return {
       kind: "object",
@@ -66,7 +66,7 @@ function fromObject(catalog: Catalog, osm: string): Station[] {
   });
 }
 
-async function fromIdentity(catalog: Catalog, name: string): Promise<Station[]> {
+async function fromIdentity(catalog: Catalog, name: string): Promise<Stage[]> {
   const item = itemNumber(name);
   const hasEntity = hasFact(catalog, "entity", name) || getFailure(catalog, "entity", name) !== undefined;
   if (item !== undefined && !hasEntity && !waitingFor(catalog, "import")) {
@@ -80,9 +80,9 @@ async function fromIdentity(catalog: Catalog, name: string): Promise<Station[]> 
   }
   const identity = getFact(catalog, "entity", name)?.identity ?? name;
   const way = fromLinks(catalog, [linkKey("wikidata", name)], [identity]);
-  const roles = item === undefined ? [] : roleStations(catalog, item);
+  const roles = item === undefined ? [] : roleStages(catalog, item);
   if (way.length + roles.length > 0) return [...way, ...roles];
-  if (hasEntity) return [entityStation(catalog, name)];
+  if (hasEntity) return [entityStage(catalog, name)];
   return [
     {
       kind: "subject",
@@ -92,7 +92,7 @@ async function fromIdentity(catalog: Catalog, name: string): Promise<Station[]> 
   ];
 }
 
-async function fromPage(catalog: Catalog, { language, titles }: PageTag, typed: string): Promise<Station[]> {
+async function fromPage(catalog: Catalog, { language, titles }: PageTag, typed: string): Promise<Stage[]> {
   const keys = titles.map((title) => articleKey(language, title));
   const links = [typed, ...keys, ...keys.map((key) => key.replaceAll(" ", "_"))].map((tag) =>
     linkKey("wikipedia", tag),
@@ -113,11 +113,11 @@ async function fromPage(catalog: Catalog, { language, titles }: PageTag, typed: 
   const identity = article && (article.qid ?? `wiki-${language}-${article.pageid}`);
   const unfinished = waitingFor(catalog, "import");
   if (unfinished) return [{ kind: "article", key, ...unfinished }];
-  return [articleStation(catalog, key), ...fromLinks(catalog, [], identity ? [identity] : [])];
+  return [articleStage(catalog, key), ...fromLinks(catalog, [], identity ? [identity] : [])];
 }
 
 /** From those of the links that exist, and all others to the same identities. */
-function fromLinks(catalog: Catalog, candidates: string[], identities: string[]): Station[] {
+function fromLinks(catalog: Catalog, candidates: string[], identities: string[]): Stage[] {
   const named = candidates.filter((key) => hasLink(catalog, key));
   const links = [
     ...new Set([
@@ -126,8 +126,8 @@ function fromLinks(catalog: Catalog, candidates: string[], identities: string[])
     ]),
   ];
   const shards = new Set<ShardId>();
-  const stations = links.map((key): Station => {
-    const next: Station[] = [];
+  const stages = links.map((key): Stage => {
+    const next: Stage[] = [];
     let count = 0;
     for (const { osm, box } of objectsWithLinks(catalog, [key])) {
       if (count++ < MAX_OBJECTS_NAMED) next.push({ kind: "object", key: osm, state: "present" });
@@ -135,13 +135,13 @@ function fromLinks(catalog: Catalog, candidates: string[], identities: string[])
     }
     if (count > next.length)
       next[next.length - 1].note = `And ${counted(count - next.length, "more object")}.`;
-    return { ...linkStation(catalog, key), next };
+    return { ...linkStage(catalog, key), next };
   });
-  const subjects = identitiesOf(catalog, links).map((identity) => subjectStation(catalog, identity));
+  const subjects = identitiesOf(catalog, links).map((identity) => subjectStage(catalog, identity));
   return [
-    ...stations,
+    ...stages,
     ...subjects,
-    ...shardStations(
+    ...shardStages(
       catalog,
       [...shards].sort((a, b) => a - b),
     ),
@@ -156,12 +156,12 @@ function identitiesOf(catalog: Catalog, links: string[]): string[] {
   return [...new Set(links.flatMap((key) => getFact(catalog, "link", key)?.identity ?? []))];
 }
 
-export function subjectStation(catalog: Catalog, identity: string): Station {
+export function subjectStage(catalog: Catalog, identity: string): Stage {
   const item = itemNumber(identity);
   const brought = broughtBy(catalog, identity);
   const { articles, locales } = brought;
-  const next = item === undefined ? [] : entityStations(catalog, item, locales);
-  for (const key of articles) next.push(articleStation(catalog, key, identity));
+  const next = item === undefined ? [] : entityStages(catalog, item, locales);
+  for (const key of articles) next.push(articleStage(catalog, key, identity));
   if (articles.length === 0 && next[0]?.state === "present") {
     next.push({
       kind: "article",
@@ -169,7 +169,7 @@ export function subjectStation(catalog: Catalog, identity: string): Station {
       ...deadEnd("no_sitelink", "The item has no sitelink in a supported language."),
     });
   }
-  next.push(...commonsStations(catalog, identity, brought));
+  next.push(...commonsStages(catalog, identity, brought));
   return {
     kind: "subject",
     key: identity,
@@ -179,36 +179,36 @@ export function subjectStation(catalog: Catalog, identity: string): Station {
   };
 }
 
-function entityStations(catalog: Catalog, item: number, locales: string[]): Station[] {
+function entityStages(catalog: Catalog, item: number, locales: string[]): Stage[] {
   const current = currentLocales(catalog, qidOf(item));
-  const localeStation = (key: string): Station => entityStation(catalog, key, "locale");
+  const localeStage = (key: string): Stage => entityStage(catalog, key, "locale");
   const former = locales.filter((key) => !current.includes(key));
   return [
-    entityStation(catalog, qidOf(item)),
-    ...itemEdges(catalog, item, "instance_of").map((name) => entityStation(catalog, qidOf(name), "class")),
-    ...locales.filter((key) => current.includes(key)).map(localeStation),
-    ...former.map((key) => ({ ...localeStation(key), is_former: true })),
+    entityStage(catalog, qidOf(item)),
+    ...itemEdges(catalog, item, "instance_of").map((name) => entityStage(catalog, qidOf(name), "class")),
+    ...locales.filter((key) => current.includes(key)).map(localeStage),
+    ...former.map((key) => ({ ...localeStage(key), is_former: true })),
   ];
 }
 
 /** What an item is to other subjects. */
-function roleStations(catalog: Catalog, item: number): Station[] {
+function roleStages(catalog: Catalog, item: number): Stage[] {
   const key = qidOf(item);
-  const roles: Station[] = [];
+  const roles: Stage[] = [];
   if (isClass(catalog, item))
-    roles.push({ ...entityStation(catalog, key, "class"), next: shardStations(catalog, [COMMON_SHARD]) });
+    roles.push({ ...entityStage(catalog, key, "class"), next: shardStages(catalog, [COMMON_SHARD]) });
   const { count, first } = placesIn(catalog, key);
   if (count > 0) {
     const note = `It is in the shards of ${counted(count, "place")}${count > 1 ? ", of which this is one" : ""}.`;
     roles.push({
-      ...entityStation(catalog, key, "locale"),
+      ...entityStage(catalog, key, "locale"),
       next: [{ kind: "subject", key: qidOf(first), state: "present", note }],
     });
   }
   return roles;
 }
 
-function shardStations(catalog: Catalog, shards: ShardId[]): Station[] {
+function shardStages(catalog: Catalog, shards: ShardId[]): Stage[] {
   const stale = {
     state: "waiting",
     reason: "stale",

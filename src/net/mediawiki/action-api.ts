@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { HttpClient, HttpRequest } from "../client.js";
+import { excerpt, RetryableFailure, shaped } from "../failures.js";
 import { Busy, bodyOf } from "../statuses.js";
 import type { HttpResponse } from "../transport.js";
-import { excerpt, shaped, Unsettled } from "../unsettled.js";
 
 /** A longer query is posted. Servers refuse addresses from about 8 kB. */
 const MAX_GET_LENGTH = 4000;
@@ -24,7 +24,7 @@ const QUERY_SERVICE_LAG = "wikibase-queryservice";
 const errorSchema = z.object({ error: z.looseObject({ code: z.string(), info: z.string().default("") }) });
 
 /** The API has answered with an error. */
-export class ApiError extends Unsettled {
+export class ApiError extends RetryableFailure {
   constructor(readonly error: z.infer<typeof errorSchema>["error"]) {
     super(
       "api_error",
@@ -51,7 +51,7 @@ export interface Resumption<Answer> {
   save(answers: Answer[]): void;
 }
 
-/** The `api.php` of any MediaWiki. An error or an answer of an unknown shape is thrown as Unsettled. */
+/** The `api.php` of any MediaWiki. An error or an answer of an unknown shape is thrown as RetryableFailure. */
 export class ActionApi {
   private heedsLag = true;
 
@@ -114,7 +114,7 @@ export class ActionApi {
       if (due.every(([name]) => name === "continue")) return answers;
       const position = JSON.stringify(due);
       if (followed.has(position) || followed.size === MAX_CONTINUATIONS) {
-        throw new Unsettled("bad_answer", "The API's continuation never ends.");
+        throw new RetryableFailure("bad_answer", "The API's continuation never ends.");
       }
       followed.add(position);
       continuation = Object.fromEntries(due);
@@ -128,7 +128,7 @@ export function jsonOf(response: HttpResponse): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw new Unsettled("bad_answer", `The API's answer is not JSON. It starts: ${excerpt(text)}`);
+    throw new RetryableFailure("bad_answer", `The API's answer is not JSON. It starts: ${excerpt(text)}`);
   }
 }
 
@@ -139,9 +139,9 @@ function errorOf(json: unknown): ApiError | undefined {
 
 function answerOf<Answer>(json: unknown, schema: z.ZodType<Answer>): Answer {
   const answer = shaped(json, schema);
-  if (answer instanceof Unsettled) throw answer;
+  if (answer instanceof RetryableFailure) throw answer;
   // The API names even what it lacks.
   const { entities, query } = json as { entities?: object; query?: object };
   if (Object.keys(entities ?? query ?? (json as object)).length > 0) return answer;
-  throw new Unsettled("bad_answer", "The API's answer is empty.");
+  throw new RetryableFailure("bad_answer", "The API's answer is empty.");
 }

@@ -1,4 +1,4 @@
-import { type Outcome, outcomeOf, Unsettled } from "../unsettled.js";
+import { type Outcome, outcomeOf, RetryableFailure } from "../failures.js";
 
 /** The most titles or ids that the API takes at once. */
 export const BATCH_SIZE = 50;
@@ -27,7 +27,7 @@ export async function askSplitting<Value>(
   const parts = keys.length > 0 ? [keys] : [];
   for (const part of parts) {
     const answer = await outcomeOf(ask(part));
-    if (!(answer instanceof Unsettled)) {
+    if (!(answer instanceof RetryableFailure)) {
       for (const [key, outcome] of answer) outcomes.set(key, outcome);
     } else if (answer.mayBeOneMember && part.length > 1) {
       parts.push(...inBatches(part, Math.ceil(part.length / 2)));

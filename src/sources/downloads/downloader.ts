@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import { RetryableFailure } from "../../net/failures.js";
 import { bodyOf } from "../../net/statuses.js";
 import type { HttpResponse } from "../../net/transport.js";
-import { Unsettled } from "../../net/unsettled.js";
 import { InputError, TryLaterError, WikiError } from "../../system/errors.js";
 import { Digests } from "./digests.js";
 import { atMirror } from "./dump-host.js";
@@ -23,7 +23,7 @@ function identityOf({ address, digest, bytes }: RemoteFile): unknown[] {
 
 /** An error's message ends with advice for a call that stops, and this one goes on. */
 function mirrorTrouble({ name }: RemoteFile, { cause }: WikiError): string {
-  return `The mirror fails for ${name}. ${cause instanceof Unsettled ? cause.message : ""}`.trim();
+  return `The mirror fails for ${name}. ${cause instanceof RetryableFailure ? cause.message : ""}`.trim();
 }
 
 export interface Routes {

@@ -1,7 +1,7 @@
 // The listings of Wikimedia's dump host. They always come from the origin: a mirror has gaps.
 import { z } from "zod";
+import { excerpt } from "../../net/failures.js";
 import { isWithin } from "../../net/hosts.js";
-import { excerpt } from "../../net/unsettled.js";
 import { InputError, TryLaterError, WikiError } from "../../system/errors.js";
 import { digestsIn, plainName, type RemoteFile } from "./remote-file.js";
 import { isGone, type Session, shapedJson } from "./session.js";

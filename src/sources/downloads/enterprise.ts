@@ -1,9 +1,9 @@
 // Wikimedia Enterprise. No message here quotes its answers to a login or a token, which may repeat them.
 import { z } from "zod";
 import type { Environment } from "../../net/access.js";
+import { RetryableFailure } from "../../net/failures.js";
 import { bodyOf } from "../../net/statuses.js";
 import { BusyStop } from "../../net/stops.js";
-import { Unsettled } from "../../net/unsettled.js";
 import { InputError, TryLaterError } from "../../system/errors.js";
 import { Outdated, plainName, type RemoteFile } from "./remote-file.js";
 import { isGone, type Reader, type Session, type SessionRequest, shapedJson } from "./session.js";
@@ -125,7 +125,7 @@ export class Enterprise {
       try {
         return shapedJson(response, loginSchema).access_token;
       } catch {
-        throw new Unsettled("bad_answer", "The answer to the login has no access_token.");
+        throw new RetryableFailure("bad_answer", "The answer to the login has no access_token.");
       }
     });
   }

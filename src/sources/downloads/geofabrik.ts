@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { excerpt } from "../../net/failures.js";
 import { isWithin } from "../../net/hosts.js";
-import { excerpt } from "../../net/unsettled.js";
 import { DAY_MS } from "../../system/clock.js";
 import { TryLaterError, WikiError } from "../../system/errors.js";
 import { findRegion, type Region, regionsSchema } from "./regions.js";

@@ -2,8 +2,8 @@ import { closeSync, ftruncateSync, openSync, writeFileSync } from "node:fs";
 import { rename } from "node:fs/promises";
 import { dirname } from "node:path";
 import { formatCount } from "../../model/units.js";
+import { excerpt, RetryableFailure, Unanswered } from "../../net/failures.js";
 import type { HttpResponse } from "../../net/transport.js";
-import { excerpt, Unanswered, Unsettled } from "../../net/unsettled.js";
 import { explained, messageOf, WikiError } from "../../system/errors.js";
 import { syncPath } from "../../system/files.js";
 import { Digests } from "./digests.js";
@@ -107,7 +107,10 @@ export class PartFile {
     const range = header("content-range") ?? "";
     const [, start, ofRange] = CONTENT_RANGE.exec(range) ?? [];
     if (status === 206 && Number(start) !== this.bytes) {
-      throw new Unsettled("bad_answer", `Asked from byte ${this.bytes}, it answers "${excerpt(range)}".`);
+      throw new RetryableFailure(
+        "bad_answer",
+        `Asked from byte ${this.bytes}, it answers "${excerpt(range)}".`,
+      );
     }
     const announced = Number(status === 206 ? ofRange : header("content-length"));
     const listed = this.file.isSizeRough ? undefined : this.file.bytes;

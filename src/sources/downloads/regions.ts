@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { fold } from "../../model/folding.js";
 import { isOneSlipApart } from "../../model/slips.js";
-import { excerpt } from "../../net/unsettled.js";
+import { excerpt } from "../../net/failures.js";
 import { InputError } from "../../system/errors.js";
 
 const MOST_SUGGESTIONS = 8;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { excerpt } from "../../net/unsettled.js";
+import { excerpt } from "../../net/failures.js";
 import { WikiError } from "../../system/errors.js";
 
 /** What the dump hosts give one connection. */

@@ -2,12 +2,19 @@ import type { z } from "zod";
 import { formatDuration } from "../../model/units.js";
 import { type Access, waitScaleFor } from "../../net/access.js";
 import { HttpClient, type HttpRequest } from "../../net/client.js";
+import {
+  outcomeOf,
+  RedirectLoop,
+  Refused,
+  RetryableFailure,
+  shaped,
+  Unanswered,
+} from "../../net/failures.js";
 import { isWikimedia } from "../../net/hosts.js";
 import { jsonOf } from "../../net/mediawiki/action-api.js";
 import { type BackoffStore, LocalRateLimiter } from "../../net/rate-limiter.js";
 import { bodyOf } from "../../net/statuses.js";
 import type { HttpResponse } from "../../net/transport.js";
-import { outcomeOf, RedirectLoop, Refused, shaped, Unanswered, Unsettled } from "../../net/unsettled.js";
 import { sleep } from "../../system/clock.js";
 import { InputError, TryLaterError, WikiError } from "../../system/errors.js";
 import type { Reporter } from "../../system/progress.js";
@@ -41,7 +48,7 @@ export function isGone({ status }: HttpResponse): boolean {
 /** The JSON of a 200, as the schema reads it. */
 export function shapedJson<Value>(response: HttpResponse, schema: z.ZodType<Value>): Value {
   const value = shaped(jsonOf(response), schema);
-  if (value instanceof Unsettled) throw value;
+  if (value instanceof RetryableFailure) throw value;
   return value;
 }
 
@@ -86,7 +93,7 @@ export class Session {
     let furthest = progress();
     for (let idle = 0; ; idle++) {
       const outcome = await outcomeOf(attempt());
-      if (!(outcome instanceof Unsettled)) return outcome;
+      if (!(outcome instanceof RetryableFailure)) return outcome;
       if (progress() > furthest) idle = 0;
       furthest = Math.max(furthest, progress());
       if (!(outcome instanceof Unanswered) || idle === this.pauses.length) throw errorOf(address, outcome);
@@ -125,7 +132,7 @@ export class Session {
   }
 }
 
-function errorOf(address: string, trouble: Unsettled): WikiError {
+function errorOf(address: string, trouble: RetryableFailure): WikiError {
   const finding = `${address}: ${trouble.message}`;
   if (trouble instanceof Unanswered) {
     const remedy = "Progress is kept: check the connection, and call again without --restart.";

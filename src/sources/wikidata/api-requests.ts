@@ -1,12 +1,12 @@
-// One request of each kind to Wikidata's API. Nothing here knows of a job. Each function throws Unsettled
+// One request of each kind to Wikidata's API. Nothing here knows of a job. Each function throws RetryableFailure
 // when the request fails, and leaves out of its result what the answer leaves out.
 import { z } from "zod";
 import { isObject } from "../../model/facts.js";
 import { itemNumber } from "../../model/qid.js";
+import { type Outcome, outcomeOf, RetryableFailure, shaped } from "../../net/failures.js";
 import { type ActionApi, ApiError } from "../../net/mediawiki/action-api.js";
 import { type Alias, aliasesSchema, followAliases } from "../../net/mediawiki/aliases.js";
 import type { Outcomes } from "../../net/mediawiki/batches.js";
-import { type Outcome, outcomeOf, shaped, Unsettled } from "../../net/unsettled.js";
 import { cutItem, type Item } from "./item.js";
 
 export const WIKIDATA_API = "https://www.wikidata.org/w/api.php";
@@ -44,7 +44,7 @@ export const itemPagesSchema = z.object({
  */
 export async function askItems(api: ActionApi, ids: string[]): Promise<Outcomes<Item | null>> {
   const answer = await outcomeOf(api.ask({ ...GET_ENTITIES, ids: ids.join("|") }, entitiesSchema));
-  if (answer instanceof Unsettled) {
+  if (answer instanceof RetryableFailure) {
     const spoiler = answer instanceof ApiError && answer.error.code === "no-such-entity" && answer.error.id;
     if (typeof spoiler === "string" && ids.includes(spoiler)) return new Map([[spoiler, null]]);
     throw answer;
@@ -62,10 +62,10 @@ export async function askItemsByTitle(
   const query = { ...GET_ENTITIES, sites: site, titles: titles.join("|") };
   const { entities } = await api.ask(query, entitiesSchema);
   const byTitle = new Map<unknown, Item | null>();
-  let unreadable: Unsettled | undefined;
+  let unreadable: RetryableFailure | undefined;
   for (const entity of Object.values(entities)) {
     const item = isMissing(entity) ? null : itemOf(entity);
-    if (item instanceof Unsettled) unreadable = item;
+    if (item instanceof RetryableFailure) unreadable = item;
     else if (item) byTitle.set(item.sitelinks.find(([each]) => each === site)?.[1], item);
     else byTitle.set((entity as { title?: unknown }).title, null);
   }
@@ -107,7 +107,7 @@ export async function askItemPages(api: ActionApi, ids: string[]): Promise<Outco
     const { title, aliases: redirects } = followAliases(id, { normalized: [], redirects: query.redirects });
     const page = query.pages.find((each) => each.title === title);
     if (redirects.some(({ to }) => itemNumber(to) === undefined))
-      pages.set(id, new Unsettled("bad_answer", `${id} redirects to a page that is no item.`));
+      pages.set(id, new RetryableFailure("bad_answer", `${id} redirects to a page that is no item.`));
     else if (page?.missing) pages.set(id, { redirects, absent: title });
     else if (page?.pageid || title === undefined) pages.set(id, { redirects });
   }
@@ -121,14 +121,16 @@ function isMissing(entity: unknown): boolean {
 function itemUnder(id: string, entity: unknown): Outcome<Item | null> {
   if (isMissing(entity)) return null;
   const item = itemOf(entity);
-  if (item instanceof Unsettled || item.id === itemNumber(id)) return item;
+  if (item instanceof RetryableFailure || item.id === itemNumber(id)) return item;
   const { redirects } = entity as z.infer<typeof entitySchema>;
-  return redirects?.from === id ? item : new Unsettled("bad_answer", `The API gave another item for ${id}.`);
+  return redirects?.from === id
+    ? item
+    : new RetryableFailure("bad_answer", `The API gave another item for ${id}.`);
 }
 
 function itemOf(json: unknown): Outcome<Item> {
   const entity = shaped(json, entitySchema);
-  if (entity instanceof Unsettled) return entity;
+  if (entity instanceof RetryableFailure) return entity;
   // The dumps have no hash on a main snak, and a fact must not depend on its source.
   for (const statement of Object.values(entity.claims).flat()) {
     if (isObject(statement) && isObject(statement.mainsnak)) delete statement.mainsnak.hash;

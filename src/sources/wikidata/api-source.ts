@@ -5,14 +5,14 @@ import { indexSitelinks, openLinks } from "../../catalog/links.js";
 import { itemNumber, qidOf } from "../../model/qid.js";
 import { parseLink } from "../../model/tags.js";
 import { siteOf } from "../../model/wikipedias.js";
+import { RetryableFailure } from "../../net/failures.js";
 import type { ActionApi } from "../../net/mediawiki/action-api.js";
-import { Unsettled } from "../../net/unsettled.js";
 import { numberSet } from "../../system/number-set.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import type { Fault } from "../../work/failures.js";
 import type { Apis, Question } from "../apis.js";
-import type { Sharing } from "../shared-questions.js";
+import type { Sharing } from "../cached-request.js";
 import { askItemPages, askItems, askItemsByTitle, askRevisions, type ItemPage } from "./api-requests.js";
 import { foundItem } from "./found-item.js";
 import type { Item } from "./item.js";
@@ -242,6 +242,6 @@ class AskedItems implements Items {
     NO_ITEM.clear(this.context.catalog, id);
     for (const kind of ["item", "item-page"]) this.apis.answersAt(this.address)?.remove(kind, id);
     const detail = `The API gave no item for ${id}, and then a page of that name.`;
-    this.faults.set(id, this.apis.unanswered(new Unsettled("changed_meanwhile", detail)));
+    this.faults.set(id, this.apis.unanswered(new RetryableFailure("changed_meanwhile", detail)));
   }
 }

@@ -10,8 +10,8 @@ import {
   unreadThings,
   wantLanglinks,
 } from "../../catalog/pages.js";
+import { RetryableFailure } from "../../net/failures.js";
 import type { Outcomes } from "../../net/mediawiki/batches.js";
-import { Unsettled } from "../../net/unsettled.js";
 import type { StepContext } from "../../work/context.js";
 import type { Fault } from "../../work/failures.js";
 import type { Apis } from "../apis.js";
@@ -89,9 +89,9 @@ export class ApiLanglinks implements LanglinksSource {
   private async ask(titles: string[], ids: Map<string, number>): Promise<Outcomes<TitledPage>> {
     const outcomes: Outcomes<TitledPage> = new Map();
     for (const [title, page] of await this.askResuming(titles)) {
-      const isSamePage = page && (page instanceof Unsettled || page.pageid === ids.get(title));
+      const isSamePage = page && (page instanceof RetryableFailure || page.pageid === ids.get(title));
       const gone = `The page "${title}" has no Wikidata item, and was gone before its langlinks were read.`;
-      outcomes.set(title, isSamePage ? page : new Unsettled("changed_meanwhile", gone));
+      outcomes.set(title, isSamePage ? page : new RetryableFailure("changed_meanwhile", gone));
     }
     return outcomes;
   }

@@ -8,8 +8,8 @@ import {
   unreadThings,
 } from "../../catalog/pages.js";
 import { articleKey, tidyTitle, titleFault } from "../../model/titles.js";
+import { type Outcome, outcomeOf, RetryableFailure } from "../../net/failures.js";
 import { inBatches } from "../../net/mediawiki/batches.js";
-import { type Outcome, outcomeOf, Unsettled } from "../../net/unsettled.js";
 import type { StepContext } from "../../work/context.js";
 import type { Fault } from "../../work/failures.js";
 import type { Apis } from "../apis.js";
@@ -129,7 +129,7 @@ export class ApiPages implements Pages {
       () => this.recallLead(target),
       () => outcomeOf(this.fetchLead(target, hasFailedBefore)),
     );
-    if (page instanceof Unsettled) {
+    if (page instanceof RetryableFailure) {
       this.faults.set(target.pageid, this.apis.failed(pageKey, page));
       return;
     }
@@ -164,7 +164,7 @@ export class ApiPages implements Pages {
     this.apis.answersAt(this.address)?.remove("title", tidyTitle(title));
     if (this.changed.has(title)) {
       const detail = `The API lists the page "${target.title}", and rest.php beside it does not give it.`;
-      this.faults.set(title, this.apis.unanswered(new Unsettled("changed_meanwhile", detail)));
+      this.faults.set(title, this.apis.unanswered(new RetryableFailure("changed_meanwhile", detail)));
     }
     this.changed.add(title);
   }

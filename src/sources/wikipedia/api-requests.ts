@@ -1,7 +1,8 @@
-// One request of each kind to a Wikipedia's APIs. Nothing here knows of a job. Each function throws Unsettled
+// One request of each kind to a Wikipedia's APIs. Nothing here knows of a job. Each function throws RetryableFailure
 // when the request fails, and leaves out of its result what the answer leaves out.
 import { z } from "zod";
 import { wikipediaHost } from "../../model/wikipedias.js";
+import { RetryableFailure, shaped } from "../../net/failures.js";
 import {
   type ActionApi,
   type AskOptions,
@@ -11,7 +12,6 @@ import {
 } from "../../net/mediawiki/action-api.js";
 import { aliasesSchema, followAliases } from "../../net/mediawiki/aliases.js";
 import type { Outcomes } from "../../net/mediawiki/batches.js";
-import { shaped, Unsettled } from "../../net/unsettled.js";
 
 const ARTICLE_NAMESPACE = 0;
 const GONE_STATUSES = [404, 410];
@@ -124,7 +124,7 @@ export async function askLead(
     if (GONE_STATUSES.includes(response.status) && response.header("content-type")?.includes("json"))
       return null;
     const page = shaped(jsonOf(response), leadSchema);
-    if (page instanceof Unsettled) throw page;
+    if (page instanceof RetryableFailure) throw page;
     return page;
   });
 }

@@ -9,8 +9,8 @@ import {
   textOf,
   words,
 } from "../../model/markup.js";
+import { isBoilerplate, looksLikeBoilerplate } from "./boilerplate.js";
 import { formulaHtml } from "./formula.js";
-import { isFurniture, looksLikeFurniture } from "./furniture.js";
 
 const BLOCKS = new Set(words("p ul ol dl blockquote"));
 const WRAPPERS = new Set(words("html body main article section"));
@@ -29,7 +29,7 @@ const IDLE_CLASSES = /^(?:nowrap|wrap|mw-redirect|mw-disambig|external|text|exti
  * `lang`, `dir` and telling classes, and is not yet safe to show.
  */
 export function proseOf(leadHtml: string): string {
-  const lead = parseMarkup(leadHtml, isFurniture);
+  const lead = parseMarkup(leadHtml, isBoilerplate);
   const isTextBox = ({ attributes }: Element): boolean => TEXT_BOXES.test(attributes.class ?? "");
   // A template that leaves a box open has the whole lead inside it.
   return blocksOf(lead, isTextBox) || blocksOf(lead, () => true);
@@ -75,7 +75,7 @@ function written(node: Markup): string {
   const { name, attributes, children } = node;
   if (name === "br") return "<br>";
   if (name === "math") return formulaHtml(node);
-  if (looksLikeFurniture(node)) return "";
+  if (looksLikeBoilerplate(node)) return "";
   const content = (children.length > 0 ? children : variantOf(node)).map(written).join("");
   if (attributes.class === "num") return `<sup>${content}</sup>`;
   if (attributes.class === "den") return `<sub>${content}</sub>`;
@@ -100,5 +100,5 @@ function variantOf({ attributes }: Element): Markup[] {
   const json = attributes["data-mw-variant"];
   const rule = json && (parsedOrUndefined(json) as Record<string, Variant & Variant[]> | undefined);
   const html = rule && (rule.disabled ?? rule.filter ?? rule.twoway?.[0] ?? rule.oneway?.[0])?.t;
-  return typeof html === "string" ? parseMarkup(html, isFurniture) : [];
+  return typeof html === "string" ? parseMarkup(html, isBoilerplate) : [];
 }

@@ -4,7 +4,7 @@ import { assetFile } from "../../catalog/assets.js";
 import { deleteFact } from "../../catalog/facts.js";
 import { getDownload, putDownload, storedPhotos, type Upload } from "../../catalog/requests.js";
 import type { CommonsFact } from "../../model/fact-types.js";
-import { Unsettled } from "../../net/unsettled.js";
+import { RetryableFailure } from "../../net/failures.js";
 import { sha256 } from "../../system/digest.js";
 import { PARTIAL_SUFFIX, syncPath, writeAtomically } from "../../system/files.js";
 import type { StepContext } from "../../work/context.js";
@@ -61,7 +61,7 @@ export async function withdrawLostPhotos(context: StepContext, ledger: Ledger): 
     ledger.fail(
       "file",
       photo.key,
-      new Unsettled("asset_lost", "Its stored photo is gone or damaged, and has to be fetched again."),
+      new RetryableFailure("asset_lost", "Its stored photo is gone or damaged, and has to be fetched again."),
     );
   });
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { CategoryFact } from "../../model/fact-types.js";
+import { type Outcome, outcomeOf, RetryableFailure } from "../../net/failures.js";
 import type { ActionApi } from "../../net/mediawiki/action-api.js";
-import { type Outcome, outcomeOf, Unsettled } from "../../net/unsettled.js";
 import { askRedirectTarget } from "./category-redirects.js";
 import { nameFault } from "./names.js";
 
@@ -28,7 +28,7 @@ const answerSchema = z.object({
  */
 export async function askCategory(api: ActionApi, key: string): Promise<Outcome<CategoryFact>> {
   const answer = nameFault(key) ?? (await outcomeOf(askMembers(api, key)));
-  if (answer instanceof Unsettled) return answer;
+  if (answer instanceof RetryableFailure) return answer;
   const members = answer.query.categorymembers;
   return {
     kind: "category",

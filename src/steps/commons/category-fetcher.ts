@@ -3,7 +3,7 @@ import type { Answer } from "../../cache/answer-store.js";
 import { getCheck } from "../../catalog/checks.js";
 import { getFact } from "../../catalog/facts.js";
 import type { CategoryFact } from "../../model/fact-types.js";
-import { outcomeOf, Unsettled } from "../../net/unsettled.js";
+import { outcomeOf, RetryableFailure } from "../../net/failures.js";
 import { isAhead } from "../../system/clock.js";
 import { askCategory } from "./categories.js";
 import type { Fetcher, Session } from "./session.js";
@@ -33,10 +33,10 @@ export class CategoryFetcher implements Fetcher {
     const unchanged = await this.unchangedOf(keys);
     ledger.settle("category", unchanged);
     // Failures wait for the end of the batch, so that an outage leaves no rows.
-    const failures = new Map<string, Unsettled>();
+    const failures = new Map<string, RetryableFailure>();
     for (const key of keys.filter((each) => !unchanged.has(each))) {
       const outcome = await askCategory(api, key);
-      if (outcome instanceof Unsettled) failures.set(key, outcome);
+      if (outcome instanceof RetryableFailure) failures.set(key, outcome);
       else ledger.settle("category", new Map([[key, outcome]]));
       onKey();
     }
@@ -49,7 +49,7 @@ export class CategoryFetcher implements Fetcher {
     if (listings.length === 0) return new Map();
     const titles = listings.map(({ value }) => value.key).join("|");
     const answer = await outcomeOf(this.session.api.ask({ ...QUERY, titles }, answerSchema));
-    const pages = answer instanceof Unsettled ? [] : answer.query.pages;
+    const pages = answer instanceof RetryableFailure ? [] : answer.query.pages;
     const unchanged = listings.filter((listing) => pages.some((page) => confirms(page, listing)));
     return new Map(unchanged.map(({ value }) => [value.key, value]));
   }

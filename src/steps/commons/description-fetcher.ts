@@ -1,7 +1,7 @@
 import { deleteFact, getFact } from "../../catalog/facts.js";
 import { isRequested } from "../../catalog/requests.js";
 import type { CommonsFact, FileFact } from "../../model/fact-types.js";
-import { Unsettled } from "../../net/unsettled.js";
+import { RetryableFailure } from "../../net/failures.js";
 import { findPicture, uploadOf } from "./asset-store.js";
 import { askDescriptions, type Description } from "./descriptions.js";
 import { sourceOf } from "./pictures.js";
@@ -40,10 +40,10 @@ export class DescriptionFetcher implements Fetcher {
     catalog.transaction(() => {
       for (const [key, answer] of outcomes) {
         const outcome =
-          answer instanceof Unsettled
+          answer instanceof RetryableFailure
             ? answer
             : (staleness(answer, getFact(catalog, "commons", key)) ?? answer);
-        if (outcome instanceof Unsettled) this.fail(key, outcome);
+        if (outcome instanceof RetryableFailure) this.fail(key, outcome);
         else {
           shared.putFact(outcome, checkedAt);
           this.take(outcome, checkedAt);
@@ -52,7 +52,7 @@ export class DescriptionFetcher implements Fetcher {
     });
   }
 
-  private fail(key: string, failure: Unsettled): void {
+  private fail(key: string, failure: RetryableFailure): void {
     const { context, ledger, shared } = this.session;
     ledger.fail("commons", key, failure);
     if (!GONE_REASONS.includes(failure.reason)) return;
@@ -74,7 +74,7 @@ export class DescriptionFetcher implements Fetcher {
     const { catalog } = this.session.context;
     const { key } = description;
     if (description.status === "missing" || !isRequested(catalog, "file", key)) return false;
-    const hasPicture = !(sourceOf(description.imageinfo) instanceof Unsettled);
+    const hasPicture = !(sourceOf(description.imageinfo) instanceof RetryableFailure);
     return hasPicture && !losesLicence(getFact(catalog, "commons", key), description);
   }
 

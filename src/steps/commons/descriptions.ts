@@ -2,9 +2,9 @@ import { z } from "zod";
 import { bareName } from "../../model/commons-names.js";
 import type { FactOf } from "../../model/fact-types.js";
 import { byCodePoint } from "../../model/titles.js";
+import { excerpt, type Outcome, outcomeOf, RetryableFailure, shaped } from "../../net/failures.js";
 import type { ActionApi } from "../../net/mediawiki/action-api.js";
 import { askSplitting, type Outcomes } from "../../net/mediawiki/batches.js";
-import { excerpt, type Outcome, outcomeOf, shaped, Unsettled } from "../../net/unsettled.js";
 import { FilePages } from "./file-pages.js";
 import { nameFault } from "./names.js";
 import { type Source, sourceOf } from "./pictures.js";
@@ -35,30 +35,30 @@ export async function askDescriptions(
       return new Map(some.map((key) => [key, describe(key, pages, api.url.href)]));
     },
   );
-  return new Map(keys.map((key) => [key, outcomes.get(key) ?? (nameFault(key) as Unsettled)]));
+  return new Map(keys.map((key) => [key, outcomes.get(key) ?? (nameFault(key) as RetryableFailure)]));
 }
 
 /** A file's thumbnail of another width. Only the API knows its address. */
 export async function askThumbnail(api: ActionApi, key: string, width: number): Promise<Outcome<Source>> {
   const pages = await outcomeOf(FilePages.ask(api, [key], {}, width));
-  const description = pages instanceof Unsettled ? pages : describe(key, pages, api.url.href);
-  if (description instanceof Unsettled) return description;
+  const description = pages instanceof RetryableFailure ? pages : describe(key, pages, api.url.href);
+  if (description instanceof RetryableFailure) return description;
   if (description.status === "present") return sourceOf(description.imageinfo, width);
-  return new Unsettled("changed", "The file was deleted during the download.");
+  return new RetryableFailure("changed", "The file was deleted during the download.");
 }
 
 function describe(key: string, pages: FilePages, api: string): Outcome<Description> {
   const { page, aliases } = pages.resolve(key);
   if (!page)
-    return new Unsettled(
+    return new RetryableFailure(
       "no_page",
       "The answer has no page for it: its redirects loop or leave the wiki, or it has just moved.",
     );
   const { title, pageid, imagerepository, revisions, categories } = page;
   if (page.invalidreason)
-    return new Unsettled("bad_name", `No page can have this name: ${excerpt(page.invalidreason)}`);
+    return new RetryableFailure("bad_name", `No page can have this name: ${excerpt(page.invalidreason)}`);
   if (page.ns !== FILE_NAMESPACE)
-    return new Unsettled("not_a_file", `It leads to ${title}, which is not a file.`);
+    return new RetryableFailure("not_a_file", `It leads to ${title}, which is not a file.`);
   const [newest] = page.imageinfo ?? [];
   const hasNoPage = page.missing !== undefined;
   // An empty repository is how the API says that there is no file, whether or not a page describes one.
@@ -67,16 +67,16 @@ function describe(key: string, pages: FilePages, api: string): Outcome<Descripti
     return { kind: "commons", key, status: "missing", proof: { api, requested: key, aliases, answer } };
   }
   if (hasNoPage)
-    return new Unsettled(
+    return new RetryableFailure(
       "no_description",
       "The file has no description page on this wiki, so its credit is unknown.",
     );
   if (newest && "filehidden" in newest)
-    return new Unsettled("file_hidden", "The file's newest upload is hidden.");
+    return new RetryableFailure("file_hidden", "The file's newest upload is hidden.");
   if (!newest || !revisions?.length || pageid === undefined)
-    return new Unsettled("bad_answer", "The API's answer about it is incomplete.");
+    return new RetryableFailure("bad_answer", "The API's answer about it is incomplete.");
   const imageinfo = shaped(newest, imageInfoSchema);
-  if (imageinfo instanceof Unsettled) return imageinfo;
+  if (imageinfo instanceof RetryableFailure) return imageinfo;
   return {
     kind: "commons",
     key,

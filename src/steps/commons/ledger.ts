@@ -2,8 +2,8 @@ import { putCheck } from "../../catalog/checks.js";
 import { deleteFact, getFact, putFact } from "../../catalog/facts.js";
 import type { FactOf, FileFact } from "../../model/fact-types.js";
 import type { FactKind } from "../../model/facts.js";
+import { RetryableFailure } from "../../net/failures.js";
 import type { Outcomes } from "../../net/mediawiki/batches.js";
-import { Unsettled } from "../../net/unsettled.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import { clearFailure, getFailure, putFailure } from "../../work/failures.js";
@@ -18,7 +18,7 @@ export class Ledger {
   private readonly toldOf = new Set<string>();
   private readonly failed = new Set<string>();
   /** First failures that may yet turn out to be an outage. */
-  private readonly doubtful: [FactKind, string, Unsettled][] = [];
+  private readonly doubtful: [FactKind, string, RetryableFailure][] = [];
 
   constructor(
     private readonly context: StepContext,
@@ -62,7 +62,7 @@ export class Ledger {
     return wasWithdrawn && !isFree(description);
   }
 
-  fail(kind: FactKind, key: string, failure: Unsettled): void {
+  fail(kind: FactKind, key: string, failure: RetryableFailure): void {
     this.failed.add(`${kind} ${key}`);
     if (failure.stopIfOutage && !getFailure(this.catalog, kind, key))
       this.doubtful.push([kind, key, failure]);
@@ -79,7 +79,7 @@ export class Ledger {
    * The first failure of each sort is shown at once: an operator should not learn of a dead network hours
    * later.
    */
-  private record(kind: FactKind, key: string, { reason, message }: Unsettled): void {
+  private record(kind: FactKind, key: string, { reason, message }: RetryableFailure): void {
     putFailure(this.catalog, "commons", { kind, key, reason, detail: message });
     const sort = `${kind} ${reason}`;
     if (this.toldOf.has(sort)) this.context.report.detail(`${kind} ${key}: ${message}`);
@@ -102,7 +102,7 @@ export class Ledger {
     const checkedAt = Date.now();
     this.catalog.transaction(() => {
       for (const [key, outcome] of outcomes) {
-        if (outcome instanceof Unsettled) this.fail(kind, key, outcome);
+        if (outcome instanceof RetryableFailure) this.fail(kind, key, outcome);
         else if (this.put(outcome, checkedAt)) this.shared.putFact(outcome, checkedAt);
       }
     });

@@ -11,7 +11,7 @@ import {
   unselectedWithMainRequests,
 } from "../../catalog/requests.js";
 import type { CommonsFact } from "../../model/fact-types.js";
-import { Unsettled } from "../../net/unsettled.js";
+import { RetryableFailure } from "../../net/failures.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import { getFailure } from "../../work/failures.js";
@@ -131,5 +131,5 @@ function choiceFor(
 }
 
 function isUsable(description: CommonsFact): boolean {
-  return isFree(description) && !(sourceOf(description.imageinfo) instanceof Unsettled);
+  return isFree(description) && !(sourceOf(description.imageinfo) instanceof RetryableFailure);
 }

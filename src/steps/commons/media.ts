@@ -1,7 +1,7 @@
 import type { HttpClient } from "../../net/client.js";
+import { type Outcome, outcomeOf, RetryableFailure, Unanswered } from "../../net/failures.js";
 import { bodyOf } from "../../net/statuses.js";
 import type { HttpResponse } from "../../net/transport.js";
-import { type Outcome, outcomeOf, Unanswered, Unsettled } from "../../net/unsettled.js";
 import type { Endpoint } from "./endpoint.js";
 import type { Source } from "./pictures.js";
 
@@ -27,7 +27,7 @@ export class Media {
 function pictureOf(response: HttpResponse): Buffer {
   // The thumbnailer gives this 429 for one file that it has failed on several times. Waiting would not help.
   if (response.status === 429 && response.body.includes("failing image")) {
-    throw new Unsettled(
+    throw new RetryableFailure(
       "no_thumbnail",
       "The server has given up making a thumbnail of this file for now (HTTP 429).",
     );

@@ -2,9 +2,9 @@ import { z } from "zod";
 import type { FactOf } from "../../model/fact-types.js";
 import { isObject } from "../../model/facts.js";
 import { cutStatements } from "../../model/statements.js";
+import { type Outcome, RetryableFailure, shaped } from "../../net/failures.js";
 import type { ActionApi } from "../../net/mediawiki/action-api.js";
 import { askSplitting, type Outcomes } from "../../net/mediawiki/batches.js";
-import { type Outcome, shaped, Unsettled } from "../../net/unsettled.js";
 
 const answerSchema = z.object({ entities: z.record(z.string(), z.unknown()) });
 // PHP writes an empty map as [].
@@ -33,7 +33,7 @@ function mediaInfoFact(key: string, answer: unknown, api: string): Outcome<FactO
   if (isObject(answer) && "missing" in answer)
     return { kind: "mediainfo", key, status: "missing", proof: { api, requested: key, answer } };
   const entity = shaped(answer, entitySchema);
-  if (entity instanceof Unsettled) return entity;
+  if (entity instanceof RetryableFailure) return entity;
   const P180 = cutStatements(isObject(entity.statements) ? entity.statements.P180 : undefined);
   return {
     kind: "mediainfo",

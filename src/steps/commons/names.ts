@@ -1,12 +1,14 @@
 import type { Request } from "../../catalog/requests.js";
 import { bareName, fileKey } from "../../model/commons-names.js";
 import { titleFault } from "../../model/titles.js";
-import { Unsettled } from "../../net/unsettled.js";
+import { RetryableFailure } from "../../net/failures.js";
 
 /** Why a key cannot be asked for. A `|` would even split it into two titles. */
-export function nameFault(key: string): Unsettled | undefined {
+export function nameFault(key: string): RetryableFailure | undefined {
   const fault = titleFault(bareName(key));
-  return fault === undefined ? undefined : new Unsettled("bad_name", `No page can have this name: ${fault}.`);
+  return fault === undefined
+    ? undefined
+    : new RetryableFailure("bad_name", `No page can have this name: ${fault}.`);
 }
 
 /**

@@ -2,8 +2,8 @@ import { dateOf } from "../../catalog/checks.js";
 import { getFact } from "../../catalog/facts.js";
 import { countOpen, isRequested, openKeys, type Upload } from "../../catalog/requests.js";
 import type { CommonsFact, FileFact } from "../../model/fact-types.js";
+import { type Outcome, Postponed, RetryableFailure } from "../../net/failures.js";
 import { inBatches } from "../../net/mediawiki/batches.js";
-import { type Outcome, Postponed, Unsettled } from "../../net/unsettled.js";
 import { sha256 } from "../../system/digest.js";
 import { clearFailure } from "../../work/failures.js";
 import type { Network } from "../../work/network.js";
@@ -90,12 +90,12 @@ export class PhotoFetcher {
     const round = new Map<string, Evidence>();
     for (const [key, before] of await askDescriptions(api, keys)) {
       const stored = getFact(catalog, "commons", key) as CommonsFact;
-      const isPresent = !(before instanceof Unsettled) && before.status === "present";
+      const isPresent = !(before instanceof RetryableFailure) && before.status === "present";
       const asset = isPresent && !staleness(before, stored) ? await this.assetOf(before) : undefined;
       round.set(key, { stored, before, after: before, asset });
       onFile();
     }
-    const checked = keys.filter((key) => !(round.get(key)?.before instanceof Unsettled));
+    const checked = keys.filter((key) => !(round.get(key)?.before instanceof RetryableFailure));
     for (const [key, after] of await askDescriptions(api, checked))
       (round.get(key) as Evidence).after = after;
     catalog.transaction(() => {
@@ -108,7 +108,7 @@ export class PhotoFetcher {
     for (const key of this.dueFiles()) {
       const description = getFact(context.catalog, "commons", key) as CommonsFact;
       const source = sourceOf(description.imageinfo);
-      const isOriginal = !(source instanceof Unsettled) && source.input === "original";
+      const isOriginal = !(source instanceof RetryableFailure) && source.input === "original";
       if (isOriginal !== areOriginals) continue;
       if (ledger.isWithdrawn(description)) ledger.fail("file", key, NO_LONGER_FREE);
       else yield key;
@@ -118,7 +118,7 @@ export class PhotoFetcher {
   private async assetOf(description: CommonsFact): Promise<Outcome<Asset>> {
     const { context, shared } = this.session;
     const usual = sourceOf(description.imageinfo);
-    if (usual instanceof Unsettled) return usual;
+    if (usual instanceof RetryableFailure) return usual;
     const upload = uploadOf(description);
     const known = findPicture(context, upload);
     if (known) shared.putPicture(upload, known);
@@ -128,14 +128,14 @@ export class PhotoFetcher {
       const picture = await this.download(description.key, usual, upload);
       source = picture instanceof Postponed ? await this.smallerSource(description) : usual;
       if (source === usual) return picture;
-      return source instanceof Unsettled ? source : this.download(description.key, source, upload);
+      return source instanceof RetryableFailure ? source : this.download(description.key, source, upload);
     };
     const picture = known ?? (await this.network.fetchOnce(() => shared.picture(upload), download));
-    if (picture instanceof Unsettled) return picture;
+    if (picture instanceof RetryableFailure) return picture;
     // A stored picture that is not the original was taken in its place.
     const isSmaller = usual.input === "original" && pictureFault(picture, usual, upload.sha1);
     source ??= isSmaller ? await this.smallerSource(description) : usual;
-    if (source instanceof Unsettled) return source;
+    if (source instanceof RetryableFailure) return source;
     const stored = known
       ? { sha256: sha256(known), bytes: known.length }
       : await storeAsset(context, upload, picture);
@@ -145,7 +145,7 @@ export class PhotoFetcher {
   private async smallerSource({ key, imageinfo }: CommonsFact): Promise<Outcome<Source>> {
     const width = SMALLER_WIDTHS.find((each) => each < Number(imageinfo.width));
     if (width) return askThumbnail(this.session.api, key, width);
-    return new Unsettled(
+    return new RetryableFailure(
       "original_refused",
       "The server refuses the original for now, and it is too narrow for a thumbnail.",
     );
@@ -154,7 +154,7 @@ export class PhotoFetcher {
   private async download(key: string, source: Source, upload: Upload): Promise<Outcome<Buffer>> {
     const { ledger, shared } = this.session;
     const bytes = await this.media.download(source, ledger.hasHttpError("file", key));
-    if (bytes instanceof Unsettled) return bytes;
+    if (bytes instanceof RetryableFailure) return bytes;
     const fault = pictureFault(bytes, source, upload.sha1);
     if (fault) return fault;
     this.downloads++;
@@ -165,7 +165,7 @@ export class PhotoFetcher {
 
   private settle(key: string, verdict: Outcome<Verdict>): void {
     const { ledger, shared } = this.session;
-    if (verdict instanceof Unsettled) {
+    if (verdict instanceof RetryableFailure) {
       ledger.fail("file", key, verdict);
       return;
     }
@@ -185,7 +185,7 @@ export class PhotoFetcher {
       ledger.fail(
         "file",
         key,
-        new Unsettled("past_limit", "Its new description is past the limits of a fact."),
+        new RetryableFailure("past_limit", "Its new description is past the limits of a fact."),
       );
     } else if (file && ledger.isWithdrawn(description)) ledger.fail("file", key, NO_LONGER_FREE);
     else if (file) ledger.put(file, checkedAt);
@@ -194,20 +194,20 @@ export class PhotoFetcher {
 
 /** The five rules. The first that fits decides. */
 function judge({ stored, before, after, asset }: Evidence): Outcome<Verdict> {
-  if (before instanceof Unsettled) return failedCheck("before", before);
-  if (after instanceof Unsettled) return failedCheck("after", after);
+  if (before instanceof RetryableFailure) return failedCheck("before", before);
+  if (after instanceof RetryableFailure) return failedCheck("after", after);
   if (versionOf(before) !== versionOf(after))
-    return new Unsettled("changed", "The file or its description changed during the download.");
+    return new RetryableFailure("changed", "The file or its description changed during the download.");
   if (before.status === "missing" || after.status === "missing") return { description: after };
   const stale = staleness(before, stored);
   if (stale) return stale;
-  if (asset instanceof Unsettled) return asset;
+  if (asset instanceof RetryableFailure) return asset;
   // The first check is the one that names the address of the download.
   return { description: before, file: fileFact(before, after, asset as Asset) };
 }
 
-function failedCheck(when: string, { message, stopIfOutage }: Unsettled): Unsettled {
-  const failure = new Unsettled("check_failed", `The check ${when} the download failed. ${message}`);
+function failedCheck(when: string, { message, stopIfOutage }: RetryableFailure): RetryableFailure {
+  const failure = new RetryableFailure("check_failed", `The check ${when} the download failed. ${message}`);
   return Object.assign(failure, { stopIfOutage });
 }
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { FileFact, ImageInfo } from "../../model/fact-types.js";
-import { excerpt, type Outcome, Unsettled } from "../../net/unsettled.js";
+import { excerpt, type Outcome, RetryableFailure } from "../../net/failures.js";
 import { THUMBNAIL_WIDTH } from "./file-pages.js";
 
 /** Where a file's picture comes from. */
@@ -37,7 +37,7 @@ const FORMATS: Format[] = [
 export function sourceOf(info: ImageInfo, wanted = THUMBNAIL_WIDTH): Outcome<Source> {
   const { url, thumburl, thumberror, width = 0, mime } = info;
   if (thumberror !== undefined)
-    return new Unsettled(
+    return new RetryableFailure(
       "no_thumbnail",
       `The server cannot make a thumbnail: ${excerpt(String(thumberror))}`,
     );
@@ -48,7 +48,7 @@ export function sourceOf(info: ImageInfo, wanted = THUMBNAIL_WIDTH): Outcome<Sou
   // thumbnail.
   if (thumburl && pathOf(thumburl) !== pathOf(url) && !thumburl.includes("/file-type-icons/"))
     return { url: thumburl, input: `thumbnail${wanted}` };
-  return new Unsettled("no_thumbnail", `The server offers no thumbnail of this file (${mime}).`);
+  return new RetryableFailure("no_thumbnail", `The server offers no thumbnail of this file (${mime}).`);
 }
 
 /** The width of a thumbnail that was taken in place of an original. */
@@ -61,14 +61,20 @@ function pathOf(url: string): string {
 }
 
 /** Why these bytes are not the picture that was asked for. */
-export function pictureFault(bytes: Buffer, { input }: Source, sha1: string): Unsettled | undefined {
+export function pictureFault(bytes: Buffer, { input }: Source, sha1: string): RetryableFailure | undefined {
   const start = bytes.toString("latin1", 0, 16);
   const format = FORMATS.find((format) => format.start.test(start));
-  if (!format) return new Unsettled("not_an_image", "The download is not a JPEG, PNG, GIF or WebP image.");
+  if (!format)
+    return new RetryableFailure("not_an_image", "The download is not a JPEG, PNG, GIF or WebP image.");
   if (input !== "original")
-    return format.isWhole(bytes) ? undefined : new Unsettled("cut_short", "The thumbnail is cut short.");
+    return format.isWhole(bytes)
+      ? undefined
+      : new RetryableFailure("cut_short", "The thumbnail is cut short.");
   const isRight = createHash("sha1").update(bytes).digest("hex") === sha1;
   return isRight
     ? undefined
-    : new Unsettled("wrong_sha1", "The download does not have the SHA-1 that the API gives for the file.");
+    : new RetryableFailure(
+        "wrong_sha1",
+        "The download does not have the SHA-1 that the API gives for the file.",
+      );
 }

@@ -1,9 +1,9 @@
 import type { FactOf } from "../../model/fact-types.js";
-import { Unsettled } from "../../net/unsettled.js";
+import { RetryableFailure } from "../../net/failures.js";
 import { photoCredit } from "../../places/credit.js";
 import { type Note, note } from "../../work/notes.js";
 
-export const NO_LONGER_FREE = new Unsettled(
+export const NO_LONGER_FREE = new RetryableFailure(
   "no_longer_free",
   "Its licence or credit has changed, and no longer allows its use. It returns if that is mended.",
 );

@@ -1,6 +1,6 @@
 import type { CommonsFact, FactOf, FileFact, Witness } from "../../model/fact-types.js";
 import { canonicalJson } from "../../model/facts.js";
-import { Unsettled } from "../../net/unsettled.js";
+import { RetryableFailure } from "../../net/failures.js";
 import { smallerWidthOf, sourceOf } from "./pictures.js";
 
 export function witness({ filename, revision, imageinfo }: CommonsFact): Witness {
@@ -13,7 +13,7 @@ export function witness({ filename, revision, imageinfo }: CommonsFact): Witness
 export function isWitnessedWith(photo: FileFact, description: FactOf<"commons">): boolean {
   if (description.status !== "present" || description.identity !== photo.identity) return false;
   const source = sourceOf(description.imageinfo);
-  if (source instanceof Unsettled) return false;
+  if (source instanceof RetryableFailure) return false;
   const isInPlaceOfOriginal = source.input === "original" && smallerWidthOf(photo.asset) !== undefined;
   if (source.url !== photo.asset.url && !isInPlaceOfOriginal) return false;
   return canonicalJson(photo.revision_before) === canonicalJson(witness(description));
@@ -36,10 +36,13 @@ export function namingSourceOf(
 }
 
 /** A name that has become a redirect to an older page is not a stale answer. */
-export function staleness(check: FactOf<"commons">, stored?: FactOf<"commons">): Unsettled | undefined {
+export function staleness(
+  check: FactOf<"commons">,
+  stored?: FactOf<"commons">,
+): RetryableFailure | undefined {
   if (check.status !== "present" || stored?.status !== "present") return undefined;
   if (check.pageid !== stored.pageid || check.revision >= stored.revision) return undefined;
-  return new Unsettled(
+  return new RetryableFailure(
     "stale_answer",
     `The server gave revision ${check.revision} of the description, after ${stored.revision} earlier.`,
   );

@@ -4,10 +4,10 @@ import { objectNamed, type StoredObject } from "../../catalog/browsing.js";
 import { objectsWithLinks } from "../../catalog/lookups.js";
 import { isSelected } from "../../catalog/selection.js";
 import { findingsOfObject, findingsOfSubject } from "../../inspect/lint/index.js";
-import { linkStation } from "../../inspect/why/fact-stations.js";
-import { subjectStation } from "../../inspect/why/index.js";
-import { questionIn } from "../../inspect/why/question.js";
-import type { Station } from "../../inspect/why/stations.js";
+import { linkStage } from "../../inspect/why/fact-stages.js";
+import { subjectStage } from "../../inspect/why/index.js";
+import type { Stage } from "../../inspect/why/stages.js";
+import { targetIn } from "../../inspect/why/target.js";
 import { shardsOf } from "../../model/grid.js";
 import { linkKey } from "../../model/tags.js";
 import type { Unusable } from "../../places/credit.js";
@@ -32,7 +32,7 @@ const UNUSABLE: Record<Unusable["unusable"], string> = {
   gfdl_only: "It is under the GFDL alone.",
   no_licence: "It names no licence.",
 };
-const PHOTO_STATIONS = ["photo", "commons", "file", "category"];
+const PHOTO_STAGES = ["photo", "commons", "file", "category"];
 
 /** A photo that cannot be read leaves the rest of the place to be shown. */
 function madePlace(catalog: Catalog, atlas: Atlas | undefined, id: string): Made {
@@ -47,8 +47,8 @@ function madePlace(catalog: Catalog, atlas: Atlas | undefined, id: string): Made
   }
 }
 
-function gapsAt(of: Gap["of"], stations: Station[], identity?: string): Gap[] {
-  const gaps = stations.flatMap(({ key, state, reason, note = reason ?? state }) =>
+function gapsAt(of: Gap["of"], stages: Stage[], identity?: string): Gap[] {
+  const gaps = stages.flatMap(({ key, state, reason, note = reason ?? state }) =>
     state === "present" ? [] : [{ of, key: key === identity ? undefined : key, note }],
   );
   return [...new Map(gaps.map((gap) => [`${gap.key} ${gap.note}`, gap])).values()];
@@ -57,17 +57,17 @@ function gapsAt(of: Gap["of"], stations: Station[], identity?: string): Gap[] {
 /** Why articles and photos are not there. Without a subject, the way ends at the tags. */
 function gapsOf(catalog: Catalog, identity: string, links: string[], made: Made): Gap[] {
   if (broughtBy(catalog, identity, ["links"]).links.length === 0) {
-    const stations = links.map((key) => linkStation(catalog, key));
-    return [...gapsAt("article", stations), ...gapsAt("photo", stations)];
+    const stages = links.map((key) => linkStage(catalog, key));
+    return [...gapsAt("article", stages), ...gapsAt("photo", stages)];
   }
-  const { next = [] } = subjectStation(catalog, identity);
-  const at = (kinds: string[]): Station[] => next.filter(({ kind }) => kinds.includes(kind));
+  const { next = [] } = subjectStage(catalog, identity);
+  const at = (kinds: string[]): Stage[] => next.filter(({ kind }) => kinds.includes(kind));
   const articles = gapsAt("article", at(["entity", "article"]), identity);
   if (articles.length === 0 && made.place?.texts.every(({ html }) => !html))
     articles.push({ of: "article", note: "Its articles have no prose, or belong to another item." });
   const unusable = (made.unusable ?? []).map(({ file, reason }) => ({ key: file, note: UNUSABLE[reason] }));
   const own = [...unusable, ...(made.fault ? [{ note: made.fault }] : [])];
-  const photos = gapsAt("photo", at(PHOTO_STATIONS), identity);
+  const photos = gapsAt("photo", at(PHOTO_STAGES), identity);
   return [...articles, ...photos, ...own.map((gap): Gap => ({ of: "photo", ...gap }))];
 }
 
@@ -94,13 +94,13 @@ function whyNoPlace(catalog: Catalog, identity: string | undefined, isMade: bool
 
 /** The object that an id names, or the first of a subject. */
 export function objectMeant(catalog: Catalog, id: string): StoredObject | undefined {
-  const question = questionIn(id);
-  if (!question) return undefined;
-  if ("osm" in question) return objectNamed(catalog, question.osm);
+  const target = targetIn(id);
+  if (!target) return undefined;
+  if ("osm" in target) return objectNamed(catalog, target.osm);
   const links =
-    "page" in question
-      ? [linkKey("wikipedia", question.typed)]
-      : [linkKey("wikidata", question.identity), ...broughtBy(catalog, question.identity, ["links"]).links];
+    "page" in target
+      ? [linkKey("wikipedia", target.typed)]
+      : [linkKey("wikidata", target.identity), ...broughtBy(catalog, target.identity, ["links"]).links];
   const [first] = objectsWithLinks(catalog, links);
   return first && objectNamed(catalog, first.osm);
 }

@@ -5,15 +5,15 @@ import { shellWord } from "../../system/shell.js";
 import { Catalog, readCatalog } from "../../work/catalog.js";
 import type { Card } from "../answers.js";
 import type { Atlas } from "../atlas.js";
-import type { Question, Source, SourceOverview } from "../source.js";
+import type { Route, Source, SourceOverview } from "../source.js";
 import { cardInJob } from "./card.js";
 import { statusOf } from "./overview.js";
 import { PlaceIndex } from "./place-index.js";
-import { jobQuestions } from "./questions.js";
+import { jobRoutes } from "./routes.js";
 
 /** A work directory. Each answer is a short read of its own, so that a running step can keep its log short. */
 export class JobSource implements Source {
-  readonly questions: Map<string, Question>;
+  readonly routes: Map<string, Route>;
   private readonly index: PlaceIndex;
 
   private constructor(
@@ -21,7 +21,7 @@ export class JobSource implements Source {
     tiles?: string,
   ) {
     this.index = new PlaceIndex(work);
-    this.questions = jobQuestions(work, this.index, tiles);
+    this.routes = jobRoutes(work, this.index, tiles);
   }
 
   /** A catalog that is yet to come is awaited by the page; one that cannot be read is refused now. */

@@ -57,15 +57,13 @@ export function problem(error: unknown): HTMLElement {
 }
 
 export async function ask<Answer>(
-  question: string,
+  route: string,
   parameters: Record<string, string> = {},
   signal?: AbortSignal,
 ): Promise<Answer> {
-  const response = await fetch(`/api/${question}?${new URLSearchParams(parameters)}`, { signal }).catch(
-    () => {
-      throw new Error("wiki view does not answer. Start it again, and this page will go on.");
-    },
-  );
+  const response = await fetch(`/api/${route}?${new URLSearchParams(parameters)}`, { signal }).catch(() => {
+    throw new Error("wiki view does not answer. Start it again, and this page will go on.");
+  });
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);
   return answer;

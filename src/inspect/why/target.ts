@@ -3,14 +3,14 @@ import { qidOf } from "../../model/qid.js";
 import { type PageTag, parseWikidataTag, parseWikipediaTag } from "../../model/tags.js";
 import { InputError } from "../../system/errors.js";
 
-export type Question = { osm: string } | { identity: string } | { page: PageTag; typed: string };
+export type Target = { osm: string } | { identity: string } | { page: PageTag; typed: string };
 
 const OSM_ID = /^(n|w|r|node|way|rel|relation)[\s/:]*(-?\d+)$/i;
 const OSM_URL =
   /^(?:https?:\/\/)?(?:www\.)?(?:openstreetmap|osm)\.org\/(?:browse\/|edit\?)?(node|way|relation)[/=](\d+)/i;
 
 /** Reads an id as people paste it: plain, as a tag, or as the address of its page. */
-export function questionIn(text: string): Question | undefined {
+export function targetIn(text: string): Target | undefined {
   const typed = text.trim().replace(/^wiki(?:data|pedia)\s*[=:]\s*/i, "");
   const object = OSM_ID.exec(typed) ?? OSM_URL.exec(typed);
   if (object) return { osm: object[1][0].toLowerCase() + object[2] };
@@ -21,9 +21,9 @@ export function questionIn(text: string): Question | undefined {
   return "titles" in page ? { page, typed } : undefined;
 }
 
-export function parseQuestion(text: string): Question {
-  const question = questionIn(text);
-  if (question) return question;
+export function parseTarget(text: string): Target {
+  const target = targetIn(text);
+  if (target) return target;
   throw new InputError(
     `"${text}" names no OSM object, item or article. Give one such as n123, Q42 or de:Title, ` +
       "or the address of its page.",

@@ -1,6 +1,6 @@
 import type { AnswerStore, Answer as Stored } from "../cache/answer-store.js";
+import { outcomeOf, RetryableFailure } from "../net/failures.js";
 import { inBatches } from "../net/mediawiki/batches.js";
-import { outcomeOf, Unsettled } from "../net/unsettled.js";
 import type { StepContext } from "../work/context.js";
 import type { Freshness } from "../work/max-age.js";
 
@@ -16,7 +16,7 @@ export interface Sharing<Answer> {
 }
 
 /** One kind of request, as far as a cache can answer it. */
-export class SharedQuestion<Answer> {
+export class CachedRequest<Answer> {
   constructor(
     private readonly store: AnswerStore,
     private readonly sharing: Sharing<Answer>,
@@ -69,6 +69,6 @@ export class SharedQuestion<Answer> {
     }
     if (old.size === 0 || !this.sharing.unchanged) return [];
     const unchanged = await outcomeOf(this.sharing.unchanged(old));
-    return unchanged instanceof Unsettled ? [] : [...old].filter(([key]) => unchanged.includes(key));
+    return unchanged instanceof RetryableFailure ? [] : [...old].filter(([key]) => unchanged.includes(key));
   }
 }

@@ -9,7 +9,7 @@ import { parseLink } from "../../model/tags.js";
 import { byCodePoint } from "../../model/titles.js";
 import { counted, formatBytes } from "../../model/units.js";
 import type { Catalog } from "../../work/catalog.js";
-import { deadEnd, type Ending, factStation, pageEnding, type Station, waitingFor } from "./stations.js";
+import { deadEnd, type Ending, factStage, pageEnding, type Stage, waitingFor } from "./stages.js";
 
 const NO_DESCRIPTION: Ending = {
   state: "waiting",
@@ -24,7 +24,7 @@ export function notNeeded(catalog: Catalog): Ending {
   );
 }
 
-export function entityStation(catalog: Catalog, key: string, role = "entity"): Station {
+export function entityStage(catalog: Catalog, key: string, role = "entity"): Stage {
   const present = ({ entity, redirect_proof: redirects }: EntityFact): string | undefined => {
     const label =
       shownLanguages(catalog)
@@ -34,10 +34,10 @@ export function entityStation(catalog: Catalog, key: string, role = "entity"): S
   };
   const open = (): Ending =>
     waitingFor(catalog, "import") ?? waitingFor(catalog, "articles") ?? notNeeded(catalog);
-  return { ...factStation(catalog, "entity", key, { present, open }), kind: role };
+  return { ...factStage(catalog, "entity", key, { present, open }), kind: role };
 }
 
-export function linkStation(catalog: Catalog, key: string): Station {
+export function linkStage(catalog: Catalog, key: string): Stage {
   const tag = parseLink(key);
   const present = ({ identity, proof }: LinkFact): string => {
     if ("item" in tag) {
@@ -61,13 +61,13 @@ export function linkStation(catalog: Catalog, key: string): Station {
       ? { ...ending, note: `No sitelink matches it. ${ending.note}` }
       : (ending ?? notNeeded(catalog));
   };
-  return factStation(catalog, "link", key, { present, open });
+  return factStage(catalog, "link", key, { present, open });
 }
 
 /** `identity` is that of the subject whose article it is. */
-export function articleStation(catalog: Catalog, key: string, identity?: string): Station {
+export function articleStage(catalog: Catalog, key: string, identity?: string): Stage {
   const language = key.slice(0, key.indexOf(":"));
-  return factStation(catalog, "article", key, {
+  return factStage(catalog, "article", key, {
     present: ({ title, revision }) =>
       `Revision ${revision}${key === `${language}:${title}` ? "" : `, under the title ${title}`}.`,
     open: () => {
@@ -82,14 +82,14 @@ export function articleStation(catalog: Catalog, key: string, identity?: string)
 }
 
 /** What was asked of Commons under any of a subject's names. */
-export function commonsStations(catalog: Catalog, identity: string, brought: Brought): Station[] {
+export function commonsStages(catalog: Catalog, identity: string, brought: Brought): Stage[] {
   const requests = [
     ...brought.categories.map((key) => ({ kind: "category" as const, key })),
     ...brought.descriptions.map((key) => ({ kind: "commons" as const, key })),
     ...brought.photos.map((key) => ({ kind: "file" as const, key })),
   ].sort((a, b) => byCodePoint(a.key, b.key));
-  const stations = requests.map(({ kind, key }) =>
-    factStation(catalog, kind, key, {
+  const stages = requests.map(({ kind, key }) =>
+    factStage(catalog, kind, key, {
       present: describeAnswer,
       open: () =>
         kind === "file" && getFact(catalog, "commons", key)?.status === "missing"
@@ -97,8 +97,8 @@ export function commonsStations(catalog: Catalog, identity: string, brought: Bro
           : (waitingFor(catalog, "commons") ?? NO_DESCRIPTION),
     }),
   );
-  if (brought.photos.length > 0) return stations;
-  return [...stations, { kind: "photo", key: identity, ...whyNoPhoto(catalog, identity) }];
+  if (brought.photos.length > 0) return stages;
+  return [...stages, { kind: "photo", key: identity, ...whyNoPhoto(catalog, identity) }];
 }
 
 function describeAnswer(fact: CategoryFact | CommonsFact | FileFact): string {

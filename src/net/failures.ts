@@ -1,7 +1,7 @@
 import type { z } from "zod";
 
 /** Why one thing could not be settled. It becomes a failure row, and the next call tries again. */
-export class Unsettled extends Error {
+export class RetryableFailure extends Error {
   /**
    * Set if the service had answered nothing yet. Call it at the end of the step, before the failure is first
    * recorded. It throws if the service never answered, since the failure then says nothing of what was asked.
@@ -20,7 +20,7 @@ export class Unsettled extends Error {
 }
 
 /** No whole answer came, or a 5xx. Many in a row are an outage. */
-export class Unanswered extends Unsettled {
+export class Unanswered extends RetryableFailure {
   constructor(reason: string, detail: string) {
     super(reason, detail, true);
   }
@@ -29,26 +29,26 @@ export class Unanswered extends Unsettled {
 /** A status that one broken page or file can bring on itself, every time. */
 export class BrokenPage extends Unanswered {}
 
-export class RedirectLoop extends Unsettled {}
+export class RedirectLoop extends RetryableFailure {}
 
 /** A busy server was not waited for, because the caller has another way. */
-export class Postponed extends Unsettled {}
+export class Postponed extends RetryableFailure {}
 
 /** The server or a proxy does not let us in. Many in a row mean that it never will. */
-export class Refused extends Unsettled {
+export class Refused extends RetryableFailure {
   constructor(reason: string, detail: string) {
     super(reason, detail, true);
   }
 }
 
-export type Outcome<Value> = Value | Unsettled;
+export type Outcome<Value> = Value | RetryableFailure;
 
 /** Whatever else is thrown, such as a signal's reason or a busy stop, ends the step. */
 export async function outcomeOf<Value>(work: Promise<Value>): Promise<Outcome<Value>> {
   try {
     return await work;
   } catch (error) {
-    if (error instanceof Unsettled) return error;
+    if (error instanceof RetryableFailure) return error;
     throw error;
   }
 }
@@ -59,7 +59,7 @@ export function shaped<Value>(value: unknown, schema: z.ZodType<Value>): Outcome
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;
   const where = path.length > 0 ? ` at ${path.join(".")}` : "";
-  return new Unsettled("bad_answer", `The API's answer has an unknown shape${where}: ${message}.`);
+  return new RetryableFailure("bad_answer", `The API's answer has an unknown shape${where}: ${message}.`);
 }
 
 /** The start of a server's text, on one line that is safe in a terminal. */

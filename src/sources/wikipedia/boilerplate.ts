@@ -23,7 +23,7 @@ const TYPES = /mw:(?:File|Image|Audio|Video|Extension\/(?:ref|references|indicat
 const FORMULA = classPattern("mwe-math-mathml-*");
 
 /** Whether an element stands around or among a lead's words without being a part of them. */
-export function isFurniture(name: string, attributes: Attributes): boolean {
+export function isBoilerplate(name: string, attributes: Attributes): boolean {
   const { class: classes = "", id = "", role = "", typeof: type = "" } = attributes;
   if (isHidden(name, attributes)) return !FORMULA.test(classes);
   if (TAGS.has(name) || ROLES.has(role)) return true;
@@ -41,8 +41,8 @@ const SHAPES: Record<string, RegExp | undefined> = {
   a: /^Vorlage:/,
 };
 
-/** Furniture that only its content tells: marks without a class, and hidden text without its `style`. */
-export function looksLikeFurniture(element: Element): boolean {
+/** Boilerplate that only its content tells: marks without a class, and hidden text without its `style`. */
+export function looksLikeBoilerplate(element: Element): boolean {
   const { name, attributes, children } = element;
   if (Object.hasOwn(SHAPES, name) && children.length <= 3 && SHAPES[name]?.test(textOf(element))) return true;
   if (name !== "span" || attributes.class) return false;

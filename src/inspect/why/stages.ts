@@ -10,7 +10,7 @@ import { listPins } from "../../work/pin-store.js";
 import { getStep } from "../../work/steps.js";
 
 /** A point on the way from a tag to the shards. */
-export interface Station {
+export interface Stage {
   /** A kind of fact, or `object`, `subject`, `class`, `locale`, `photo` or `shard`. */
   kind: string;
   key: string;
@@ -22,10 +22,10 @@ export interface Station {
   /** A locale to which only ended or outranked statements lead. The shards have it all the same. */
   is_former?: boolean;
   /** Where the way leads from here. */
-  next?: Station[];
+  next?: Stage[];
 }
 
-export type Ending = Pick<Station, "state" | "reason" | "note">;
+export type Ending = Pick<Stage, "state" | "reason" | "note">;
 
 export function deadEnd(reason: string, note: string): Ending {
   return { state: "none", reason, note };
@@ -78,12 +78,12 @@ interface Wording<Kind> {
   open(): Ending;
 }
 
-export function factStation<Kind extends FactKind>(
+export function factStage<Kind extends FactKind>(
   catalog: Catalog,
   kind: Kind,
   key: string,
   wording: Wording<Kind>,
-): Station {
+): Stage {
   const fact: KnownFact | undefined = getFact(catalog, kind, key);
   if (fact?.status === "present")
     return {

@@ -1,7 +1,7 @@
 // What the page asks of any source.
 import { InputError } from "../system/errors.js";
 import type { Listed, Overview } from "./answers.js";
-import type { Question, Source } from "./source.js";
+import type { Route, Source } from "./source.js";
 import { tileTemplates } from "./tile-template.js";
 
 const MOST_RESULTS = 30;
@@ -19,7 +19,7 @@ function noneIfUnknown(error: unknown): undefined {
   if (!(error instanceof InputError)) throw error;
 }
 
-export function questionsOn(source: Source, tiles?: string): Map<string, Question> {
+export function routesOn(source: Source, tiles?: string): Map<string, Route> {
   const run = new Date().toISOString();
   const overview = async (): Promise<Overview> => ({
     ...(await source.overview()),
@@ -27,10 +27,10 @@ export function questionsOn(source: Source, tiles?: string): Map<string, Questio
     places: source.atlas?.overview,
     tiles: tiles === undefined ? undefined : tileTemplates(tiles),
   });
-  return new Map<string, Question>([
+  return new Map<string, Route>([
     ["/api/overview", overview],
     ["/api/card", (the) => source.card(the("id"), the("language"))],
     ["/api/find", (the) => find(source, the("text"), the("language"))],
-    ...source.questions,
+    ...source.routes,
   ]);
 }

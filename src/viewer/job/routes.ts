@@ -5,7 +5,7 @@ import { middleOf } from "../../places/sphere.js";
 import { InputError } from "../../system/errors.js";
 import { type Catalog, readCatalog } from "../../work/catalog.js";
 import type { Found, Mark, Outcome, Paged, Place, PlaceRow, Status, StepRow } from "../answers.js";
-import type { Question } from "../source.js";
+import type { Route } from "../source.js";
 import { objectMeant } from "./card.js";
 import { failedObjects, failuresOfReason, objectsBehind } from "./failures.js";
 import { objectFacts } from "./object-facts.js";
@@ -18,10 +18,10 @@ const MOST_RESULTS = 50;
 /** As SQLite's LIMIT takes it. */
 const ALL = -1;
 
-type CatalogQuestion = (catalog: Catalog, parameter: (name: string) => string) => object;
+type CatalogRoute = (catalog: Catalog, parameter: (name: string) => string) => object;
 
-export function jobQuestions(work: string, index: PlaceIndex, tiles?: string): Map<string, Question> {
-  const ofCatalog: Record<string, CatalogQuestion> = {
+export function jobRoutes(work: string, index: PlaceIndex, tiles?: string): Map<string, Route> {
+  const ofCatalog: Record<string, CatalogRoute> = {
     status: (catalog): Status => ({ work: catalog.work, tiles, ...statusOf(catalog) }),
     shards: shardSizes,
     places: (catalog, the) => objectsIn(catalog, Number(the("shard")), Number(the("after"))),
@@ -37,10 +37,10 @@ export function jobQuestions(work: string, index: PlaceIndex, tiles?: string): M
     "failure-marks": (catalog, the) =>
       failedObjects(catalog, the("reason")).flatMap((osm) => markOf(objectNamed(catalog, osm), "failed")),
   };
-  const questions = new Map<string, Question>([["/api/steps", () => stepsOf(work)]]);
+  const routes = new Map<string, Route>([["/api/steps", () => stepsOf(work)]]);
   for (const [name, answer] of Object.entries(ofCatalog))
-    questions.set(`/api/${name}`, (parameter) => readCatalog(work, (catalog) => answer(catalog, parameter)));
-  return questions;
+    routes.set(`/api/${name}`, (parameter) => readCatalog(work, (catalog) => answer(catalog, parameter)));
+  return routes;
 }
 
 /** As `wiki status` has them. That loads every step, which the viewer's start is spared. */
