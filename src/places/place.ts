@@ -1,4 +1,5 @@
 import type { Box } from "../model/grid.js";
+import { PLACE_COLUMNS, type PLACE_FIELDS, type PlaceRow, type TEXT_FIELDS, type Values } from "./fields.js";
 import type { Kind } from "./kind-rules.js";
 
 /** What a map needs of a place to tell where it goes and when it shows. */
@@ -11,16 +12,11 @@ export interface Outline {
   lat: number;
 }
 
-/** One record of a places file. docs/places.md gives the rule of each field. */
-export interface Place extends Outline {
-  min_zoom: number;
-  name?: string;
+/** One record of a places file. */
+export interface Place extends Omit<Values<typeof PLACE_FIELDS>, "west" | "south" | "east" | "north"> {
+  kind: Kind;
   /** West is greater than east across the antimeridian. */
   bounds: Box;
-  /** Metres. */
-  elevation?: number;
-  /** The count of its Wikipedias. */
-  sitelinks: number;
   osm: string[];
   /** In the order of the file's languages. */
   texts: PlaceText[];
@@ -36,11 +32,7 @@ export interface ArticleText {
   credit: string;
 }
 
-export interface PlaceText extends Partial<ArticleText> {
-  language: string;
-  name?: string;
-  description?: string;
-}
+export type PlaceText = Values<typeof TEXT_FIELDS>;
 
 /** One folded form of a name. */
 export interface SearchName {
@@ -65,6 +57,13 @@ export interface PlacePhoto {
   licence_url?: string;
   source_url: string;
   credit: string;
+}
+
+const SIDES = ["west", "south", "east", "north"];
+
+/** A place's values, in the order of `PLACE_COLUMNS`. */
+export function valuesOf(place: Partial<PlaceRow> & Pick<Place, "bounds">): (string | number | null)[] {
+  return PLACE_COLUMNS.map((name) => place[name] ?? place.bounds[SIDES.indexOf(name)] ?? null);
 }
 
 /** What a places file says of itself. */

@@ -52,7 +52,7 @@ export interface CardText {
 export interface Card extends Listed {
   point?: Point;
   bounds?: Box;
-  elevation?: number;
+  facts?: (Link & { label: string })[];
   /** Absent for an object that is no place. */
   standing?: { rank: number; min_zoom: number; sitelinks: number };
   osm: string[];

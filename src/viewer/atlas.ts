@@ -19,7 +19,7 @@ type LabelRow = Listed & { fid: number; rank: number; lon: number; lat: number; 
 const LABELS = `
   SELECT fid, id, kind, rank, lon, lat, quadkey,
     ifnull((SELECT name FROM texts WHERE place = places.id AND language = ?), name) AS name
-  FROM places INDEXED BY places_by_zoom
+  FROM main.places INDEXED BY places_by_zoom
   WHERE min_zoom IN (SELECT value FROM json_each(?)) AND quadkey BETWEEN ? AND ? ORDER BY fid`;
 
 function listed({ id, name, kind, description, distance }: FoundPlace): Listed {

@@ -1,4 +1,5 @@
 import { licenceIn } from "../places/credit.js";
+import { itemNames, shownFacts } from "../places/fields.js";
 import type { Place, PlacePhoto, PlaceText } from "../places/place.js";
 import { safeHtml } from "../places/safe-html.js";
 import type { Card, CardText } from "./answers.js";
@@ -32,7 +33,7 @@ function photoOf(photo: NonNullable<ShownPlace["photo"]>): Card["photo"] {
 
 /** Its texts are in the order in which to show them, and its name is in `language` if it has one there. */
 export function cardOf(place: ShownPlace, language: string, atlas?: Atlas): Card {
-  const { id, kind, lon, lat, bounds, elevation, rank, min_zoom, sitelinks, osm } = place;
+  const { id, kind, lon, lat, bounds, rank, min_zoom, sitelinks, osm } = place;
   const own = place.texts.filter((text) => text.language === language);
   const texts = [...new Set([...own, ...place.texts])];
   return {
@@ -42,7 +43,7 @@ export function cardOf(place: ShownPlace, language: string, atlas?: Atlas): Card
     description: texts.find((text) => text.description)?.description,
     point: [lon, lat],
     bounds,
-    elevation,
+    facts: shownFacts({ ...place, ...itemNames(texts) }),
     standing: { rank, min_zoom, sitelinks },
     osm,
     texts: texts.map(textOf),

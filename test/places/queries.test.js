@@ -175,7 +175,7 @@ test("a wrong file, kind, coordinate, language or id gets a clear error", async 
   const foreign = file("other.gpkg", "");
   new Database(foreign).exec("CREATE TABLE about (x); CREATE TABLE places (id)").close();
   const newer = file("newer.gpkg", readFileSync(named));
-  new Database(newer).exec("UPDATE about SET value = '2' WHERE key = 'version'").close();
+  new Database(newer).exec("UPDATE about SET value = '99' WHERE key = 'version'").close();
   const refusals = [
     [file("p.geojsonl", '{"type":"Feature"}\n'.repeat(50)), /not a GeoPackage of places.*wiki export/],
     [file("empty.gpkg", ""), /not a GeoPackage of places/],
@@ -183,14 +183,14 @@ test("a wrong file, kind, coordinate, language or id gets a clear error", async 
     [scratch(), /not a GeoPackage of places/],
     [join(scratch(), "absent.gpkg"), /does not exist/],
     [file("cut.gpkg", readFileSync(named).subarray(0, 40_000)), /damaged or cut short/],
-    [newer, /has format 2.*Upgrade/],
+    [newer, /has format 99.*Upgrade/],
   ];
   for (const [path, message] of refusals) assert.throws(() => openPlaces(path), { code: "input", message });
 
   const places = openPlaces(named);
   assert.throws(() => places.near({ lat: Number.NaN, lon: 0 }), /lat must be a number from -90 to 90/);
   assert.throws(() => places.search("bern", { lat: 46 }), /lon must be .* not given/);
-  assert.throws(() => places.get("Q1", { language: "it" }), /no language "it". It has: en/);
+  assert.throws(() => places.get("Q1", { language: "Italian?" }), /"Italian\?" is no language code.*has: en/);
   assert.throws(() => places.get("Bern"), /names no place/);
   assert.equal(places.get("en:Bern"), undefined);
   places.close();

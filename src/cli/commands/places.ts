@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { formatBytes, formatCount } from "../../model/units.js";
+import { formatBytes } from "../../model/units.js";
+import { shownFacts } from "../../places/fields.js";
 import type { FoundPlace, FullPlace, Places } from "../../places/queries/open.js";
 import { InputError } from "../../system/errors.js";
 import { action, type Call } from "../call.js";
@@ -45,11 +46,11 @@ function describeList(places: FoundPlace[]): string {
 }
 
 function describePlace(place: FullPlace): string {
-  const { lat, lon, elevation, osm, description, summary, credit, photo } = place;
-  const height = elevation === null ? "" : `, ${formatCount(elevation)} m`;
+  const { lat, lon, osm, description, summary, credit, photo } = place;
   const lines = [
     description,
-    `lat ${lat}, lon ${lon}${height}; OSM ${osm.join(" ")}`,
+    `lat ${lat}, lon ${lon}; OSM ${osm.join(" ")}`,
+    ...shownFacts(place).map(({ label, text }) => `${label}: ${text}`),
     summary,
     credit && `Text: ${credit}`,
     photo && `Photo (${photo.width} × ${photo.height}, ${formatBytes(photo.data.length)}): ${photo.credit}`,
@@ -80,8 +81,8 @@ export function addPlaces(program: Command): void {
   const parent = program.command("places").description("Look places up in a GeoPackage that export wrote");
   const queryCommand = (usage: string, help: CommandHelp): Command =>
     plainCommand(parent, usage, help).option(
-      "--language <code>",
-      "the language of names and texts (default: the file's first that has them)",
+      "--language <codes>",
+      "the language of names and texts, such as de, pt-BR or fr,en; it falls back on the file's",
     );
   const listCommand = (usage: string, help: CommandHelp): Command =>
     queryCommand(usage, help)

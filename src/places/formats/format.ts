@@ -1,7 +1,7 @@
 import type { About, Place } from "../place.js";
 
 /** Stored in the GeoPackage's `about` table and in the PMTiles' metadata. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 export interface PlacesWriter {
   /** Places come in order of rank, the best first. */

@@ -1,5 +1,6 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
-import type { Place, PlacePhoto } from "../place.js";
+import { PLACE_COLUMNS } from "../fields.js";
+import { type Place, type PlacePhoto, valuesOf } from "../place.js";
 import type { PlacesWriter } from "./format.js";
 
 function photoProperties({ data: _, ...rest }: PlacePhoto): object {
@@ -7,23 +8,8 @@ function photoProperties({ data: _, ...rest }: PlacePhoto): object {
 }
 
 function featureOf(place: Place): object {
-  const { id, name = null, kind, rank, min_zoom, lon, lat, elevation = null, sitelinks, osm } = place;
-  const [west, south, east, north] = place.bounds;
-  const columns = {
-    id,
-    name,
-    kind,
-    rank,
-    min_zoom,
-    lon,
-    lat,
-    west,
-    south,
-    east,
-    north,
-    elevation,
-    sitelinks,
-  };
+  const { lon, lat, osm } = place;
+  const columns = Object.fromEntries(valuesOf(place).map((value, at) => [PLACE_COLUMNS[at], value]));
   const texts = Object.fromEntries(place.texts.map(({ language, ...text }) => [language, text]));
   return {
     type: "Feature",

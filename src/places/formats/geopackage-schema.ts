@@ -1,3 +1,5 @@
+import { type Field, PLACE_FIELDS, TEXT_FIELDS } from "../fields.js";
+
 /** "GPKG". */
 export const APPLICATION_ID = 0x47504b47;
 export const GEOPACKAGE_VERSION = 10300;
@@ -50,19 +52,19 @@ export const LONGEST_INDEXED_PREFIX = 3;
 
 export const ATTRIBUTE_TABLES = ["objects", "texts", "names", "photos", "about"];
 
+function columnsOf(fields: Record<string, Field>): string {
+  return Object.entries(fields)
+    .map(([name, { type, required }]) => `${name} ${type}${required ? " NOT NULL" : ""}`)
+    .join(", ");
+}
+
 /** Places are numbered in order of rank, and the rows of the other tables follow their places. */
 export const TABLES = `
   CREATE TABLE places (
-    fid INTEGER PRIMARY KEY NOT NULL, geom POINT, id TEXT NOT NULL, name TEXT, kind TEXT NOT NULL,
-    rank REAL NOT NULL, min_zoom INTEGER NOT NULL, lon REAL NOT NULL, lat REAL NOT NULL,
-    west REAL, south REAL, east REAL, north REAL, elevation REAL, sitelinks INTEGER, photo INTEGER,
-    quadkey INTEGER
+    fid INTEGER PRIMARY KEY NOT NULL, geom POINT, ${columnsOf(PLACE_FIELDS)}, photo INTEGER, quadkey INTEGER
   );
   CREATE TABLE objects (fid INTEGER PRIMARY KEY NOT NULL, osm TEXT NOT NULL, place TEXT NOT NULL);
-  CREATE TABLE texts (
-    fid INTEGER PRIMARY KEY NOT NULL, place TEXT NOT NULL, language TEXT NOT NULL, name TEXT,
-    description TEXT, title TEXT, summary TEXT, url TEXT, credit TEXT, html TEXT
-  );
+  CREATE TABLE texts (fid INTEGER PRIMARY KEY NOT NULL, place TEXT NOT NULL, ${columnsOf(TEXT_FIELDS)});
   CREATE TABLE names (
     fid INTEGER PRIMARY KEY NOT NULL, place TEXT NOT NULL, language TEXT, name TEXT NOT NULL,
     folded TEXT NOT NULL, is_title BOOLEAN NOT NULL

@@ -1,5 +1,6 @@
 import Database from "better-sqlite3";
-import type { About, Place, PlacePhoto } from "../place.js";
+import { PLACE_COLUMNS, TEXT_COLUMNS } from "../fields.js";
+import { type About, type Place, type PlacePhoto, valuesOf } from "../place.js";
 import { quadkeyAt } from "../quadtree.js";
 import { Extent, FORMAT_VERSION, type PlacesWriter } from "./format.js";
 import {
@@ -55,10 +56,10 @@ function prepareStatements(database: Database.Database) {
   const insert = (table: string, columns: number): Database.Statement =>
     database.prepare(`INSERT INTO ${table} VALUES (${Array(columns).fill("?").join(", ")})`);
   return {
-    place: insert("places", 17),
+    place: insert(`places (fid, geom, photo, quadkey, ${PLACE_COLUMNS})`, 4 + PLACE_COLUMNS.length),
     point: insert("rtree_places_geom", 5),
     object: insert("objects (osm, place)", 2),
-    text: insert("texts (place, language, name, description, title, summary, url, credit, html)", 9),
+    text: insert(`texts (place, ${TEXT_COLUMNS})`, 1 + TEXT_COLUMNS.length),
     name: insert("names", 6),
     words: insert("names_fts (rowid, folded, filters)", 3),
     about: insert("about (key, value)", 2),
@@ -94,8 +95,9 @@ class GeoPackageWriter implements PlacesWriter {
   add(place: Place): void {
     this.addPlace(place);
     for (const osm of place.osm) this.statements.object.run(osm, place.id);
-    for (const { language, name, description, title, summary, url, credit, html } of place.texts) {
-      this.statements.text.run(place.id, language, name, description, title, summary, url, credit, html);
+    for (const text of place.texts) {
+      const values = TEXT_COLUMNS.map((name) => text[name]);
+      this.statements.text.run(place.id, values);
     }
     this.addNames(place);
   }
@@ -120,15 +122,10 @@ class GeoPackageWriter implements PlacesWriter {
   }
 
   private addPlace(place: Place): void {
-    const { id, name, kind, rank, min_zoom, lon, lat, bounds, elevation, sitelinks } = place;
+    const { lon, lat } = place;
     const fid = ++this.places;
     const photo = place.photo && this.photoId(place.photo);
-    this.statements.place.run([fid, geometryOf(lon, lat), id, name, kind, rank, min_zoom, lon, lat], bounds, [
-      elevation,
-      sitelinks,
-      photo,
-      quadkeyAt([lon, lat]),
-    ]);
+    this.statements.place.run(fid, geometryOf(lon, lat), photo, quadkeyAt([lon, lat]), valuesOf(place));
     this.statements.point.run(fid, lon, lon, lat, lat);
     this.extent.add(place);
   }

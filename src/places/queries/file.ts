@@ -1,7 +1,9 @@
 import { statSync } from "node:fs";
 import type Database from "better-sqlite3";
+import { placesFileViews } from "../../migrations/places-file.js";
 import { codeOf, explained, InputError, isSqliteDamage, messageOf } from "../../system/errors.js";
 import { openReadOnly } from "../../work/read-only.js";
+import { PLACE_COLUMNS, TEXT_COLUMNS } from "../fields.js";
 import { FORMAT_VERSION } from "../formats/format.js";
 import { FORMAT_NAME } from "../formats/geopackage-schema.js";
 import type { About } from "../place.js";
@@ -39,7 +41,7 @@ export class PlacesFile {
       return statement.all(...parameters) as Row[];
     } catch (error) {
       if (codeOf(error) === "SQLITE_NOTADB") throw this.notPlaces();
-      const lack = /^no such (table|column): (.*)/.exec(messageOf(error));
+      const lack = /^no such (table|column): (?:main\.)?(.*)/.exec(messageOf(error));
       if (lack) {
         throw new InputError(
           `${this.path} lacks the ${lack[1]} ${lack[2]}. A copy by ogr2ogr or a GIS leaves out the indexes ` +
@@ -67,6 +69,9 @@ export class PlacesFile {
       throw new InputError(`${this.path} ${versions}. Upgrade wiki-shards.`);
     }
     if (about.languages === undefined || about.sources === undefined) throw this.notPlaces();
+    this.database.exec(
+      placesFileViews(Number(about.version), { places: PLACE_COLUMNS, texts: TEXT_COLUMNS }),
+    );
     return {
       languages: about.languages.split(",").filter(Boolean),
       sources: JSON.parse(about.sources),

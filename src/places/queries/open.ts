@@ -1,10 +1,18 @@
 import type { Point } from "../../model/subject.js";
-import { wikipediaLanguage } from "../../model/wikipedias.js";
 import { InputError } from "../../system/errors.js";
+import {
+  type ItemNames,
+  itemNames,
+  PLACE_COLUMNS,
+  type PlaceRow,
+  TEXT_COLUMNS,
+  type TextRow,
+} from "../fields.js";
 import { checkedKinds } from "../kind.js";
 import type { Kind } from "../kind-rules.js";
 import { PlacesFile } from "./file.js";
 import { lookUp } from "./get.js";
+import { preferredLanguages } from "./languages.js";
 import { type Hit, nearest } from "./near.js";
 import { search } from "./search.js";
 
@@ -21,7 +29,7 @@ export interface FoundPlace {
   lat: number;
   description: string | null;
   summary: string | null;
-  /** That of the summary: the one asked for, else the first of the file's that has an article. */
+  /** That of the summary: the first of those asked for, then of the file's, that has an article. */
   language: string | null;
   url: string | null;
   /** To show with the summary. */
@@ -30,14 +38,7 @@ export interface FoundPlace {
   distance?: number;
 }
 
-export interface FullPlace extends FoundPlace {
-  min_zoom: number;
-  west: number;
-  south: number;
-  east: number;
-  north: number;
-  elevation: number | null;
-  sitelinks: number;
+export interface FullPlace extends FoundPlace, PlaceRow, ItemNames {
   osm: string[];
   title: string | null;
   html: string | null;
@@ -55,8 +56,12 @@ export interface FullPlace extends FoundPlace {
   } | null;
 }
 
-interface ListOptions {
-  language?: string;
+interface LanguageOptions {
+  /** A code, a locale or a list, such as `pt-BR` or `fr,en`. What they lack comes in the file's languages. */
+  language?: string | readonly string[];
+}
+
+interface ListOptions extends LanguageOptions {
   kinds?: string[];
   /** 20 by default. */
   limit?: number;
@@ -67,17 +72,16 @@ export interface Places {
   /** What an app must show. */
   readonly attribution: string;
   /** `id` is `Q42`, `n123` or `de:Title`. */
-  get(id: string, options?: { language?: string }): FullPlace | undefined;
+  get(id: string, options?: LanguageOptions): FullPlace | undefined;
   /** The nearest first. `radius` is in metres; without it there is no bound. */
   near(options: ListOptions & { lat: number; lon: number; radius?: number }): FoundPlace[];
   search(text: string, options?: ListOptions & { lat?: number; lon?: number }): FoundPlace[];
   close(): void;
 }
 
-type TextRow = Pick<FullPlace, "name" | "description" | "title" | "summary" | "url" | "credit"> & {
-  fid: number;
-  language: string;
-};
+/** Without the HTML, which is most of a row. */
+type ShortText = Omit<TextRow, "html"> & { fid: number };
+const TEXTS_OF_PLACE = `SELECT fid, ${TEXT_COLUMNS.filter((name) => name !== "html")} FROM texts WHERE place = ?`;
 
 function checkedNumber(name: string, value: unknown, least: number, most: number): number {
   if (typeof value === "number" && value >= least && value <= most) return value;
@@ -96,30 +100,20 @@ function checkedChoice({ kinds, limit = DEFAULT_LIMIT }: ListOptions): { kinds?:
   };
 }
 
-function checkedLanguage({ path, about }: PlacesFile, typed?: string): string | undefined {
-  if (typed === undefined) return undefined;
-  const language = wikipediaLanguage(typed);
-  if (language !== undefined && about.languages.includes(language)) return language;
-  throw new InputError(`${path} has no language "${typed}". It has: ${about.languages.join(", ")}.`);
-}
-
-/** A place as lists have it, and the row of `texts` that its summary is from. */
+/** A place as lists have it, the row of `texts` that its summary is from, and all its texts, the best first. */
 function read(
   file: PlacesFile,
   { fid, distance }: Hit,
-  language?: string,
-): [FoundPlace, TextRow | undefined] {
+  languages: string[],
+): [FoundPlace, ShortText | undefined, ShortText[]] {
   const [row] = file.all<FoundPlace>("SELECT id, name, kind, rank, lon, lat FROM places WHERE fid = ?", fid);
-  const texts = file.all<TextRow>(
-    "SELECT fid, language, name, description, title, summary, url, credit FROM texts WHERE place = ?",
-    row.id,
-  );
-  const order = (text: TextRow): number => (text.language === language ? 0 : text.fid);
-  texts.sort((a, b) => order(a) - order(b));
+  const all = file.all<ShortText>(TEXTS_OF_PLACE, row.id).sort((a, b) => a.fid - b.fid);
+  const asked = languages.flatMap((language) => all.filter((text) => text.language === language));
+  const texts = [...asked, ...all];
   const article = texts.find((text) => text.summary) ?? texts.find((text) => text.url);
   const place: FoundPlace = {
     ...row,
-    name: texts.find((text) => text.language === language)?.name ?? row.name,
+    name: asked.find((text) => text.name)?.name ?? row.name,
     description: texts.find((text) => text.description)?.description ?? null,
     summary: article?.summary ?? null,
     language: article?.language ?? null,
@@ -127,13 +121,13 @@ function read(
     credit: article?.credit ?? null,
   };
   if (distance !== undefined) place.distance = Math.round(distance * 100) / 100;
-  return [place, article];
+  return [place, article, texts];
 }
 
-function readFull(file: PlacesFile, hit: Hit, language?: string): FullPlace {
-  const [place, article] = read(file, hit, language);
-  const [columns] = file.all<Omit<FullPlace, keyof FoundPlace>>(
-    "SELECT min_zoom, west, south, east, north, elevation, sitelinks, photo FROM places WHERE fid = ?",
+function readFull(file: PlacesFile, hit: Hit, languages: string[]): FullPlace {
+  const [place, article, texts] = read(file, hit, languages);
+  const [row] = file.all<PlaceRow & { photo: number | null }>(
+    `SELECT ${PLACE_COLUMNS}, photo FROM places WHERE fid = ?`,
     hit.fid,
   );
   const objects = file.all<{ osm: string }>("SELECT osm FROM objects WHERE place = ? ORDER BY fid", place.id);
@@ -141,10 +135,11 @@ function readFull(file: PlacesFile, hit: Hit, language?: string): FullPlace {
   const [photo = null] = file.all<FullPlace["photo"]>(
     `SELECT mime, width, height, data, title, author, licence, licence_url, source_url, credit
      FROM photos WHERE id = ?`,
-    columns.photo,
+    row.photo,
   );
   const osm = objects.map((object) => object.osm);
-  return { ...place, ...columns, osm, title: article?.title ?? null, html: text?.html ?? null, photo };
+  const { title = null } = article ?? {};
+  return { ...row, ...place, ...itemNames(texts), osm, title, html: text?.html ?? null, photo };
 }
 
 /** Opens a GeoPackage that `wiki export` wrote. Its queries answer at once, without a promise. */
@@ -154,16 +149,16 @@ export function openPlaces(path: string): Places {
 
 export function queriesOn(file: PlacesFile): Places {
   const listed = (hits: Hit[], options: ListOptions): FoundPlace[] => {
-    const language = checkedLanguage(file, options.language);
-    return hits.map((hit) => read(file, hit, language)[0]);
+    const languages = preferredLanguages(file.about.languages, options.language);
+    return hits.map((hit) => read(file, hit, languages)[0]);
   };
   return {
     languages: file.about.languages,
     attribution: file.about.attribution,
     get(id, options = {}) {
-      const language = checkedLanguage(file, options.language);
+      const languages = preferredLanguages(file.about.languages, options.language);
       const hit = lookUp(file, String(id));
-      return hit && readFull(file, hit, language);
+      return hit && readFull(file, hit, languages);
     },
     near(options) {
       const unbounded = Number.POSITIVE_INFINITY;

@@ -1,4 +1,3 @@
-import { formatCount } from "../../model/units.js";
 import type { Card, CardText, JobNotes, Link, Trace } from "../answers.js";
 import { ask, button, type Child, el, inward, joined, languageName, outward, sanitised } from "./dom.js";
 import { kindIcon } from "./icons.js";
@@ -32,7 +31,7 @@ export async function showPlace(scene: Scene, id: string): Promise<void> {
     written.length > 0 ? article(scene, written) : absence("No article", [...gaps("article"), ...noReason]),
     !photo && job && absence("No photo", gaps("photo")),
     el("h2", "Facts"),
-    facts(card),
+    factList(card),
     section("To fix in OpenStreetMap", job?.findings.map(finding), "ul.rows.findings"),
     section("Nearby", nearby.map(placeRow)),
     section("Tags", job?.tags.map(tag)),
@@ -49,15 +48,15 @@ function osmLink(osm: string): Link {
   return { text: osm, url };
 }
 
-function facts({ id, point, elevation, standing, osm, job }: Card): HTMLElement {
+function factList({ id, point, facts = [], standing, osm, job }: Card): HTMLElement {
   const field = (name: string, values: Child[] = []): Child[] =>
     values.some(Boolean) ? [el("dt", name), el("dd", ...joined(values, ", "))] : [];
   const item = /^Q\d+$/.test(id) && outward({ text: id, url: `https://www.wikidata.org/wiki/${id}` });
   return el(
     "dl.facts",
+    ...facts.flatMap((fact) => field(fact.label, [outward(fact)])),
     ...field("Lies in", job?.locales.map(outward)),
     ...field("Is a", job?.classes.map(outward)),
-    ...field("Elevation", [typeof elevation === "number" && `${formatCount(elevation)} m`]),
     ...field(
       "Position",
       point?.toReversed().map((degrees) => degrees.toFixed(5)),
