@@ -65,7 +65,7 @@ export function objectsCalled(catalog: Catalog, osm: string): Subject[] {
 }
 
 /** The distinct tags that are well-formed, and that no source has settled. */
-export function countUnsettledTags(catalog: Catalog): number {
+export function countUncheckedTags(catalog: Catalog): number {
   return catalog.value(
     `SELECT count(*) FROM links WHERE step IS NULL AND NOT EXISTS (
        SELECT 1 FROM failures WHERE kind = 'link' AND failures.key = links.key AND reason = 'malformed_tag')`,

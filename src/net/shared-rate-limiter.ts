@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import Database from "better-sqlite3";
 import { z } from "zod";
 import { clock, sleep } from "../system/clock.js";
 import { codeOf, isSqliteDamage } from "../system/errors.js";
 import type { Reporter } from "../system/progress.js";
+import { type Database, openDatabase } from "../system/sqlite.js";
 import type { RateLimiter } from "./rate-limiter.js";
 
 /** How long a job that is killed or suspended holds up the others. */
@@ -163,7 +163,7 @@ export type RateLimiterState = z.infer<typeof stateSchema>;
 class RateLimiterFile {
   private readonly statePath: string;
   private readonly lockPath: string;
-  private lock?: Database.Database;
+  private lock?: Database;
   /** A suspended job holds the lock. Until that is free again, updates go ahead without it, and at once. */
   private isLockStuck = false;
 
@@ -199,10 +199,10 @@ class RateLimiterFile {
   }
 
   /** As for a work directory, an empty database lends its lock, which ends with the process. */
-  private takeLock(mayMend = true): Database.Database {
+  private takeLock(mayMend = true): Database {
     if (!this.lock) {
       mkdirSync(dirname(this.lockPath), { recursive: true });
-      this.lock = new Database(this.lockPath);
+      this.lock = openDatabase(this.lockPath, "write");
     }
     try {
       const patience = this.isLockStuck ? 0 : LOCK_PATIENCE_MS;

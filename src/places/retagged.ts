@@ -1,7 +1,8 @@
 // An object that a newer job links to another item no longer belongs to the older job's place. So a merged
 // item is not there twice once mappers have replaced its tag.
-import Database from "better-sqlite3";
+
 import { linkedObjects } from "../catalog/place-subjects.js";
+import { openDatabase, TEMPORARY } from "../system/sqlite.js";
 import type { Catalog } from "../work/catalog.js";
 import { JobOrder } from "./job-order.js";
 
@@ -14,7 +15,7 @@ export async function retaggedObjects(
   const retagged = catalogs.map(() => new Set<string>());
   const isNewer = (a: Catalog, b: Catalog): boolean => order.byExtract(a, b) > 0;
   if (!catalogs.some((a) => catalogs.some((b) => isNewer(a, b)))) return retagged;
-  const seen = new Database("");
+  const seen = openDatabase(TEMPORARY, "write");
   try {
     seen.exec("CREATE TABLE seen (osm TEXT PRIMARY KEY, job INTEGER, id TEXT) WITHOUT ROWID; BEGIN");
     const find = seen.prepare<[string], { job: number; id: string }>(

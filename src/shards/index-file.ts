@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { canonicalJson } from "../model/facts.js";
 import { sha256OfFile } from "../system/digest.js";
-import { InputError } from "../system/errors.js";
+import { InputError, refuseNewerFormat } from "../system/errors.js";
 import { syncPath, writeAtomically } from "../system/files.js";
 import { checked, readJsonFile } from "../system/typed-files.js";
 import { CELLS_FOLDER, INDEX_NAME, SHARD_FORMAT, type ShardFile, type ShardIndex } from "./format.js";
@@ -40,11 +40,7 @@ export function readShardIndex(out: string): ShardIndex {
 
 export function checkedIndex(value: unknown, path: string): ShardIndex {
   const { format = SHARD_FORMAT } = checked(value, formatSchema, path, SHAPE);
-  if (format > SHARD_FORMAT) {
-    throw new InputError(
-      `${path} has format ${format}, and this wiki reads up to ${SHARD_FORMAT}. Upgrade wiki-shards.`,
-    );
-  }
+  refuseNewerFormat(path, format, SHARD_FORMAT);
   return checked(value, indexSchema, path, SHAPE);
 }
 

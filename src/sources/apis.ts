@@ -17,7 +17,7 @@ import { CachedRequest, type Sharing } from "./cached-request.js";
 const FAILED = answers<true>("failed lead");
 
 /** One kind of request, and what becomes of its answers. */
-export interface Question<Answer> {
+export interface BatchRequest<Answer> {
   /** Takes at most 50 keys. Those that it leaves out are asked again. */
   ask(keys: string[]): Promise<Outcomes<Answer>>;
   /** Stores an answer. Those of one request are committed together, before the next request. */
@@ -107,7 +107,7 @@ export class Apis {
   }
 
   /** Ends with each key kept or failed. */
-  async askEach<Answer>(keys: string[], given: Question<Answer>, stage?: Stage): Promise<void> {
+  async askEach<Answer>(keys: string[], given: BatchRequest<Answer>, stage?: Stage): Promise<void> {
     if (keys.length === 0) return;
     const { address, kind, keyOf } = given.sharing;
     const store = this.answersAt(address);
@@ -117,7 +117,7 @@ export class Apis {
       stage?.advance();
     };
     const due = shared ? await shared.recall(this.context, keys, recalled) : [...keys];
-    const question = {
+    const request = {
       ...given,
       keep(key: string, answer: Answer): void {
         shared?.put(key, answer);
@@ -127,10 +127,10 @@ export class Apis {
     while (due.length > 0) {
       this.context.checkDisk();
       const batch = due.splice(0, BATCH_SIZE);
-      const outcomes = await askSplitting(batch, (some) => this.askAndKeep(some, question));
+      const outcomes = await askSplitting(batch, (some) => this.askAndKeep(some, request));
       for (const [key, outcome] of outcomes) {
         if (outcome instanceof RetryableFailure)
-          question.fail(key, this.failed(`${address} ${kind} ${keyOf?.(key) ?? key}`, outcome));
+          request.fail(key, this.failed(`${address} ${kind} ${keyOf?.(key) ?? key}`, outcome));
         stage?.advance();
       }
       // The API cuts an answer that is too large, and gives up on a batch at an id that it cannot parse.
@@ -145,12 +145,12 @@ export class Apis {
     for (const key of this.newFailures.keys()) FAILED.set(catalog, step, key, true);
   }
 
-  private async askAndKeep<Answer>(keys: string[], question: Question<Answer>): Promise<Outcomes<Answer>> {
-    const outcomes = await question.ask(keys);
+  private async askAndKeep<Answer>(keys: string[], request: BatchRequest<Answer>): Promise<Outcomes<Answer>> {
+    const outcomes = await request.ask(keys);
     if (outcomes.size === 0) throw new RetryableFailure("bad_answer", "The API's answer says nothing of it.");
     this.context.catalog.transaction(() => {
       for (const [key, outcome] of outcomes)
-        if (!(outcome instanceof RetryableFailure)) question.keep(key, outcome);
+        if (!(outcome instanceof RetryableFailure)) request.keep(key, outcome);
     });
     return outcomes;
   }

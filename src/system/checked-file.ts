@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { crc32 } from "node:zlib";
 import { asBuffer, uint32sOf } from "./bytes.js";
-import { InputError } from "./errors.js";
+import { InputError, refuseNewerFormat } from "./errors.js";
 import { writeAtomically } from "./files.js";
 
 const FORMAT_LINE = /^wiki-shards ([\w-]+) (\d+)\n/;
@@ -42,13 +42,10 @@ export function damagedSideFile(path: string, format: FileFormat): InputError {
 /** Returns the file's version: that of the format or an older one. */
 export function checkFormatLine(path: string, head: Buffer, format: FileFormat): number {
   const [, name, digits] = FORMAT_LINE.exec(head.toString("latin1", 0, HEAD_BYTES)) ?? [];
-  if (name !== format.name) throw new SideFileDamage(path, format);
+  if (name !== format.name || Number(digits) < 1) throw new SideFileDamage(path, format);
   const version = Number(digits);
-  if (version < 1) throw new SideFileDamage(path, format, `has the older format ${version}`);
-  if (version <= format.version) return version;
-  throw new InputError(
-    `${path} has format ${version}, and this wiki reads up to ${format.version}. Upgrade wiki-shards.`,
-  );
+  refuseNewerFormat(path, version, format.version);
+  return version;
 }
 
 /** The version in a side file's first line, or 0 without one. */

@@ -42,6 +42,13 @@ export class TryLaterError extends WikiError {
   readonly retry_after?: number;
 }
 
+export function refuseNewerFormat(path: string, version: number, newest: number): void {
+  if (version <= newest) return;
+  throw new InputError(
+    `${path} has format ${version}, and this wiki reads up to ${newest}. Upgrade wiki-shards.`,
+  );
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

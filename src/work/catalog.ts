@@ -1,10 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { fingerprintOf } from "../inputs/file-identity.js";
 import { MIGRATIONS } from "../migrations/catalog.js";
 import { explained, InputError, TryLaterError, withPath } from "../system/errors.js";
-import { isImmutable, openReadOnly } from "./read-only.js";
+import {
+  type Database,
+  isImmutable,
+  openDatabase,
+  type Statement,
+  TEMPORARY,
+  versionOf,
+} from "../system/sqlite.js";
 
 export const CATALOG_FILE = "catalog.sqlite";
 
@@ -14,12 +20,12 @@ type Parameters = unknown[];
  * The work directory's SQLite database. The files of src/catalog hold the queries about the job, by topic.
  */
 export class Catalog {
-  private readonly statements = new Map<string, Database.Statement>();
+  private readonly statements = new Map<string, Statement>();
   private hasBatch = false;
 
   private constructor(
     readonly work: string,
-    private readonly database: Database.Database,
+    private readonly database: Database,
     /** Of a file that is read without locks. */
     private readonly fingerprint?: string,
   ) {}
@@ -60,7 +66,7 @@ export class Catalog {
   /** For reading too. Where no step has run yet, it is an empty one in memory. */
   static openForPlanning(work: string): Catalog {
     if (Catalog.isReadableIn(work)) return Catalog.openForReading(work);
-    const database = new Database(":memory:");
+    const database = openDatabase(TEMPORARY, "write");
     for (const { tables } of MIGRATIONS) database.exec(tables);
     return new Catalog(work, database);
   }
@@ -72,9 +78,9 @@ export class Catalog {
   /** False also for a catalog whose creation was cut short by a kill. */
   static isReadableIn(work: string): boolean {
     if (!Catalog.existsIn(work)) return false;
-    const database = openReadOnly(join(work, CATALOG_FILE));
+    const database = openDatabase(join(work, CATALOG_FILE), "read");
     try {
-      return database.pragma("user_version", { simple: true }) !== 0;
+      return versionOf(database) !== 0;
     } finally {
       database.close();
     }
@@ -83,20 +89,13 @@ export class Catalog {
   private static open(
     work: string,
     readonly: boolean,
-    prepare: (database: Database.Database, version: number) => void,
+    prepare: (database: Database, version: number) => void,
   ): Catalog {
     const path = join(work, CATALOG_FILE);
     const fingerprint = readonly && isImmutable(path) ? fingerprintOf(path) : undefined;
-    const database = readonly ? openReadOnly(path) : new Database(path);
+    const database = openDatabase(path, readonly ? "read" : "write", { newest: MIGRATIONS.length });
     try {
-      const version = database.pragma("user_version", { simple: true }) as number;
-      if (version > MIGRATIONS.length) {
-        throw new InputError(
-          `${path} has format ${version}, and this wiki reads up to ${MIGRATIONS.length}. ` +
-            "Upgrade wiki-shards.",
-        );
-      }
-      prepare(database, version);
+      prepare(database, versionOf(database));
       return new Catalog(work, database, fingerprint);
     } catch (error) {
       database.close();
@@ -216,7 +215,7 @@ export class Catalog {
     );
   }
 
-  private statement(sql: string, firstColumn = false): Database.Statement {
+  private statement(sql: string, firstColumn = false): Statement {
     this.checkBatch();
     let statement = this.statements.get(sql);
     if (!statement) {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { codeOf, TryLaterError } from "../system/errors.js";
+import { openDatabase } from "../system/sqlite.js";
 
 // Node has no file locks of its own. SQLite's are the system's, so they end with the process, however it
 // dies.
@@ -21,7 +21,7 @@ export interface WorkLock {
 
 /** Undefined if someone else holds the lock for longer than the wait. */
 export function tryLock(path: string, waitMs: number): { close(): void } | undefined {
-  const lock = new Database(path, { timeout: waitMs });
+  const lock = openDatabase(path, "write", { timeout: waitMs });
   try {
     return lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
   } catch (error) {
@@ -64,7 +64,7 @@ export function lockWork(work: string, step: string): WorkLock {
 /** The process that writes to a work directory now, if any. */
 export function holderOf(work: string): Holder | undefined {
   if (!existsSync(join(work, LOCK_FILE))) return undefined;
-  const lock = new Database(join(work, LOCK_FILE), { readonly: true, timeout: 0 });
+  const lock = openDatabase(join(work, LOCK_FILE), "probe", { timeout: 0 });
   try {
     lock.pragma("schema_version");
     return undefined;

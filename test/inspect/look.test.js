@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
 import { explain } from "../../dist/inspect/why/index.js";
-import { parseQuestion } from "../../dist/inspect/why/target.js";
+import { parseTarget } from "../../dist/inspect/why/target.js";
 import { Catalog } from "../../dist/work/catalog.js";
 import { putFailure } from "../../dist/work/failures.js";
 import { startCommons } from "../../fixtures/commons-server.js";
@@ -147,10 +147,10 @@ test("why takes ids as they are pasted", () => {
     "https://www.openstreetmap.org/way/1#map=17/46.6/8.2",
     "osm.org/way/1/history",
   ]) {
-    assert.deepEqual(parseQuestion(typed), { osm: "w1" });
+    assert.deepEqual(parseTarget(typed), { osm: "w1" });
   }
   for (const typed of [" q42 ", "wikidata=Q42", "wikidata:Q42", "https://www.wikidata.org/wiki/Q42#P31"]) {
-    assert.deepEqual(parseQuestion(typed), { identity: "Q42" });
+    assert.deepEqual(parseTarget(typed), { identity: "Q42" });
   }
 });
 

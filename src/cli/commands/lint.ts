@@ -50,7 +50,7 @@ function describeResult({ findings, objects, rules }: LintResult): string {
 async function printFindings(call: Call<LintFlags>, catalog: Catalog): Promise<void> {
   const { objectsWithFindings } = await import("../../inspect/lint/index.js");
   const { FILE_FORMATS } = await import("../../inspect/lint/formats.js");
-  const { countUnsettledTags } = await import("../../catalog/tagged-objects.js");
+  const { countUncheckedTags } = await import("../../catalog/tagged-objects.js");
   const { format, json, signal, onProgress, rules = RULE_NAMES } = call.options;
   const report = new Reporter("lint", onProgress);
   const file = format === "text" ? undefined : FILE_FORMATS[format];
@@ -60,7 +60,7 @@ async function printFindings(call: Call<LintFlags>, catalog: Catalog): Promise<v
     findings: 0,
     objects: 0,
     rules: Object.fromEntries(rules.map((rule) => [rule, 0])),
-    unchecked_tags: countUnsettledTags(catalog),
+    unchecked_tags: countUncheckedTags(catalog),
     without_position: 0,
   };
   let entries = 0;

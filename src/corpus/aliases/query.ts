@@ -1,7 +1,8 @@
 import { lookupKey } from "../../model/folding.js";
 import { tidyTitle } from "../../model/titles.js";
+import { versionOf } from "../../system/sqlite.js";
 import { keyOf, rowsNamed } from "./matching.js";
-import { explainedDamage, type NameSource, openStore, versionOf } from "./store.js";
+import { explainedDamage, type NameSource, openStore } from "./store.js";
 
 /** One place where a name stands. */
 export interface NameOrigin {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { InputError, isSqliteDamage, messageOf } from "../../system/errors.js";
+import { type Database, openDatabase, versionOf } from "../../system/sqlite.js";
 import type { FoundName } from "./names.js";
 
 /** Format 1 differs only in its keys, which are `lookupKey`'s. */
@@ -29,37 +29,24 @@ export function storePath(work: string): string {
 }
 
 /** An empty store, under a name that no reader looks at: it needs no journal file. */
-export function createStore(path: string): Database.Database {
-  const database = new Database(path);
-  database.exec(
-    `PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA cache_size = -131072; ${SCHEMA}`,
-  );
-  return database;
+export function createStore(path: string): Database {
+  return openDatabase(path, "scratch").exec(`PRAGMA cache_size = -131072; ${SCHEMA}`);
 }
 
-export function openStore(work: string): Database.Database {
+export function openStore(work: string): Database {
   const path = storePath(work);
   if (!existsSync(path))
     throw new InputError(
       `${work} has no finished index of aliases. First run: wiki aliases make --work ${work} DUMP`,
     );
-  const database = new Database(path, { readonly: true });
   try {
-    const version = versionOf(database);
-    if (version < 1) throw damagedStore(work, "it has no format");
-    if (version <= STORE_VERSION) return database;
-    throw new InputError(
-      `${path} has format ${version}, and this wiki reads up to ${STORE_VERSION}. ` +
-        "Upgrade wiki-shards, or make it again.",
-    );
-  } catch (error) {
+    const database = openDatabase(path, "read", { newest: STORE_VERSION });
+    if (versionOf(database) > 0) return database;
     database.close();
+    throw damagedStore(work, "it has no format");
+  } catch (error) {
     throw explainedDamage(error, work);
   }
-}
-
-export function versionOf(store: Database.Database): number {
-  return store.pragma("user_version", { simple: true }) as number;
 }
 
 /** Damage to the store costs only the store, unlike damage to the catalog. */

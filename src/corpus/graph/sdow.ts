@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import Database from "better-sqlite3";
 import { InputError } from "../../system/errors.js";
 import { replaceFile } from "../../system/files.js";
 import { checkedOutputFile } from "../../system/output-file.js";
+import { type Database, openDatabase } from "../../system/sqlite.js";
 import type { StepContext } from "../../work/context.js";
 import type { Graph } from "./graph.js";
 import type { Direction } from "./graph-file.js";
@@ -13,7 +13,7 @@ const PAUSE_EVERY_MS = 200;
 
 // The indexes are there from the start, because nothing could stop a CREATE INDEX over millions of rows.
 const SCHEMA = `
-  PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA cache_size = -262144;
+  PRAGMA cache_size = -262144;
   CREATE TABLE pages (id INTEGER PRIMARY KEY, title TEXT NOT NULL, is_redirect INTEGER NOT NULL);
   CREATE TABLE redirects (source_id INTEGER PRIMARY KEY, target_id INTEGER NOT NULL);
   CREATE TABLE links (
@@ -38,7 +38,7 @@ export function checkedSdowPath(path: string, work: string): string {
 }
 
 function tablesOf(path: string): string | undefined {
-  const database = new Database(path, { readonly: true });
+  const database = openDatabase(path, "read");
   try {
     return database
       .prepare(
@@ -57,7 +57,7 @@ function tablesOf(path: string): string | undefined {
 /** Writes the database of Six Degrees of Wikipedia. */
 export function writeSdow(context: StepContext, graph: Graph, path: string): Promise<void> {
   return replaceFile(path, async (partial) => {
-    const database = new Database(partial);
+    const database = openDatabase(partial, "scratch");
     try {
       database.exec(SCHEMA);
       await fill(context, graph, database, dirname(path));
@@ -67,12 +67,7 @@ export function writeSdow(context: StepContext, graph: Graph, path: string): Pro
   });
 }
 
-async function fill(
-  context: StepContext,
-  graph: Graph,
-  database: Database.Database,
-  folder: string,
-): Promise<void> {
+async function fill(context: StepContext, graph: Graph, database: Database, folder: string): Promise<void> {
   const { pages } = graph.contents;
   const stage = context.report.stage("writing the Six Degrees database", {
     total: graph.nameCount,

@@ -1,15 +1,10 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
-import type Sqlite from "better-sqlite3";
 import { InputError, isSqliteDamage, messageOf } from "../../system/errors.js";
-import { openReadOnly } from "../../work/read-only.js";
+import { type Database, openDatabase, versionOf } from "../../system/sqlite.js";
 import { indexFolder, type Manifest } from "../store/layout.js";
 import { FIRST_SPELLING, SPELLING, type Spelling } from "./spelling.js";
-
-// `import` would first scan the package for its exports, which takes as long as an ordinary query.
-const Database = createRequire(import.meta.url)("better-sqlite3") as typeof Sqlite;
 
 /** Format 1 has the words of the wikitext, in FIRST_SPELLING, and no `prose`. It is only read. */
 export const INDEX_VERSION = 2;
@@ -57,7 +52,7 @@ export interface DocumentRow {
 }
 
 export interface Index {
-  database: Sqlite.Database;
+  database: Database;
   progress: Progress;
   version: number;
   spelling: Spelling;
@@ -80,9 +75,9 @@ export function indexPath(work: string): string {
 /** The format of the index's file: 0 if there is none, or its making has not begun. */
 export function versionOfIndex(work: string): number {
   if (!existsSync(indexPath(work))) return 0;
-  const database = openReadOnly(indexPath(work));
+  const database = openDatabase(indexPath(work), "read");
   try {
-    return database.pragma("user_version", { simple: true }) as number;
+    return versionOf(database);
   } catch (error) {
     throw explainedDamage(error, work);
   } finally {
@@ -116,17 +111,13 @@ function open(
   work: string,
   manifest: Manifest,
   readonly: boolean,
-  prepare: (database: Sqlite.Database, isEmpty: boolean) => void,
+  prepare: (database: Database, isEmpty: boolean) => void,
 ): Index {
   const path = indexPath(work);
-  const database = readonly ? openReadOnly(path) : new Database(path);
+  let database: Database | undefined;
   try {
-    const version = database.pragma("user_version", { simple: true }) as number;
-    if (version > INDEX_VERSION) {
-      throw new InputError(
-        `${path} has format ${version}, and this wiki reads up to ${INDEX_VERSION}. Upgrade wiki-shards.`,
-      );
-    }
+    database = openDatabase(path, readonly ? "read" : "write", { newest: INDEX_VERSION });
+    const version = versionOf(database);
     prepare(database, version === 0);
     const progress = database.prepare("SELECT * FROM progress").get() as Progress;
     if (progress.store !== manifest.checksum)
@@ -138,7 +129,7 @@ function open(
       spelling: version === 1 ? FIRST_SPELLING : SPELLING,
     };
   } catch (error) {
-    database.close();
+    database?.close();
     throw explainedDamage(error, work);
   }
 }

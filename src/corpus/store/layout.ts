@@ -1,9 +1,10 @@
 // The store's files. docs/commands/store.md describes the format.
+
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import type { SiteInfo } from "../../dumps/xml-site.js";
-import { InputError } from "../../system/errors.js";
+import { InputError, refuseNewerFormat } from "../../system/errors.js";
 
 export const STORE_VERSION = 1;
 export const STORE_STEP = "store make";
@@ -73,11 +74,7 @@ export function readManifest(work: string): Manifest | undefined {
   const path = storePaths(work).manifest;
   if (!existsSync(path)) return undefined;
   const { version, checksum, store } = parsed(path);
-  if (typeof version === "number" && version > STORE_VERSION) {
-    throw new InputError(
-      `${path} has format ${version}, and this wiki reads up to ${STORE_VERSION}. Upgrade wiki-shards.`,
-    );
-  }
+  if (typeof version === "number") refuseNewerFormat(path, version, STORE_VERSION);
   if (!store || checksum !== crc32(JSON.stringify(store))) throw damagedStore(path, "its checksum is wrong");
   return store;
 }

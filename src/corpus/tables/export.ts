@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import Database from "better-sqlite3";
 import { InputError } from "../../system/errors.js";
 import { replaceFile } from "../../system/files.js";
+import { type Database, openDatabase } from "../../system/sqlite.js";
 import type { StepContext } from "../../work/context.js";
 import { isUntouched, noteWritten } from "../../work/known-files.js";
 import { type DuckDb, withDatabase } from "./duckdb.js";
@@ -132,13 +132,11 @@ export async function exportTables(
   signal.throwIfAborted();
 }
 
-function writeSqlite(path: string, fill: (database: Database.Database) => Promise<void>): Promise<void> {
+function writeSqlite(path: string, fill: (database: Database) => Promise<void>): Promise<void> {
   return replaceFile(path, async (partial) => {
-    const database = new Database(partial);
+    const database = openDatabase(partial, "scratch");
     try {
-      database.exec(
-        `PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA user_version = ${TABLES_VERSION}`,
-      );
+      database.pragma(`user_version = ${TABLES_VERSION}`);
       await fill(database);
     } finally {
       database.close();
@@ -154,7 +152,7 @@ function withTimeAsText(query: string): string {
 async function insertRows(
   connection: DuckDBConnection,
   query: string,
-  database: Database.Database,
+  database: Database,
   table: TableName,
 ): Promise<number> {
   const columns = Object.entries(TABLES[table]);

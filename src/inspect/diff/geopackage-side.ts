@@ -1,7 +1,7 @@
 import type Database from "better-sqlite3";
 import { PlacesFile } from "../../places/queries/file.js";
 import { InputError } from "../../system/errors.js";
-import { nameForReading } from "../../work/read-only.js";
+import { nameForReading } from "../../system/sqlite.js";
 import type { Side, SideName } from "./side.js";
 
 /** Not the rank or the zoom, which move with page views and neighbours. */

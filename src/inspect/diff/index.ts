@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { tmpdir } from "node:os";
-import Database from "better-sqlite3";
 import { explained, InputError, isSqliteDamage } from "../../system/errors.js";
 import { type ProgressEvent, Reporter } from "../../system/progress.js";
+import { type Database, openDatabase, TEMPORARY } from "../../system/sqlite.js";
 import { type Comparison, compare } from "./compare.js";
 import { attachGeoPackage } from "./geopackage-side.js";
 import type { Side, SideName } from "./side.js";
@@ -27,7 +27,7 @@ export interface DiffResult extends Comparison, Record<SideName, string> {
 export async function diff(options: DiffOptions): Promise<DiffResult> {
   const { maxLoss = 100, limit = DEFAULT_LIMIT, signal } = options;
   const report = new Reporter("diff", options.onProgress);
-  const database = new Database("");
+  const database = openDatabase(TEMPORARY, "write");
   let sides: Record<SideName, Side> | undefined;
   try {
     sides = await attachSides(database, options, report);
@@ -49,7 +49,7 @@ export async function diff(options: DiffOptions): Promise<DiffResult> {
 }
 
 async function attachSides(
-  database: Database.Database,
+  database: Database,
   options: DiffOptions,
   report: Reporter,
 ): Promise<Record<SideName, Side>> {
@@ -79,7 +79,7 @@ async function attachSides(
 
 /** A forgotten flag is a loss like any other to those who get the file. It only has another remedy. */
 function warnOfOtherContents(
-  database: Database.Database,
+  database: Database,
   sides: Record<SideName, Side>,
   { shares: { photos } }: Comparison,
   report: Reporter,

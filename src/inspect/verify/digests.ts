@@ -1,12 +1,12 @@
-import Database from "better-sqlite3";
+import { openDatabase, type Statement, TEMPORARY } from "../../system/sqlite.js";
 
 /**
  * The digest of each fact in each shard. A planet's do not fit in memory, so they go to a temporary file, and
  * are sorted once.
  */
 export class FactDigests {
-  private readonly database = new Database("");
-  private readonly insert: Database.Statement;
+  private readonly database = openDatabase(TEMPORARY, "write");
+  private readonly insert: Statement;
 
   constructor() {
     this.database.exec(

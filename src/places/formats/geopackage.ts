@@ -1,4 +1,4 @@
-import Database from "better-sqlite3";
+import { type Database, openDatabase, type Statement } from "../../system/sqlite.js";
 import { PLACE_COLUMNS, TEXT_COLUMNS } from "../fields.js";
 import { type About, type Place, type PlacePhoto, valuesOf } from "../place.js";
 import { quadkeyAt } from "../quadtree.js";
@@ -52,8 +52,8 @@ function lastChange({ sources }: About): string {
   return new Date(Math.max(0, ...times)).toISOString();
 }
 
-function prepareStatements(database: Database.Database) {
-  const insert = (table: string, columns: number): Database.Statement =>
+function prepareStatements(database: Database) {
+  const insert = (table: string, columns: number): Statement =>
     database.prepare(`INSERT INTO ${table} VALUES (${Array(columns).fill("?").join(", ")})`);
   return {
     place: insert(`places (fid, geom, photo, quadkey, ${PLACE_COLUMNS})`, 4 + PLACE_COLUMNS.length),
@@ -73,7 +73,7 @@ function prepareStatements(database: Database.Database) {
 }
 
 class GeoPackageWriter implements PlacesWriter {
-  private readonly database: Database.Database;
+  private readonly database: Database;
   private readonly statements: ReturnType<typeof prepareStatements>;
   private readonly extent = new Extent();
   private places = 0;
@@ -84,7 +84,7 @@ class GeoPackageWriter implements PlacesWriter {
     private readonly about: About,
   ) {
     // better-sqlite3 otherwise keeps the journal on.
-    this.database = new Database(path).unsafeMode();
+    this.database = openDatabase(path, "write").unsafeMode();
     for (const pragma of WRITING_PRAGMAS) this.database.pragma(pragma);
     this.database.pragma(`application_id = ${APPLICATION_ID}`);
     this.database.pragma(`user_version = ${GEOPACKAGE_VERSION}`);

@@ -1,6 +1,6 @@
-import Database from "better-sqlite3";
 import { zxyToTileId } from "pmtiles";
 import type { Box } from "../../model/grid.js";
+import { openDatabase, type Statement, TEMPORARY } from "../../system/sqlite.js";
 import { MAX_ZOOM } from "../min-zoom.js";
 import type { About, Place } from "../place.js";
 import { tileAt } from "../quadtree.js";
@@ -40,10 +40,10 @@ function withMargin([west, south, east, north]: Box): Box {
 
 /** The labels wait in a temporary database, which sorts them for each zoom in flat memory. */
 class PmtilesWriter implements PlacesWriter {
-  private readonly labels = new Database("");
+  private readonly labels = openDatabase(TEMPORARY, "write");
   private readonly extent = new Extent();
   private readonly archive: PmtilesArchive;
-  private readonly insert: Database.Statement;
+  private readonly insert: Statement;
   private count = 0;
 
   constructor(

@@ -1,8 +1,14 @@
 import { statSync } from "node:fs";
-import type Database from "better-sqlite3";
 import { placesFileViews } from "../../migrations/places-file.js";
-import { codeOf, explained, InputError, isSqliteDamage, messageOf } from "../../system/errors.js";
-import { openReadOnly } from "../../work/read-only.js";
+import {
+  codeOf,
+  explained,
+  InputError,
+  isSqliteDamage,
+  messageOf,
+  refuseNewerFormat,
+} from "../../system/errors.js";
+import { type Database, openDatabase, type Statement } from "../../system/sqlite.js";
 import { PLACE_COLUMNS, TEXT_COLUMNS } from "../fields.js";
 import { FORMAT_VERSION } from "../formats/format.js";
 import { FORMAT_NAME } from "../formats/geopackage-schema.js";
@@ -13,13 +19,13 @@ const HOW_TO_MAKE = "wiki export --work WORK --out places.gpkg";
 /** A GeoPackage that `wiki export` wrote, open for reading. */
 export class PlacesFile {
   readonly about: About;
-  private readonly database: Database.Database;
-  private readonly statements = new Map<string, Database.Statement>();
+  private readonly database: Database;
+  private readonly statements = new Map<string, Statement>();
 
   constructor(readonly path: string) {
     try {
       if (!statSync(path).isFile()) throw this.notPlaces();
-      this.database = openReadOnly(path);
+      this.database = openDatabase(path, "read");
     } catch (error) {
       throw explained(error, path);
     }
@@ -64,10 +70,7 @@ export class PlacesFile {
     const rows = this.all<{ key: string; value: string }>("SELECT key, value FROM about");
     const about = Object.fromEntries(rows.map(({ key, value }) => [key, value]));
     if (about.format !== FORMAT_NAME) throw this.notPlaces();
-    if (Number(about.version) > FORMAT_VERSION) {
-      const versions = `has format ${about.version}, and this wiki reads up to ${FORMAT_VERSION}`;
-      throw new InputError(`${this.path} ${versions}. Upgrade wiki-shards.`);
-    }
+    refuseNewerFormat(this.path, Number(about.version) || 0, FORMAT_VERSION);
     if (about.languages === undefined || about.sources === undefined) throw this.notPlaces();
     this.database.exec(
       placesFileViews(Number(about.version), { places: PLACE_COLUMNS, texts: TEXT_COLUMNS }),

@@ -11,7 +11,7 @@ import { numberSet } from "../../system/number-set.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import type { Fault } from "../../work/failures.js";
-import type { Apis, Question } from "../apis.js";
+import type { Apis, BatchRequest } from "../apis.js";
 import type { Sharing } from "../cached-request.js";
 import { askItemPages, askItems, askItemsByTitle, askRevisions, type ItemPage } from "./api-requests.js";
 import { foundItem } from "./found-item.js";
@@ -198,10 +198,10 @@ class AskedItems implements Items {
     keys: string[],
     name: string,
     unit: string,
-    question: Question<Answer>,
+    request: BatchRequest<Answer>,
   ): Promise<void> {
     if (keys.length === 0) return;
-    await this.apis.askEach(keys, question, this.context.report.stage(name, { total: keys.length, unit }));
+    await this.apis.askEach(keys, request, this.context.report.stage(name, { total: keys.length, unit }));
   }
 
   /** By site: the titles of each open tag that come before its first known sitelink. */

@@ -1,12 +1,12 @@
-import Database from "better-sqlite3";
 import type { Box } from "../../model/grid.js";
 import type { Point } from "../../model/subject.js";
+import { type Database, openDatabase, type Statement } from "../../system/sqlite.js";
 
 /** A database for one call. What grows with the extract is kept there, so that memory stays flat. */
-export function openScratch(path: string): Database.Database {
-  const database = new Database(path);
+export function openScratch(path: string): Database {
+  const database = openDatabase(path, "scratch");
   // One transaction that never ends: pages go to the file only when the cache is full.
-  database.exec("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536; BEGIN");
+  database.exec("PRAGMA cache_size = -65536; BEGIN");
   return database;
 }
 
@@ -25,10 +25,10 @@ export function keyOf(osm: string): bigint {
 
 /** A table of the positions of objects. */
 export class Positions {
-  private readonly insert: Database.Statement;
-  private readonly select: Database.Statement;
+  private readonly insert: Statement;
+  private readonly select: Statement;
 
-  constructor(database: Database.Database, table: string) {
+  constructor(database: Database, table: string) {
     database.exec(`CREATE TABLE ${table} (key INTEGER PRIMARY KEY, west, south, east, north, x, y)`);
     this.insert = database.prepare(
       `INSERT INTO ${table} VALUES (?, ?, ?, ?, ?, ?, ?)

@@ -1,9 +1,9 @@
 // A job's index is a places file without texts and photos, made by the export's own passes.
+
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import Database from "better-sqlite3";
 import { changeCount } from "../../catalog/changes.js";
 import { FORMAT_VERSION } from "../../places/formats/format.js";
 import { openGeoPackage } from "../../places/formats/geopackage.js";
@@ -11,6 +11,7 @@ import { aboutJobs, defaultLanguages, identitiesIn } from "../../places/job-abou
 import { writePlaces } from "../../steps/export/write.js";
 import { PARTIAL_SUFFIX, replaceFile } from "../../system/files.js";
 import { Reporter } from "../../system/progress.js";
+import { openDatabase } from "../../system/sqlite.js";
 import { VERSION } from "../../system/version.js";
 import { type Catalog, readCatalog } from "../../work/catalog.js";
 import { getStep } from "../../work/steps.js";
@@ -83,7 +84,7 @@ export async function writeIndex(
   async function write(partial: string): Promise<void> {
     const writer = openGeoPackage(partial, about);
     await writePlaces(context, { ...setup, identities, out: path }, writer).finally(() => writer.close());
-    const database = new Database(partial);
+    const database = openDatabase(partial, "write");
     try {
       database.prepare("INSERT INTO about (key, value) VALUES ('basis', ?)").run(basis);
     } finally {

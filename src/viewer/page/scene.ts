@@ -3,7 +3,7 @@ import type { Child } from "./dom.js";
 import type { PlaceMap } from "./map.js";
 
 /**
- * What a view draws on. Once `signal` is aborted the reader has gone elsewhere, and a question asked with it
+ * What a view draws on. Once `signal` is aborted the reader has gone elsewhere, and a request made with it
  * fails.
  */
 export interface Scene {
