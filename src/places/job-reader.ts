@@ -7,6 +7,7 @@ import { linksToMissingItems, objectsOf, type SubjectObject } from "../catalog/p
 import { isSelected } from "../catalog/selection.js";
 import type { Entity } from "../model/fact-types.js";
 import { itemNumber, qidOf } from "../model/qid.js";
+import { textsOf } from "../model/text/texts.js";
 import { byCodePoint } from "../model/titles.js";
 import { siteOf } from "../model/wikipedias.js";
 import { proseOf } from "../sources/wikipedia/prose.js";
@@ -21,7 +22,6 @@ import { type ClassVerdict, classVerdict } from "./kind.js";
 import type { ArticleText, Outline, Place } from "./place.js";
 import type { OsmObject } from "./position.js";
 import { sizeOf } from "./sphere.js";
-import { textsOf } from "./texts.js";
 
 /** A place that is to be made, with what only the whole set of places can tell. */
 export interface Planned {

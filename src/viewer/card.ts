@@ -1,7 +1,7 @@
+import { safeHtml } from "../model/text/safe-html.js";
 import { licenceIn } from "../places/credit.js";
 import { itemNames, shownFacts } from "../places/fields.js";
 import type { Place, PlacePhoto, PlaceText } from "../places/place.js";
-import { safeHtml } from "../places/safe-html.js";
 import type { Card, CardText } from "./answers.js";
 import type { Atlas } from "./atlas.js";
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
+import { summaryOf } from "../../dist/model/text/summary.js";
 import { wikipediaLanguage } from "../../dist/model/wikipedias.js";
-import { summaryOf } from "../../dist/places/summary.js";
 
 const SOURCE = new URL("../../src/", import.meta.url);
 /** A text, a list of texts or an object without others in it. */

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { safeHtml } from "../../dist/places/safe-html.js";
-import { summaryOf } from "../../dist/places/summary.js";
-import { textsOf } from "../../dist/places/texts.js";
+import { safeHtml } from "../../dist/model/text/safe-html.js";
+import { summaryOf } from "../../dist/model/text/summary.js";
+import { textsOf } from "../../dist/model/text/texts.js";
 import { proseOf } from "../../dist/sources/wikipedia/prose.js";
 import { fuzzing } from "../support/fuzz.js";
 import { assertSafe } from "./safe.js";

@@ -1,6 +1,6 @@
-import { type Block, blocksOf, linesOf } from "./text/blocks.js";
-import type { Line } from "./text/line.js";
-import { sentenceEnds } from "./text/sentences.js";
+import { type Block, blocksOf, linesOf } from "./blocks.js";
+import type { Line } from "./line.js";
+import { sentenceEnds } from "./sentences.js";
 
 const LENGTH = 500;
 /** A sentence may pass `LENGTH` up to here, if the summary would else be shorter than `SHORT`. */

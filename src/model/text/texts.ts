@@ -1,6 +1,6 @@
+import { blocksOf } from "./blocks.js";
 import { htmlOfBlocks } from "./safe-html.js";
 import { summaryOfBlocks } from "./summary.js";
-import { blocksOf } from "./text/blocks.js";
 
 /** What `summaryOf` and `safeHtml` give, from one reading of the prose. */
 export function textsOf(prose: string, language: string): { summary: string; html: string } {

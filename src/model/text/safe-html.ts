@@ -1,7 +1,7 @@
-import { attribute, type Element, escapedText, words } from "../model/markup.js";
-import { wikipediaHost } from "../model/wikipedias.js";
-import { type Block, blocksOf, isLine } from "./text/blocks.js";
-import type { Line } from "./text/line.js";
+import { attribute, type Element, escapedText, words } from "../markup.js";
+import { wikipediaHost } from "../wikipedias.js";
+import { type Block, blocksOf, isLine } from "./blocks.js";
+import type { Line } from "./line.js";
 
 /** The inline tags that stay, and what each is written as. */
 const INLINE_TAGS = new Map(
@@ -12,21 +12,7 @@ const RIGHT_TO_LEFT = new Set(
 );
 /** The Wikipedias whose code is no language tag, or that of another language. */
 const LANGUAGE_TAGS = new Map(
-  Object.entries({
-    simple: "en",
-    als: "gsw",
-    "bat-smg": "sgs",
-    "be-x-old": "be-tarask",
-    "cbk-zam": "cbk",
-    "fiu-vro": "vro",
-    "map-bms": "jv",
-    nrm: "nrf",
-    "roa-rup": "rup",
-    "roa-tara": "nap",
-    "zh-classical": "lzh",
-    "zh-min-nan": "nan",
-    "zh-yue": "yue",
-  }),
+  Object.entries({ simple: "en", "map-bms": "jv", nrm: "nrf", "roa-tara": "nap" }),
 );
 const LANGUAGE_TAG = /^[a-z]{2,3}(?:-[a-z0-9]{1,8}){0,4}$/i;
 /** A link to an article that needs no parser to be told safe. Nearly all are such. */

@@ -1,4 +1,4 @@
-import { classPattern, type Element, words } from "../../model/markup.js";
+import { classPattern, type Element, words } from "../markup.js";
 import { bracketsOf, coverage, type Line, markedBy, type Range, rangesOf, without } from "./line.js";
 
 /** Coordinates stand in a lead as sounds do, and go by the same rules. */

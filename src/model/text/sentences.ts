@@ -1,4 +1,4 @@
-import { words } from "../../model/markup.js";
+import { words } from "../markup.js";
 import { bracketsOf, coverage, type Line, markedBy, type Range, rangesOf } from "./line.js";
 
 /** Stops that need a space after them, and those of scripts that set none. Closing quotes belong to them. */

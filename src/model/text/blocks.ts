@@ -1,4 +1,4 @@
-import { isHidden, type Markup, parseMarkup, words } from "../../model/markup.js";
+import { isHidden, type Markup, parseMarkup, words } from "../markup.js";
 import { type Line, type Mark, markedBy, rangesOf, without } from "./line.js";
 import { SEPARATORS, withoutPronunciation } from "./pronunciation.js";
 

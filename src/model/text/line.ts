@@ -1,4 +1,4 @@
-import type { Element } from "../../model/markup.js";
+import type { Element } from "../markup.js";
 
 export type Range = [start: number, end: number];
 
