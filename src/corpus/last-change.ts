@@ -1,6 +1,6 @@
 /** Part of a scan's state. */
 export interface Dated {
-  /** The day of the latest change that has been read. A scan that the first release began has none. */
+  /** The day of the latest change that has been read. Absent if the scan has not kept it from its start. */
   lastChange?: string;
 }
 

@@ -1,3 +1,5 @@
+import type { Database } from "../system/sqlite.js";
+
 const VERSION_1 = `
   -- Bookkeeping, for every command that writes to the work directory.
 
@@ -169,7 +171,7 @@ const TRIGGERS_OF_VERSION_2 = COUNTED_IN_VERSION_2.map(
 const NOTES_OF_VERSION_2 = `
   INSERT INTO changes VALUES ('facts', 0), ('details', 0);
 
-  INSERT INTO notes SELECT 'checks', 'undated', unixepoch('now', 'start of day') * 1000
+  INSERT INTO notes SELECT 'checks', 'undated', today()
   WHERE EXISTS (SELECT 1 FROM facts WHERE kind IN ('category', 'commons'));
 
   INSERT INTO notes SELECT 'import', 'closure', 'true' FROM steps WHERE name = 'import' AND done;
@@ -209,12 +211,60 @@ const NOTES_OF_VERSION_3 = `
 `;
 
 /**
+ * The first release had no choice of namespaces, and kept its word lists' language with the staging files. It
+ * had lists for six languages.
+ */
+const CORPUS_NOTES_OF_VERSION_3 = `
+  INSERT OR IGNORE INTO notes SELECT name, 'namespaces', iif(name = 'aliases make', '[0]', '"all"') FROM steps
+  WHERE name IN ('store make', 'index make', 'aliases make', 'tables');
+
+  REPLACE INTO notes SELECT step, 'words', json_object('language', value ->> 'language', 'lists',
+    iif(value ->> 'language' = 'en', json_array('en', 'de', 'fr', 'es', 'sk', 'ja'), NULL))
+  FROM notes WHERE name = 'staging' AND value ->> 'language' IS NOT NULL;
+`;
+
+/**
  * The catalog's format, as the steps that lead to it: a catalog of version N has had the first N. A released
  * step never changes. To change the format, add one, and a test that opens a catalog of the version before.
- * After the first, `tables` may only create tables: a reader of an older catalog sees them as empty.
+ * `tables` may only create tables. Each reader of an older catalog runs `rest` too, on its own copies of the
+ * tables that `rest` writes to, so those should be small.
  */
-export const MIGRATIONS: readonly { tables: string; rest: string }[] = [
+const MIGRATIONS: readonly { tables: string; triggers?: string; rest: string }[] = [
   { tables: VERSION_1, rest: "" },
-  { tables: VERSION_2, rest: TRIGGERS_OF_VERSION_2 + NOTES_OF_VERSION_2 },
-  { tables: "", rest: NOTES_OF_VERSION_3 },
+  { tables: VERSION_2, triggers: TRIGGERS_OF_VERSION_2, rest: NOTES_OF_VERSION_2 },
+  { tables: "", rest: NOTES_OF_VERSION_3 + CORPUS_NOTES_OF_VERSION_3 },
 ];
+
+export const CATALOG_VERSION = MIGRATIONS.length;
+
+const WRITTEN_TABLE = /\b(?:INTO|UPDATE|DELETE FROM) (\w+)/g;
+
+const today = (): bigint => BigInt(new Date(Date.now()).setUTCHours(0, 0, 0, 0));
+
+/** For the holder of the lock. Version 0 is an empty database. */
+export function migrateCatalog(database: Database, version: number): void {
+  if (version === CATALOG_VERSION) return;
+  database.function("today", today).transaction(() => {
+    for (const { tables, triggers = "", rest } of MIGRATIONS.slice(version))
+      database.exec(tables + triggers + rest);
+    database.pragma(`user_version = ${CATALOG_VERSION}`);
+  })();
+}
+
+/** Shows one reader the catalog as it will be once migrated. Temporary tables hide those of the file. */
+export function showAsMigrated(database: Database, version: number): void {
+  if (version === CATALOG_VERSION) return;
+  database.function("today", today);
+  const create = (sql: string) => database.exec(sql.replaceAll("CREATE TABLE", "CREATE TEMP TABLE"));
+  for (const { tables, rest } of MIGRATIONS.slice(version)) {
+    create(tables);
+    const uncopied = database.prepare<[string], { sql: string }>(
+      "SELECT sql FROM main.sqlite_schema WHERE name = ? AND name NOT IN (SELECT name FROM temp.sqlite_schema)",
+    );
+    for (const [, table] of rest.matchAll(WRITTEN_TABLE)) {
+      const stored = uncopied.get(table);
+      if (stored) create(`${stored.sql}; INSERT INTO temp.${table} SELECT * FROM main.${table}`);
+    }
+    database.exec(rest);
+  }
+}

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fingerprintOf } from "../inputs/file-identity.js";
-import { MIGRATIONS } from "../migrations/catalog.js";
+import { CATALOG_VERSION, migrateCatalog, showAsMigrated } from "../migrations/catalog.js";
 import { explained, InputError, TryLaterError, withPath } from "../system/errors.js";
 import {
   type Database,
@@ -30,7 +30,7 @@ export class Catalog {
     private readonly fingerprint?: string,
   ) {}
 
-  /** For the holder of the lock. Creates the catalog, or migrates an older one. */
+  /** For the holder of the lock. Creates or migrates the catalog. */
   static openForWriting(work: string): Catalog {
     return Catalog.open(work, false, (database, version) => {
       if (version === 0) database.pragma("page_size = 8192");
@@ -40,11 +40,7 @@ export class Catalog {
       database.pragma("synchronous = FULL");
       database.pragma("cache_size = -65536");
       database.pragma("wal_autocheckpoint = 8000");
-      if (version === MIGRATIONS.length) return;
-      database.transaction(() => {
-        for (const { tables, rest } of MIGRATIONS.slice(version)) database.exec(tables + rest);
-        database.pragma(`user_version = ${MIGRATIONS.length}`);
-      })();
+      migrateCatalog(database, version);
     });
   }
 
@@ -56,10 +52,7 @@ export class Catalog {
     if (!Catalog.existsIn(work)) throw absent;
     return Catalog.open(work, true, (database, version) => {
       if (version === 0) throw absent;
-      // A reader cannot migrate, so it sees the tables of later versions as empty.
-      for (const { tables } of MIGRATIONS.slice(version)) {
-        database.exec(tables.replaceAll("CREATE TABLE", "CREATE TEMP TABLE"));
-      }
+      showAsMigrated(database, version);
     });
   }
 
@@ -67,7 +60,7 @@ export class Catalog {
   static openForPlanning(work: string): Catalog {
     if (Catalog.isReadableIn(work)) return Catalog.openForReading(work);
     const database = openDatabase(TEMPORARY, "write");
-    for (const { tables } of MIGRATIONS) database.exec(tables);
+    migrateCatalog(database, 0);
     return new Catalog(work, database);
   }
 
@@ -93,7 +86,7 @@ export class Catalog {
   ): Catalog {
     const path = join(work, CATALOG_FILE);
     const fingerprint = readonly && isImmutable(path) ? fingerprintOf(path) : undefined;
-    const database = openDatabase(path, readonly ? "read" : "write", { newest: MIGRATIONS.length });
+    const database = openDatabase(path, readonly ? "read" : "write", { newest: CATALOG_VERSION });
     try {
       prepare(database, versionOf(database));
       return new Catalog(work, database, fingerprint);

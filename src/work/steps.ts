@@ -68,6 +68,11 @@ export function hideSteps(catalog: Catalog, steps: string[]): void {
   catalog.exec("CREATE TEMP TABLE hidden (step TEXT)");
   for (const step of steps) catalog.run("INSERT INTO hidden VALUES (?)", step);
   for (const [table, column] of Object.entries(BOOKKEEPING)) {
-    catalog.exec(`CREATE TEMP VIEW ${table} AS SELECT * FROM main.${table} WHERE ${column} NOT IN hidden`);
+    const isOwnCopy = catalog.value("SELECT 1 FROM temp.sqlite_schema WHERE name = ?", table);
+    catalog.exec(
+      isOwnCopy
+        ? `DELETE FROM temp.${table} WHERE ${column} IN hidden`
+        : `CREATE TEMP VIEW ${table} AS SELECT * FROM main.${table} WHERE ${column} NOT IN hidden`,
+    );
   }
 }

@@ -4,7 +4,6 @@ import type { StepContext } from "../../work/context.js";
 import type { JobView } from "../../work/job.js";
 import { note } from "../../work/notes.js";
 import type { Changed } from "../../work/step.js";
-import { getStep } from "../../work/steps.js";
 import { Wiki } from "../wikitext/wiki.js";
 
 export interface NamespaceOptions {
@@ -38,8 +37,7 @@ export function planNamespaces(
 ): PlannedNamespaces {
   const chosen = typed ? namespacesNamed(typed, site) : usual;
   const pinNote = note<Namespaces>(step, "namespaces");
-  // The first release had no choice, and so no note.
-  const earlier = pinNote.get(catalog) ?? (getStep(catalog, step) ? usual : chosen);
+  const earlier = pinNote.get(catalog) ?? chosen;
   const changed: Changed = {
     state: "changed",
     input: "namespaces",

@@ -33,12 +33,11 @@ export interface PlannedWords {
 
 interface WordsPin {
   language: string;
+  /** The languages that had word lists when the command began, if fewer than now. */
+  lists?: string[] | null;
   /** The digest is of the words, so the file may be moved or laid out anew. */
   file?: { path: string; sha256: string };
 }
-
-/** The first release read every other language with the English lists. */
-const FIRST_LANGUAGES = ["en", "de", "fr", "es", "sk", "ja"];
 
 /** Reads the word lists for a plan. What a command derives depends on them, so they must not change. */
 export async function planWords(job: JobView, options: WordOptions, site: SiteInfo): Promise<PlannedWords> {
@@ -46,10 +45,10 @@ export async function planWords(job: JobView, options: WordOptions, site: SiteIn
   const wanted = options.lang ?? site.language ?? "en";
   const [code] = wanted.toLowerCase().split(/[-_]/);
   const pinNote = note<WordsPin>(step, "words");
-  const firstRelease = note<Partial<WordsPin>>(step, "staging").get(catalog)?.language;
-  const language = firstRelease === "en" && !FIRST_LANGUAGES.includes(code) ? "en" : code;
+  const earlier = pinNote.get(catalog);
+  const language = earlier?.lists?.includes(code) === false ? "en" : code;
   const choice: WordChoice = { language };
-  const pin: WordsPin = { language };
+  const pin: WordsPin = { language, lists: earlier?.lists };
   if (options.words !== undefined) {
     const { readWordsFile } = await import("../wikitext/words-file.js");
     choice.ownWords = readWordsFile(options.words);
@@ -60,7 +59,6 @@ export async function planWords(job: JobView, options: WordOptions, site: SiteIn
         "so the English ones are used. Give your own with --words FILE.",
     );
   }
-  const earlier = firstRelease ? { language: firstRelease } : pinNote.get(catalog);
   return {
     choice,
     changed: earlier && otherWords(step, earlier, pin),
