@@ -5,6 +5,7 @@ import { termIn } from "../model/languages.js";
 import type { Statement } from "../model/statements.js";
 import { isWikipediaSite, siteOf } from "../model/wikipedias.js";
 import { coordinateOf, currentItems, elevationOf } from "./claims.js";
+import { factsOf } from "./facts.js";
 import { type ClassVerdict, kindOf } from "./kind.js";
 import { LONG_KINDS } from "./kind-rules.js";
 import { type NameSources, type Naming, nameIn, nameOf } from "./name.js";
@@ -143,6 +144,7 @@ export function placeOf(subject: KnownSubject, articles: KnownArticle[], wanted:
     name,
     bounds: boundsAround(subject, settled),
     elevation: elevationOf(tags[0]?.ele, isPlace ? item.claims.P2044 : []),
+    ...factsOf(isPlace ? item.claims : {}, tags),
     sitelinks,
     osm: subject.objects.map((object) => object.osm),
     texts,

@@ -21,6 +21,7 @@ import { choosePhoto, type PhotoChoice } from "./job-photos.js";
 import { type ClassVerdict, classVerdict } from "./kind.js";
 import type { ArticleText, Outline, Place } from "./place.js";
 import type { OsmObject } from "./position.js";
+import { type ItemReader, RelatedItems } from "./related.js";
 import { sizeOf } from "./sphere.js";
 
 /** A place that is to be made, with what only the whole set of places can tell. */
@@ -85,6 +86,7 @@ export class JobReader {
   /** For each catalog. It costs a scan, which a reader of one place is mostly spared. */
   private readonly missingItems = new Map<Catalog, Map<string, string[]>>();
   private readonly order: JobOrder;
+  private readonly related: RelatedItems;
 
   constructor(
     private readonly catalogs: Catalog[],
@@ -93,6 +95,15 @@ export class JobReader {
     private readonly retagged: Set<string>[] = [],
   ) {
     this.order = new JobOrder(catalogs);
+    const reader: ItemReader = {
+      subject: (item) => this.subject(this.entities(qidOf(item))[0]?.entity.redirects?.to ?? qidOf(item)),
+      parentsOf: (item) => this.parentsOf(item),
+      kindOfClass: (item) => {
+        const verdict = this.verdict([item]);
+        return typeof verdict === "object" ? verdict.kind : undefined;
+      },
+    };
+    this.related = new RelatedItems(reader, languages);
   }
 
   /** Undefined for a subject without a position, and null for one whose objects were all retagged. */
@@ -107,6 +118,8 @@ export class JobReader {
     const found = this.pagesOf(id, this.languages);
     const place = placeOf(subject, this.articles(id, found, parts), wanted);
     if (!place) return undefined;
+    // Rank 0 is that of an item that is no place, whose country and class are not those of its memorial.
+    if (place.rank > 0) this.related.addTo(place, subject.item.claims);
     const { photo, file, unusable }: PhotoChoice = parts.photo
       ? choosePhoto(this.newestFirst(id), id, (catalog, key) => this.isOutdatedPhoto(id, catalog, key))
       : { unusable: [] };
