@@ -4,6 +4,7 @@ import { type Access, requireContactFor, waitScaleFor } from "./access.js";
 import {
   BrokenPage,
   excerpt,
+  outcomeOf,
   Postponed,
   RedirectLoop,
   Refused,
@@ -63,6 +64,8 @@ export interface HttpRequest {
   api?: "action" | "rest";
   /** The caller has another way. A busy server is not waited for, and is spared only requests like this. */
   isDispensable?: boolean;
+  /** Asks the same of another subject. An answer to that shows that a failure is this subject's own. */
+  control?(): Promise<unknown>;
 }
 
 interface Host {
@@ -98,7 +101,10 @@ export class HttpClient {
       health.noteAnswer();
       return value;
     } catch (error) {
-      if (error instanceof RetryableFailure) weigh(error, request, health);
+      if (!(error instanceof RetryableFailure)) throw error;
+      weigh(error, request, health);
+      if (request.control && health.needsControl(error, request.hasFailedBefore))
+        await outcomeOf(request.control());
       throw error;
     } finally {
       this.options.limiter.endTurn?.();
@@ -203,9 +209,9 @@ function weigh(failure: RetryableFailure, request: HttpRequest, health: Health):
     return;
   }
   health.noteFailure(failure);
-  // With a cache, the pages and files that never work may be all that a call asks for.
-  const mayBeItsOwn = isBrokenPage || failure.reason === "timeout" || (!api && failure instanceof Refused);
-  if (health.hasAnswered || (mayBeItsOwn && api !== "action")) return;
+  // With a cache, the files that never work may be all that a call asks for, and media have no control.
+  const mayBeItsOwn = isBrokenPage || failure.reason === "timeout" || failure instanceof Refused;
+  if (health.hasAnswered || (mayBeItsOwn && !api)) return;
   failure.stopIfOutage = () => health.requireAnswer(failure);
 }
 

@@ -23,6 +23,7 @@ export class Health {
   hasAnswered = false;
   private unanswered = 0;
   private refused = 0;
+  private controls = 0;
 
   constructor(
     private readonly host: string,
@@ -39,6 +40,12 @@ export class Health {
   noteFailure(failure: RetryableFailure): void {
     const streak = failure instanceof Refused ? ++this.refused : ++this.unanswered;
     if (streak >= LONGEST_STREAK) throw this.stop(`${LONGEST_STREAK} requests in a row`, failure);
+  }
+
+  /** Whether a few subjects that always fail may be about to stop the step, as they would at every call. */
+  needsControl(failure: RetryableFailure, isRetry = false): boolean {
+    if (isRetry) return Math.max(this.unanswered, this.refused) === LONGEST_STREAK - 1;
+    return failure.stopIfOutage !== undefined && this.controls++ === 0;
   }
 
   /** Ends the step unless the service has given some answer. */

@@ -20,6 +20,11 @@ const NO_API = {
   "a redirect to a portal": () => ({ status: 302, headers: { location: "https://portal.example/" } }),
   "other JSON": () => ({ json: { success: 1 } }),
   "empty JSON": () => ({ json: { entities: {}, query: {} } }),
+  "items of another shape": () => ({ json: { entities: { Q1: { id: "Q1", lastrevid: 1 } } } }),
+  "pages of another shape": () => ({ json: { query: { pages: [{ title: "Place 1" }] } } }),
+  "no pages": () => ({ json: { query: { pages: [] } } }),
+  "a gateway's 404": () => ({ status: 404, json: { httpCode: 404, httpReason: "Not Found" } }),
+  500: () => ({ status: 500 }),
   "a database error": () => ({ json: { error: { code: "internal_api_error_DBConnectionError" } } }),
 };
 const SERVICES = [
@@ -108,4 +113,30 @@ test("ten login pages in a row are an outage, also after answers", async (t) => 
   const server = await serve(t, world);
   server.intercept = () => (server.log.filter(isLead).length > 3 ? PAGES["a login page"]() : undefined);
   await wikiFails(["run", "--work", apiJob(world).work, ...server.flags], 75, /10 requests in a row/);
+});
+
+test("what always fails is a failure row, also where a cache leaves nothing else to ask", async (t) => {
+  const { server, job, run } = await smallJob(t);
+  const isBroken = ({ path, params }) =>
+    /Place_2/.test(path) || /Q4|Place 4|File:3/.test(params.ids ?? params.titles);
+  server.intercept = (request) => (isBroken(request) ? { status: 502 } : undefined);
+  const cached = [...run, "--cache", job.path("cache")];
+  await wikiResult(cached);
+  const { failures } = await job.output();
+  for (const key of ["entity Q4", "article en:Place 2", "commons File:3.png"])
+    assert.ok(key in failures, key);
+  await wikiResult([...cached, "--restart"]);
+  assert.deepEqual((await job.output()).failures, failures);
+});
+
+test("ten leads that always fail do not stop the calls that retry them", async (t) => {
+  const world = plainWorld(24);
+  const server = await serve(t, world);
+  server.intercept = (request) =>
+    isLead(request) && /[02468]\/with_html/.test(request.path) ? { status: 400 } : undefined;
+  const job = apiJob(world);
+  for (const _ of range(2)) {
+    const { articles } = await wikiResult(["run", "--work", job.work, ...server.flags]);
+    assert.equal(articles.articles.present, 12);
+  }
 });

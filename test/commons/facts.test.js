@@ -228,7 +228,8 @@ test("an answer that proves nothing is a failure row, which the next call tries 
     ["bad_answer", { json: { batchcomplete: true } }],
     ["bad_answer", { json: { query: { pages: [page] } } }],
     ["bad_answer", { json: { continue: { clcontinue: "1|A", continue: "||" }, query: { pages: [page] } } }],
-    ["no_page", { json: { query: { pages: [] } } }],
+    ["bad_answer", { json: { query: { pages: [] } } }],
+    ["no_page", { json: { query: { pages: [{ ...page, title: "File:B.png" }] } } }],
     ["api_error", { json: { error: { code: "readapidenied", info: "You need read permission." } } }],
   ];
   const { commons, job } = await setUp(t, [photo("A.png")]);

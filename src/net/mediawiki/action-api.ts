@@ -21,6 +21,20 @@ const ONE_MEMBER_CODES = /^(?:urlparam|no-such-entity|internal_api_error_(?!.*DB
 /** Wikidata counts this in `maxlag`. It can last for hours, and says nothing about reads. */
 const QUERY_SERVICE_LAG = "wikibase-queryservice";
 
+/** Nearly every Wikipedia has this article. That a wiki lacks a control's subject is an answer too. */
+export const CONTROL_TITLE = "A";
+const CONTROL_SUBJECTS: [RegExp, string][] = [
+  [/^Q\d+$/, "Q1"],
+  [/^M\d+$/, "M1"],
+  [/^File:/, "File:Example.jpg"],
+  [/^Category:/, "Category:A"],
+];
+
+interface RawAnswer {
+  entities?: object;
+  query?: { pages?: object; redirects?: unknown[]; interwiki?: unknown[] };
+}
+
 const errorSchema = z.object({ error: z.looseObject({ code: z.string(), info: z.string().default("") }) });
 
 /** The API has answered with an error. */
@@ -73,18 +87,20 @@ export class ActionApi {
       query.length > MAX_GET_LENGTH
         ? { address: href, headers: FORM_HEADERS, body: query }
         : { address: `${href}?${query}` };
+    const control = controlOf(parameters);
     const request: HttpRequest = {
       ...sent,
       origins: [origin],
       api: "action",
       restsIfSlow: true,
       hasFailedBefore,
+      control: control && (() => this.ask(control, schema, { mayLackAction })),
     };
     const isWaivable = ({ error }: ApiError): boolean => "maxlag" in lag && error.type === QUERY_SERVICE_LAG;
     const answer = await this.client.fetch<Answer | ApiError>(request, (response) => {
       const json = jsonOf(response);
       const error = errorOf(json);
-      if (!error) return answerOf(json, schema);
+      if (!error) return answerOf(json, schema, parameters);
       // An error that is returned counts as an answer, and one that is thrown may be an outage.
       if (isWaivable(error) || (mayLackAction && NO_ACTION_CODES.includes(error.error.code))) return error;
       throw BUSY_CODES.includes(error.error.code) ? new Busy(error.error.code) : error;
@@ -137,11 +153,28 @@ function errorOf(json: unknown): ApiError | undefined {
   return error && new ApiError(error);
 }
 
-function answerOf<Answer>(json: unknown, schema: z.ZodType<Answer>): Answer {
+/** The same request about an ordinary subject. A batch needs none: it is halved if one member may be at fault. */
+function controlOf(parameters: Parameters): Parameters | undefined {
+  const name = ["ids", "titles", "cmtitle"].find((each) => each in parameters);
+  if (!name || parameters[name].includes("|")) return undefined;
+  const subject = CONTROL_SUBJECTS.find(([form]) => form.test(parameters[name]))?.[1] ?? CONTROL_TITLE;
+  return subject === parameters[name] ? undefined : { ...parameters, [name]: subject };
+}
+
+function answerOf<Answer>(json: unknown, schema: z.ZodType<Answer>, parameters: Parameters): Answer {
   const answer = shaped(json, schema);
   if (answer instanceof RetryableFailure) throw answer;
-  // The API names even what it lacks.
-  const { entities, query } = json as { entities?: object; query?: object };
-  if (Object.keys(entities ?? query ?? (json as object)).length > 0) return answer;
-  throw new RetryableFailure("bad_answer", "The API's answer is empty.");
+  if (saysSomething(json as RawAnswer, parameters)) return answer;
+  throw new RetryableFailure("bad_answer", "The API's answer is empty, or says nothing of what was asked.");
+}
+
+/** The API names even what it lacks. */
+function saysSomething(answer: RawAnswer, { titles }: Parameters): boolean {
+  const someHas = (things: object, ...keys: string[]): boolean =>
+    Object.values(things).some((thing) => keys.some((key) => thing?.[key] !== undefined));
+  const { entities, query } = answer;
+  if (entities) return someHas(entities, "lastrevid", "missing");
+  if (!query || titles === undefined) return Object.keys(query ?? answer).length > 0;
+  const { pages = [], redirects = [], interwiki = [] } = query;
+  return someHas(pages, "pageid", "missing", "invalid", "special") || redirects.length + interwiki.length > 0;
 }

@@ -28,6 +28,13 @@ export const entitySchema = z.object({
   sitelinks: map,
   redirects: z.object({ from: qid, to: qid }).optional(),
 });
+/** An answer in which no item can be read is no answer. */
+const itemsSchema = entitiesSchema.superRefine(({ entities }, context) => {
+  const all = Object.values(entities);
+  if (all.some((entity) => isMissing(entity) || entitySchema.safeParse(entity).success)) return;
+  for (const { path, message } of entitySchema.safeParse(all[0]).error?.issues ?? [])
+    context.addIssue({ code: "custom", path, message });
+});
 const infoSchema = entitySchema.pick({ id: true, lastrevid: true });
 export const itemPagesSchema = z.object({
   query: z.object({
@@ -43,7 +50,7 @@ export const itemPagesSchema = z.object({
  * gives it too: `askItemPages` tells which it is.
  */
 export async function askItems(api: ActionApi, ids: string[]): Promise<Outcomes<Item | null>> {
-  const answer = await outcomeOf(api.ask({ ...GET_ENTITIES, ids: ids.join("|") }, entitiesSchema));
+  const answer = await outcomeOf(api.ask({ ...GET_ENTITIES, ids: ids.join("|") }, itemsSchema));
   if (answer instanceof RetryableFailure) {
     const spoiler = answer instanceof ApiError && answer.error.code === "no-such-entity" && answer.error.id;
     if (typeof spoiler === "string" && ids.includes(spoiler)) return new Map([[spoiler, null]]);
@@ -60,7 +67,7 @@ export async function askItemsByTitle(
   titles: string[],
 ): Promise<Outcomes<Item | null>> {
   const query = { ...GET_ENTITIES, sites: site, titles: titles.join("|") };
-  const { entities } = await api.ask(query, entitiesSchema);
+  const { entities } = await api.ask(query, itemsSchema);
   const byTitle = new Map<unknown, Item | null>();
   let unreadable: RetryableFailure | undefined;
   for (const entity of Object.values(entities)) {

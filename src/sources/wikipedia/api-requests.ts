@@ -6,6 +6,7 @@ import { RetryableFailure, shaped } from "../../net/failures.js";
 import {
   type ActionApi,
   type AskOptions,
+  CONTROL_TITLE,
   continuationSchema,
   jsonOf,
   type Resumption,
@@ -15,6 +16,8 @@ import type { Outcomes } from "../../net/mediawiki/batches.js";
 
 const ARTICLE_NAMESPACE = 0;
 const GONE_STATUSES = [404, 410];
+/** MediaWiki's own error. Any other 404 comes from a server that lacks the API. */
+const NO_SUCH_PAGE = /^(?!.*"rest-no-match").*"(?:errorKey|messageTranslations)"/s;
 
 export function wikipediaApi(language: string): string {
   return `https://${wikipediaHost(language)}/w/api.php`;
@@ -114,17 +117,20 @@ function articleOf(parts: (z.infer<typeof pageSchema> | undefined)[]): TitledPag
  * no proof of absence, since a wrong address gives it too: `askTitles` tells.
  */
 export async function askLead(
-  { client, url }: ActionApi,
+  api: ActionApi,
   title: string,
   options: AskOptions = {},
 ): Promise<RenderedPage | null> {
+  const { client, url } = api;
+  const control = title === CONTROL_TITLE ? undefined : () => askLead(api, CONTROL_TITLE);
   const address = `rest.php/v1/page/${encodeURIComponent(title.replaceAll(" ", "_"))}/with_html`;
-  return client.fetch({ address, base: url, origins: [url.origin], api: "rest", ...options }, (response) => {
-    // The API's own 404 is JSON. Any other comes from a server that lacks it.
-    if (GONE_STATUSES.includes(response.status) && response.header("content-type")?.includes("json"))
-      return null;
-    const page = shaped(jsonOf(response), leadSchema);
-    if (page instanceof RetryableFailure) throw page;
-    return page;
-  });
+  return client.fetch(
+    { address, base: url, origins: [url.origin], api: "rest", control, ...options },
+    (response) => {
+      if (GONE_STATUSES.includes(response.status) && NO_SUCH_PAGE.test(String(response.body))) return null;
+      const page = shaped(jsonOf(response), leadSchema);
+      if (page instanceof RetryableFailure) throw page;
+      return page;
+    },
+  );
 }
