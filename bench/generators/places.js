@@ -7,6 +7,7 @@ import { putFactRow } from "../../dist/catalog/facts.js";
 import { HAS_OBJECTS } from "../../dist/catalog/imported-subjects.js";
 import { putItem } from "../../dist/catalog/items.js";
 import { AFTER_OBJECTS, clearObjects, indexLinks, putObject, settleLink } from "../../dist/catalog/links.js";
+import { TEXT_RULES, textsOf } from "../../dist/model/text/texts.js";
 import { WIKIPEDIAS } from "../../dist/model/wikipedias.js";
 import { proseOf } from "../../dist/sources/wikipedia/prose.js";
 import { Catalog } from "../../dist/work/catalog.js";
@@ -53,11 +54,13 @@ export function placeAt(index) {
   return { item: 1000 + index, osm: `n${index + 1}`, point, tags: sort.tags, name, own, title, languages };
 }
 
-function realProse() {
+function realLeads() {
   if (!process.env.WIKI_SAMPLES) throw new Skip("WIKI_SAMPLES is not set, and it needs their real leads");
   const pairs = gunzipSync(readFileSync(join(process.env.WIKI_SAMPLES, "leads/pairs.ndjson.gz")));
   const lines = pairs.toString().trim().split("\n");
-  return lines.map((line) => proseOf(JSON.parse(line).html));
+  return lines
+    .map((line) => proseOf(JSON.parse(line).html))
+    .map((prose) => ({ prose, texts: textsOf(prose, "en") }));
 }
 
 function putPresent(catalog, step, kind, key, identity, fields) {
@@ -72,7 +75,7 @@ function claim(property, value) {
 
 const CLAIMS = { P17: claim("P17", "Q10"), P31: claim("P31", "Q11"), P131: claim("P131", "Q12") };
 
-function putSubject(catalog, index, prose) {
+function putSubject(catalog, index, lead) {
   const { item, point, name, own, title, languages } = placeAt(index);
   const id = `Q${item}`;
   const inAll = (value, suffix = "") => Object.fromEntries(languages.map((code) => [code + suffix, value]));
@@ -102,7 +105,7 @@ function putSubject(catalog, index, prose) {
   };
   putItemDetails(catalog, item, JSON.stringify(details));
 
-  // The export reads an article's prose, and never the 35 kB of its fact.
+  // The export reads an article's texts, and never the 35 kB of its fact.
   putPresent(catalog, "articles", "article", `en:${title}`, `en:${item}`, {});
   const url = `https://en.wikipedia.org/w/index.php?title=${title.replaceAll(" ", "+")}&oldid=1234567890`;
   putPageDetails(catalog, {
@@ -113,14 +116,14 @@ function putSubject(catalog, index, prose) {
     qid: id,
     url,
     license: LICENSE,
-    prose,
+    ...lead,
   });
 }
 
 /** Gives `{ dir, count }`. The work directory `dir` is kept, with whatever is exported into it. */
 export function placesJob(bench, count = bench.scaled(1_000_000)) {
-  return bench.data("places", { count, version: 2 }, (dir) => {
-    const prose = realProse();
+  return bench.data("places", { count, TEXT_RULES, version: 2 }, (dir) => {
+    const leads = realLeads();
     const catalog = Catalog.openForWriting(dir);
     catalog.exec("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA cache_size = -500000");
     catalog.begin();
@@ -133,7 +136,7 @@ export function placesJob(bench, count = bench.scaled(1_000_000)) {
     }
     for (const sql of AFTER_OBJECTS) catalog.exec(sql);
     HAS_OBJECTS.set(catalog, true);
-    for (let index = 0; index < count; index++) putSubject(catalog, index, prose[index % prose.length]);
+    for (let index = 0; index < count; index++) putSubject(catalog, index, leads[index % leads.length]);
     indexLinks(catalog);
     const time = new Date(0).toISOString();
     saveStep(catalog, { name: "import", done: true, started_at: time, updated_at: time, seconds: 0 });

@@ -26,6 +26,7 @@ export function dropArticles(catalog: Catalog): void {
     DELETE FROM item_details WHERE id IN (SELECT id FROM items WHERE step = 'articles');
     DELETE FROM items WHERE step = 'articles'; DELETE FROM unreadable_items WHERE step = 'articles';
     DELETE FROM wanted_titles; DELETE FROM pages; DELETE FROM page_names; DELETE FROM page_details;
+    DELETE FROM page_texts;
     DELETE FROM langlinks; DELETE FROM selected; DELETE FROM answers WHERE step = 'articles';`);
 }
 

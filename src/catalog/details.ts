@@ -2,15 +2,22 @@
 import type { Article } from "../model/fact-types.js";
 import type { ItemDetails } from "../model/item.js";
 import type { Subject } from "../model/subject.js";
+import { TEXT_RULES, type Texts, textsOf } from "../model/text/texts.js";
 import type { Catalog } from "../work/catalog.js";
 import { answers } from "./answers.js";
 
 export type ObjectDetails = Pick<Subject, "point" | "extent" | "tags">;
 
-/** An article, with its lead cut down to the prose. */
-export interface PageDetails
-  extends Pick<Article, "language" | "pageid" | "revision" | "title" | "qid" | "url" | "license"> {
+/** What an article's fact says besides its long lead. */
+export type PageDetails = Pick<
+  Article,
+  "language" | "pageid" | "revision" | "title" | "qid" | "url" | "license"
+>;
+
+export interface ReadPage extends PageDetails {
+  /** Its lead, cut down to the prose. It is kept so that later rules can make the texts again. */
   prose: string;
+  texts: Texts;
 }
 
 const asJson = (value: unknown): string | null => JSON.stringify(value) ?? null;
@@ -71,12 +78,30 @@ export function lacksItemDetails(catalog: Catalog): boolean {
   return catalog.value(`${WITHOUT_DETAILS} LIMIT 1`) !== undefined;
 }
 
-export function putPageDetails(catalog: Catalog, details: PageDetails): void {
+export function putPageDetails(catalog: Catalog, { texts, ...details }: ReadPage): void {
   catalog.run(
     `REPLACE INTO page_details (language, pageid, revision, title, qid, url, license, prose)
      VALUES (:language, :pageid, :revision, :title, :qid, :url, :license, :prose)`,
     { ...details, license: JSON.stringify(details.license) },
   );
+  catalog.run(
+    "REPLACE INTO page_texts (language, pageid, rules, summary, html) VALUES (?, ?, ?, ?, ?)",
+    ...[details.language, details.pageid, TEXT_RULES, texts.summary, texts.html],
+  );
+}
+
+/** A page's texts by today's rules. */
+export function pageTexts(catalog: Catalog, { language, pageid }: PageKey): Texts | undefined {
+  const ofPage = "WHERE language = ? AND pageid = ?";
+  const stored = catalog.get<Texts>(
+    `SELECT summary, html FROM page_texts ${ofPage} AND rules = ?`,
+    language,
+    pageid,
+    TEXT_RULES,
+  );
+  if (stored) return stored;
+  const prose = catalog.value<string>(`SELECT prose FROM page_details ${ofPage}`, language, pageid);
+  return prose === undefined ? undefined : textsOf(prose, language);
 }
 
 /** By `LANGUAGE:PAGEID`. Only a snapshot lists them, and a page that has none has no row. */
@@ -96,7 +121,7 @@ export function redirectsTo(catalog: Catalog, { language, pageid }: PageKey): st
 /** Those of the present article fact with this key. It does not read the fact's long body. */
 export function articleDetails(catalog: Catalog, key: string): PageDetails | undefined {
   const row = catalog.get<Omit<PageDetails, "license"> & { license: string }>(
-    `SELECT language, pageid, page.revision, title, qid, url, license, prose
+    `SELECT language, pageid, page.revision, title, qid, url, license
      FROM facts CROSS JOIN page_details page
      ON language = substr(identity, 1, instr(identity, ':') - 1)
        AND pageid = CAST(substr(identity, instr(identity, ':') + 1) AS INTEGER)

@@ -1,5 +1,5 @@
 import type { Catalog } from "../work/catalog.js";
-import { type PageDetails, putPageDetails, putRedirectsTo } from "./details.js";
+import { putPageDetails, putRedirectsTo, type ReadPage } from "./details.js";
 
 /** A page's record in a snapshot. It has either `article`, as JSON, or `reason` and `detail`. */
 export interface PageRow {
@@ -11,7 +11,7 @@ export interface PageRow {
   detail: string | null;
   article: string | null;
   /** With an article that has just been read. */
-  details?: PageDetails;
+  details?: ReadPage;
   /** With `details`: the titles that redirect to it. */
   redirects?: string[];
 }
@@ -204,7 +204,7 @@ export function replaceByFact(catalog: Catalog, language: string, pageid: number
 }
 
 export function deletePages(catalog: Catalog, language: string): void {
-  for (const table of ["pages", "page_names", "page_details"])
+  for (const table of ["pages", "page_names", "page_details", "page_texts"])
     catalog.run(`DELETE FROM ${table} WHERE language = ?`, language);
   catalog.run("UPDATE wanted_titles SET round = NULL WHERE language = ?", language);
 }

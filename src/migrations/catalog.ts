@@ -197,6 +197,14 @@ const NOTES_OF_VERSION_2 = `
   INSERT INTO notes SELECT 'side files', name, json_object('sources', json(sources)) FROM whole;
 `;
 
+const VERSION_3 = `
+  -- What was made of a page's prose, by the text rules of that number.
+  CREATE TABLE page_texts (
+    language TEXT NOT NULL, pageid INTEGER NOT NULL, rules INTEGER NOT NULL, summary TEXT NOT NULL,
+    html TEXT NOT NULL, UNIQUE (language, pageid)
+  );
+`;
+
 /** What each export gave is now kept through restarts. Version 2 had it only in the note on its file. */
 const NOTES_OF_VERSION_3 = `
   INSERT INTO notes SELECT 'exports', name, json_object(
@@ -232,7 +240,7 @@ const CORPUS_NOTES_OF_VERSION_3 = `
 const MIGRATIONS: readonly { tables: string; triggers?: string; rest: string }[] = [
   { tables: VERSION_1, rest: "" },
   { tables: VERSION_2, triggers: TRIGGERS_OF_VERSION_2, rest: NOTES_OF_VERSION_2 },
-  { tables: "", rest: NOTES_OF_VERSION_3 + CORPUS_NOTES_OF_VERSION_3 },
+  { tables: VERSION_3, rest: NOTES_OF_VERSION_3 + CORPUS_NOTES_OF_VERSION_3 },
 ];
 
 export const CATALOG_VERSION = MIGRATIONS.length;

@@ -34,41 +34,52 @@ export function classPattern(list: string): RegExp {
   return new RegExp(`(?:^|\\s)(?:${words(list).join("|").replaceAll("*", "\\S*")})(?:\\s|$)`, "i");
 }
 
-/** Parses HTML, and builds nothing of the elements that are left out. Tags left open are closed. */
-export function parseMarkup(
-  html: string,
-  isLeftOut: (name: string, attributes: Attributes) => boolean,
-): Markup[] {
-  const top: Markup[] = [];
-  const open: Markup[][] = [top];
-  let depthLeftOut = 0;
-  const parser: Parser = new Parser(
-    {
-      onopentag(name, attributes) {
-        if (open.length + depthLeftOut > MAX_DEPTH) parser.pause();
-        if (depthLeftOut > 0 || isLeftOut(name, attributes)) {
-          depthLeftOut++;
-          return;
-        }
-        const children: Markup[] = [];
-        open[open.length - 1].push({ name, attributes, children });
-        open.push(children);
-      },
-      ontext(text) {
-        if (depthLeftOut > 0) return;
-        const siblings = open[open.length - 1];
-        if (typeof siblings.at(-1) === "string") siblings[siblings.length - 1] += text;
-        else siblings.push(text);
-      },
-      onclosetag() {
-        if (depthLeftOut > 0) depthLeftOut--;
-        else if (open.length > 1) open.pop();
-      },
-    },
-    { recognizeSelfClosing: true },
-  );
-  parser.end(html);
-  return top;
+type IsLeftOut = (name: string, attributes: Attributes) => boolean;
+
+/** Builds a tree from a parser's events, and nothing of the elements that are left out. */
+export class MarkupBuilder {
+  readonly top: Markup[] = [];
+  private readonly open: Markup[][] = [this.top];
+  private depthLeftOut = 0;
+  private isTooDeep = false;
+  private parser?: Parser;
+
+  constructor(private readonly isLeftOut: IsLeftOut) {}
+
+  onparserinit(parser: Parser): void {
+    this.parser = parser;
+  }
+
+  onopentag(name: string, attributes: Attributes): void {
+    this.isTooDeep ||= this.open.length + this.depthLeftOut > MAX_DEPTH;
+    if (this.isTooDeep) this.parser?.pause();
+    if (this.isTooDeep || this.depthLeftOut > 0 || this.isLeftOut(name, attributes)) {
+      this.depthLeftOut++;
+      return;
+    }
+    const children: Markup[] = [];
+    this.open[this.open.length - 1].push({ name, attributes, children });
+    this.open.push(children);
+  }
+
+  ontext(text: string): void {
+    if (this.isTooDeep || this.depthLeftOut > 0) return;
+    const siblings = this.open[this.open.length - 1];
+    if (typeof siblings.at(-1) === "string") siblings[siblings.length - 1] += text;
+    else siblings.push(text);
+  }
+
+  onclosetag(): void {
+    if (this.depthLeftOut > 0) this.depthLeftOut--;
+    else if (this.open.length > 1) this.open.pop();
+  }
+}
+
+/** Tags that are left open are closed. */
+export function parseMarkup(html: string, isLeftOut: IsLeftOut): Markup[] {
+  const builder = new MarkupBuilder(isLeftOut);
+  new Parser(builder, { recognizeSelfClosing: true }).end(html);
+  return builder.top;
 }
 
 export function textOf(markup: Markup): string {

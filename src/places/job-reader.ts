@@ -1,6 +1,6 @@
 // Places from the catalogs of one job or many. Whatever shows or writes places takes them from here.
 import { broughtBy } from "../catalog/brought.js";
-import { articleDetails, itemDetails, type PageDetails, redirectsTo } from "../catalog/details.js";
+import { articleDetails, itemDetails, type PageDetails, pageTexts, redirectsTo } from "../catalog/details.js";
 import { getFact, hasFact, presentFact } from "../catalog/facts.js";
 import { itemImages, photoCandidates } from "../catalog/photo-candidates.js";
 import { linksToMissingItems, objectsOf, type SubjectObject } from "../catalog/place-subjects.js";
@@ -67,14 +67,13 @@ function itemOfEntity({ labels, sitelinks, claims }: Entity): Item {
 }
 
 function pageOf(catalog: Catalog, key: string): PageDetails | undefined {
-  const details = articleDetails(catalog, key);
-  if (details) return details;
-  const fact = presentFact(catalog, "article", key);
-  return fact && { ...fact, prose: proseOf(fact.lead_html) };
+  return articleDetails(catalog, key) ?? presentFact(catalog, "article", key);
 }
 
-function textOf(page: PageDetails): ArticleText {
-  const { summary, html } = textsOf(page.prose, page.language);
+function textOf({ catalog, key, page }: FoundPage): ArticleText {
+  const { summary, html } =
+    pageTexts(catalog, page) ??
+    textsOf(proseOf(presentFact(catalog, "article", key)?.lead_html ?? ""), page.language);
   const { title, url } = page;
   return { title, summary: summary || undefined, html: html || undefined, url, credit: textCredit(page) };
 }
@@ -243,8 +242,9 @@ export class JobReader {
 
   private articles(id: string, found: FoundPage[], parts: Parts): KnownArticle[] {
     return this.languages.flatMap((language) => {
-      const page = this.currentPage(id, found, language)?.page;
-      if (!page) return [];
+      const current = this.currentPage(id, found, language);
+      if (!current) return [];
+      const { page } = current;
       const isCopy = (each: FoundPage): boolean =>
         each.page.language === language && each.page.pageid === page.pageid;
       const redirects = (parts.names ? found.filter(isCopy) : []).flatMap(({ catalog, key }) => [
@@ -252,7 +252,7 @@ export class JobReader {
         ...redirectsTo(catalog, page),
       ]);
       const titles = [page.title, ...redirects.sort(byCodePoint)];
-      return [{ language, titles, text: parts.articles ? textOf(page) : undefined }];
+      return [{ language, titles, text: parts.articles ? textOf(current) : undefined }];
     });
   }
 

@@ -44,6 +44,21 @@ function typed(name, content) {
 
 const idsIn = ({ out }) => rowsOf(out, "SELECT id FROM places ORDER BY id").map(({ id }) => id);
 
+test("articles makes the texts once, and those of other rules are made again", async () => {
+  const work = copyOf(region.work);
+  const summaries = async (sql) => {
+    new Database(join(work, "catalog.sqlite")).exec(sql).close();
+    const { out } = await exported(work, "texts.gpkg");
+    return rowsOf(out, "SELECT DISTINCT summary FROM texts WHERE url NOTNULL ORDER BY 1").map(
+      (row) => row.summary,
+    );
+  };
+  const made = await summaries("");
+  assert.ok(made.length > 3);
+  assert.deepEqual(await summaries("UPDATE page_texts SET summary = 'Stored.'"), ["Stored."]);
+  assert.deepEqual(await summaries("UPDATE page_texts SET rules = rules - 1"), made);
+});
+
 test("run --export gives places with names, kinds, texts and credited photos", () => {
   assert.equal(run.export.places, rowsOf(GPKG, "SELECT id FROM places").length);
   const places = openPlaces(GPKG);

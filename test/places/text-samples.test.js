@@ -4,10 +4,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
-import { textsOf } from "../../dist/model/text/texts.js";
+import { TEXT_RULES, textsOf } from "../../dist/model/text/texts.js";
 import { photoCredit } from "../../dist/places/credit.js";
 import { readPageStart } from "../../dist/sources/wikipedia/lead.js";
 import { proseOf } from "../../dist/sources/wikipedia/prose.js";
+import { sha256 } from "../../dist/system/digest.js";
 import { needsSamples, SAMPLES } from "../support/wiki.js";
 import { assertSafe } from "./safe.js";
 
@@ -52,6 +53,16 @@ test("every real lead gives whole sentences and nothing else", needsSamples, () 
     if (title !== "Mike Potts") assert.match(texts.summary, /\.$/, title);
   }
 });
+
+test(
+  "the number of the text rules changes with what they give, so that it reaches old jobs",
+  needsSamples,
+  () => {
+    const pairs = records(gunzipSync(readFileSync(join(SAMPLES, "leads/pairs.ndjson.gz"))));
+    const texts = pairs.map(({ html, lang }) => textsOf(proseOf(html), lang));
+    assert.deepEqual([TEXT_RULES, sha256(JSON.stringify(texts)).slice(0, 12)], [1, "be0363b03a21"]);
+  },
+);
 
 test("real files get their titles and authors", needsSamples, () => {
   const credits = ["atlas-imageinfo-2026.json", "cccatalog-wmc_pretty1.json"]

@@ -152,6 +152,37 @@ test("a summary ends with a whole sentence, in any script", () => {
   }
 });
 
+test("a summary never ends at an abbreviation, listed or not", () => {
+  for (const [language, first, before, after] of [
+    ["en", "It is a lake.", "It is named for Adm.", "Quillon, who"],
+    ["en", "It is a lake.", "It is named for Adm.", "De Ruyter, who"],
+    ["en", "It is a lake.", 'It is named for <a href="./Admiral">Adm</a>.', "Quillon, who"],
+    ["en", "It is a lake.", "It lies on Hwy.", "12, which"],
+    ["en", "It is a lake.", "It was seen by Lieut.", "Hill, who"],
+    ["en", "It is a lake.", "It was built by Messrs.", "Quillon, who"],
+    ["de", "Er ist ein See.", "Er gehörte dem österr.", "Maler Alt, der"],
+    ["de", "Er ist ein See.", "Er gehörte der niederländ.", "Krone, die"],
+    ["de", "Er ist ein See.", "Er gehörte Generalmaj.", "Alt, der"],
+    ["es", "Es un lago.", "Es del Excmo.", "Ayuntamiento, que"],
+    ["fr", "Il est grand.", "Il fut au Maréch.", "Dupont, qui"],
+    ["pl", "To jest jezioro.", "Odkrył je kadm.", "Nowak, który"],
+    ["ru", "Это озеро.", "Его открыл акад.", "Петров, который"],
+    ["el", "Είναι λίμνη.", "Ανήκει στον Στρατ.", "Παπά, που"],
+    ["ta", "இது ஒரு ஏரியாகும்.", "இதை திரு.", "ராமன்"],
+  ]) {
+    const start = Array(Math.ceil(300 / first.length))
+      .fill(first)
+      .join(" ");
+    assert.equal(
+      summary(`<p>${start} ${before} ${after} ${"x ".repeat(150)}end.</p>`, language),
+      start,
+      before,
+    );
+  }
+  const long = "Long ".repeat(97);
+  assert.equal(summary(`<p>${long}by Adm. Quillonshire ${long}lake.</p>`), `${long}by…`);
+});
+
 test("a summary runs over paragraphs, takes a list that ends its sentence, and cuts an endless one", () => {
   const list = "<ul><li>Nordau</li><li>Sudau.</li></ul>";
   assert.equal(summary(`${ORLEN}<p>By it lie:</p>${list}`), "Orlen is a lake. By it lie: Nordau; Sudau.");

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { parseMarkup } from "../../dist/model/markup.js";
 import { noticesOf, readPageStart } from "../../dist/sources/wikipedia/lead.js";
+import { proseOfMarkup } from "../../dist/sources/wikipedia/prose.js";
 import { fuzzing } from "../support/fuzz.js";
 
 const escaped = (text) =>
@@ -67,15 +69,17 @@ test("the lead is the tree up to the first h2, and a page that is cut inside it 
   );
 });
 
-test("the offsets give the lead's untouched markup", () => {
+test("the lead is parsed once, and its markup keeps every attribute", () => {
   const lead = `<section data-mw-section-id=0><p style='x' dir=rtl>é &amp; 😀</p>`;
   for (const [rest, expected] of [
     ["</section>", `${lead}</section>`],
     ["<h2>A</h2></section>", lead],
   ]) {
     const html = `<body>😀${lead}${rest}</body>`;
-    const { leadStart, leadEnd } = readPageStart(html);
-    assert.equal(html.slice(leadStart, leadEnd), expected);
+    assert.deepEqual(
+      readPageStart(html).markup,
+      parseMarkup(expected, () => false),
+    );
   }
 });
 
@@ -83,9 +87,9 @@ test("after an empty section 0, the lead is a pseudo-section's text before the f
   const section = (id, content) => `<section data-mw-section-id="${id}">${content}</section>`;
   const empty = section(0, '<style>p>b{}</style>\n<span class="a"></span>');
   const pseudo = section(-1, "<p>Lead</p><h3>First</h3><p>More</p>");
-  const { lead, leadStart, leadEnd } = readPageStart(empty + pseudo);
+  const { lead, markup } = readPageStart(empty + pseudo);
   assert.equal(lead, section(-1, "<p>Lead</p>"));
-  assert.equal((empty + pseudo).slice(leadStart, leadEnd), '<section data-mw-section-id="-1"><p>Lead</p>');
+  assert.equal(proseOfMarkup(markup), "<p>Lead</p>");
   assert.equal(readPageStart(empty + pseudo.slice(0, 40)).lead, undefined);
 
   assert.equal(readPageStart(section(0, "Own") + pseudo).lead, section(0, "Own"));

@@ -84,5 +84,7 @@ function shifted(text: string, { plain, forms, sign }: Script): string {
 /** The start of a sentence that is too long, up to a space or a comma if one is near. */
 function shortened(sentence: string): string {
   const start = sentence.slice(0, LENGTH).replace(/[\ud800-\udbff]$/, "");
-  return `${start.replace(/[\s,;，、]+[^\s,;，、]{0,40}$/, "")}…`;
+  const whole = start.replace(/[\s,;，、]+[^\s,;，、]{0,40}$/, "");
+  // A dot within a sentence is that of an abbreviation.
+  return `${whole.replace(/(?:[\s,;]+\S{1,40}\.){1,5}$/, "")}…`;
 }

@@ -1,4 +1,6 @@
 import { Parser } from "htmlparser2";
+import { type Markup, MarkupBuilder } from "../../model/markup.js";
+import { isBoilerplate } from "./boilerplate.js";
 
 const KEPT_ATTRIBUTES = new Set([
   "href",
@@ -31,13 +33,15 @@ export interface PageStart {
   isRedirect: boolean;
   /** Absent if the page has no lead, or ends inside it. */
   lead?: string;
-  /** With `lead`: where its untouched markup lies in the HTML. One that a heading ends lacks its end tags. */
-  leadStart?: number;
+  /** With `lead`: the same with all attributes and without boilerplate, to make its prose from. */
+  markup?: Markup[];
+  /** With `lead`: where it ends in the HTML. */
   leadEnd?: number;
 }
 
 function escaped(text: string): string {
-  return text.replace(/[&<>"]/g, (character) => ESCAPES[character]);
+  // Few texts have any, and the test costs less than the replacement.
+  return /[&<>"]/.test(text) ? text.replace(/[&<>"]/g, (character) => ESCAPES[character]) : text;
 }
 
 /** How to tell a lead's element, and the headings that end it early. */
@@ -68,8 +72,8 @@ export function readPageStart(html: string): PageStart {
   const page = readLead(html, 0, hasSections ? SECTION_ZERO : PARSER_OUTPUT);
   if (page.leadEnd === undefined || !STARTS_PSEUDO_SECTION.test(html.slice(page.leadEnd))) return page;
   if (hasText(page.lead ?? "")) return page;
-  const { lead, leadStart, leadEnd } = readLead(html, page.leadEnd, PSEUDO_SECTION);
-  return lead === undefined || hasText(lead) ? { ...page, lead, leadStart, leadEnd } : page;
+  const { lead, markup, leadEnd } = readLead(html, page.leadEnd, PSEUDO_SECTION);
+  return lead === undefined || hasText(lead) ? { ...page, lead, markup, leadEnd } : page;
 }
 
 /** Of a lead as we write it, in which only tags and raw text have angle brackets. */
@@ -80,12 +84,12 @@ function hasText(lead: string): boolean {
 function readLead(html: string, from: number, rule: LeadRule): PageStart {
   const page: PageStart = { isRedirect: false };
   const open: string[] = [];
+  const builder = new MarkupBuilder(isBoilerplate);
   let lead = "";
-  let start = 0;
   let depth = 0;
   const endLead = (end: number): void => {
     page.lead = lead + open.reverse().map(endTag).join("");
-    page.leadStart = from + start;
+    page.markup = builder.top;
     page.leadEnd = from + end;
     open.length = 0;
     parser.pause();
@@ -102,16 +106,18 @@ function readLead(html: string, from: number, rule: LeadRule): PageStart {
           page.isRedirect = true;
         if (open.length === 0 && !rule.starts(name, attributes)) return;
         if (rule.heading.test(name)) return endLead(parser.startIndex);
-        if (open.length === 0) start = parser.startIndex;
-        const kept = Object.entries(attributes).filter(([attribute]) => KEPT_ATTRIBUTES.has(attribute));
-        lead += `<${name}${kept.map(([attribute, value]) => ` ${attribute}="${escaped(value)}"`).join("")}>`;
+        builder.onopentag(name, attributes);
+        lead += startTag(name, attributes);
         open.push(name);
       },
       ontext(text) {
-        if (open.length > 0) lead += RAW_TEXT_ELEMENTS.has(open[open.length - 1]) ? text : escaped(text);
+        if (open.length === 0) return;
+        builder.ontext(text);
+        lead += RAW_TEXT_ELEMENTS.has(open[open.length - 1]) ? text : escaped(text);
       },
       onclosetag() {
         depth--;
+        builder.onclosetag();
         if (open.length === 1) endLead(parser.endIndex + 1);
         else if (open.length > 1) lead += endTag(open.pop() as string);
       },
@@ -121,6 +127,12 @@ function readLead(html: string, from: number, rule: LeadRule): PageStart {
   // Without `end`, which would close what a page that is cut short has left open.
   parser.write(html.slice(from));
   return page;
+}
+
+function startTag(name: string, attributes: Record<string, string>): string {
+  let tag = `<${name}`;
+  for (const key in attributes) if (KEPT_ATTRIBUTES.has(key)) tag += ` ${key}="${escaped(attributes[key])}"`;
+  return `${tag}>`;
 }
 
 function endTag(name: string): string {

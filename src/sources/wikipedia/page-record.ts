@@ -2,12 +2,13 @@ import type { PageRow } from "../../catalog/pages.js";
 import type { Article, License } from "../../model/fact-types.js";
 import { canonicalJson, FactLimitError, isObject, withinFactLimit } from "../../model/facts.js";
 import { itemNumber } from "../../model/qid.js";
+import { textsOf } from "../../model/text/texts.js";
 import { tidyTitle, titleHash } from "../../model/titles.js";
 import { wikipediaHost, wikipediaLanguage } from "../../model/wikipedias.js";
 import { sha256 } from "../../system/digest.js";
 import type { RenderedPage } from "./api-requests.js";
 import { HtmlTooDeepError, MAX_HTML_DEPTH, noticesOf, readPageStart } from "./lead.js";
-import { proseOf } from "./prose.js";
+import { proseOfMarkup } from "./prose.js";
 
 export type PageRecord = Record<string, unknown> & { name: string };
 
@@ -100,7 +101,7 @@ function checkedPage(record: PageRecord, language: string, api?: string): PageRo
   const faulty = (reason: string, detail: string): PageRow => faultyPage(title, reason, detail, record);
   const html = isObject(record.article_body) ? record.article_body.html : undefined;
   if (typeof html !== "string") return faulty("no_html", "Its record in the snapshot has no HTML.");
-  const { about, pageId: pageid, isRedirect, lead, leadStart, leadEnd } = readPageStart(html);
+  const { about, pageId: pageid, isRedirect, lead, markup = [] } = readPageStart(html);
   if (isRedirect)
     return faulty(
       "redirect_stub",
@@ -140,7 +141,7 @@ function checkedPage(record: PageRecord, language: string, api?: string): PageRo
       revision,
     },
   };
-  const prose = proseOf(html.slice(leadStart, leadEnd));
+  const prose = proseOfMarkup(markup);
   return {
     pageid: article.pageid,
     revision,
@@ -149,7 +150,17 @@ function checkedPage(record: PageRecord, language: string, api?: string): PageRo
     reason: null,
     detail: null,
     article: withinFactLimit(canonicalJson(article)),
-    details: { language, pageid: article.pageid, revision, title, qid, url: article.url, license, prose },
+    details: {
+      language,
+      pageid: article.pageid,
+      revision,
+      title,
+      qid,
+      url: article.url,
+      license,
+      prose,
+      texts: textsOf(prose, language),
+    },
     redirects: redirectNames(record.redirects).map(tidyTitle),
   };
 }

@@ -29,7 +29,11 @@ const IDLE_CLASSES = /^(?:nowrap|wrap|mw-redirect|mw-disambig|external|text|exti
  * `lang`, `dir` and telling classes, and is not yet safe to show.
  */
 export function proseOf(leadHtml: string): string {
-  const lead = parseMarkup(leadHtml, isBoilerplate);
+  return proseOfMarkup(parseMarkup(leadHtml, isBoilerplate));
+}
+
+/** The same of a lead that has been parsed, without its boilerplate. */
+export function proseOfMarkup(lead: Markup[]): string {
   const isTextBox = ({ attributes }: Element): boolean => TEXT_BOXES.test(attributes.class ?? "");
   // A template that leaves a box open has the whole lead inside it.
   return blocksOf(lead, isTextBox) || blocksOf(lead, () => true);

@@ -5,6 +5,7 @@ import { listedLanguages } from "../../catalog/languages.js";
 import { FEEDING_STEPS, failuresOf, stateOf } from "../../catalog/place-subjects.js";
 import { jobSources } from "../../catalog/sources.js";
 import { fingerprintOf } from "../../inputs/file-identity.js";
+import { TEXT_RULES } from "../../model/text/texts.js";
 import { FORMAT_VERSION } from "../../places/formats/format.js";
 import { aboutJobs, defaultLanguages, gapsOf, identitiesIn } from "../../places/job-about.js";
 import { explained, TryLaterError } from "../../system/errors.js";
@@ -113,7 +114,7 @@ function inputsOf(catalog: Catalog): string[] {
 function basisOf(catalogs: Catalog[], { parts, languages, choice, qrank }: Request): string {
   const jobs = catalogs.map((catalog) => [stateOf(catalog), listedLanguages(catalog), jobSources(catalog)]);
   const ranks = qrank === undefined ? null : fingerprintOf(qrank);
-  return JSON.stringify([VERSION, FORMAT_VERSION, jobs, parts, languages, choice, ranks]);
+  return JSON.stringify([VERSION, FORMAT_VERSION, jobs, parts, languages, choice, ranks, TEXT_RULES]);
 }
 
 function estimateOf(job: JobView, catalogs: Catalog[], { format, parts }: Request): Estimate {
