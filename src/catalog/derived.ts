@@ -1,5 +1,6 @@
 // What each step derives, for its restart. A restart of one comes with that of all later ones.
 import type { Catalog } from "../work/catalog.js";
+import { NOT_UPDATED } from "../work/failures.js";
 
 export function dropImported(catalog: Catalog): void {
   catalog.exec(`
@@ -13,7 +14,7 @@ export function dropImported(catalog: Catalog): void {
 export function reopenTags(catalog: Catalog): void {
   catalog.exec(`
     DELETE FROM facts WHERE kind = 'link' AND key IN (SELECT key FROM links WHERE step = 'articles');
-    DELETE FROM failures WHERE step = 'articles' AND kind IN ('link', 'entity');
+    DELETE FROM failures WHERE step = 'articles' AND kind IN ('link', 'entity') AND reason <> '${NOT_UPDATED}';
     UPDATE links SET step = NULL, identity = NULL, item = NULL, entities = NULL, articles = NULL
       WHERE step = 'articles';
     DELETE FROM places WHERE step = 'articles'; DELETE FROM classes WHERE step = 'articles';`);
@@ -32,7 +33,8 @@ export function dropArticles(catalog: Catalog): void {
 
 /** Before a step asks an API again. Whatever still fails gets its row anew. */
 export function dropFailures(catalog: Catalog, step: string): void {
-  catalog.run("DELETE FROM failures WHERE step = ? AND kind IN ('link', 'entity', 'article')", step);
+  const sql = "DELETE FROM failures WHERE step = ? AND kind IN ('link', 'entity', 'article') AND reason <> ?";
+  catalog.run(sql, step, NOT_UPDATED);
 }
 
 /** Import may come to need the items that articles has read, which must then outlive a restart of that. */

@@ -104,6 +104,13 @@ export function pageTexts(catalog: Catalog, { language, pageid }: PageKey): Text
   return prose === undefined ? undefined : textsOf(prose, language);
 }
 
+/** What `putPageDetails` was given. */
+export function storedPage(catalog: Catalog, language: string, pageid: number): ReadPage | undefined {
+  const sql = "SELECT * FROM page_details WHERE language = ? AND pageid = ?";
+  const row = catalog.get<Omit<ReadPage, "license" | "texts"> & { license: string }>(sql, language, pageid);
+  return row && { ...row, license: JSON.parse(row.license), texts: pageTexts(catalog, row) as Texts };
+}
+
 /** By `LANGUAGE:PAGEID`. Only a snapshot lists them, and a page that has none has no row. */
 const REDIRECTS = answers<string[]>("redirects to page");
 

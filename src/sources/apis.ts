@@ -1,20 +1,25 @@
 import type { AnswerStore } from "../cache/answer-store.js";
 import type { Cache } from "../cache/cache.js";
 import { answers, hasUnanswered } from "../catalog/answers.js";
+import { openPrevious } from "../catalog/previous.js";
+import { jobSources } from "../catalog/sources.js";
 import { type Access, warnOfOddContact } from "../net/access.js";
 import { RetryableFailure } from "../net/failures.js";
 import { ActionApi } from "../net/mediawiki/action-api.js";
 import { askSplitting, BATCH_SIZE, type Outcomes } from "../net/mediawiki/batches.js";
 import type { Stage } from "../system/progress.js";
 import { clearBusy, noteIfBusy } from "../work/busy.js";
+import type { Catalog } from "../work/catalog.js";
 import type { StepContext } from "../work/context.js";
-import type { Fault } from "../work/failures.js";
+import { type Failure, type Fault, NOT_UPDATED, putFailure } from "../work/failures.js";
 import type { Freshness } from "../work/max-age.js";
 import { Network } from "../work/network.js";
 import { CachedRequest, type Sharing } from "./cached-request.js";
 
 /** What an earlier call failed to get from an API that was up. The kind's name is stored in catalogs. */
 const FAILED = answers<true>("failed lead");
+
+type FactName = Pick<Failure, "kind" | "key">;
 
 /** One kind of request, and what becomes of its answers. */
 export interface BatchRequest<Answer> {
@@ -23,6 +28,8 @@ export interface BatchRequest<Answer> {
   /** Stores an answer. Those of one request are committed together, before the next request. */
   keep(key: string, answer: Answer): void;
   fail(key: string, fault: Fault): void;
+  /** The fact that a key's answer is for. */
+  factOf(key: string): FactName;
   sharing: Sharing<Answer>;
 }
 
@@ -30,7 +37,7 @@ export interface BatchRequest<Answer> {
 export interface ApiTerms {
   access(): Access;
   cache?: Cache;
-  /** Of the cache's answers. The job's own hold until a restart, so that they fit together. */
+  /** Of stored answers. Those that a step has taken hold until a restart, so that they fit together. */
   freshness: Freshness;
 }
 
@@ -38,6 +45,8 @@ export interface ApiTerms {
 export class Apis {
   private connection?: Network;
   private readonly byAddress = new Map<string, ActionApi>();
+  private readonly previous?: Catalog;
+  private readonly previousApis: (string | undefined)[];
   private hasFailed = false;
   /** By key: first failures, which may yet turn out to be an outage. */
   private readonly newFailures = new Map<string, RetryableFailure>();
@@ -45,7 +54,10 @@ export class Apis {
   private constructor(
     private readonly context: StepContext,
     private readonly terms: ApiTerms,
-  ) {}
+  ) {
+    this.previous = openPrevious(context.work);
+    this.previousApis = this.previous ? jobSources(this.previous).map(({ api }) => api) : [];
+  }
 
   /** `work` must ask again for all that an earlier call left unanswered. */
   static async during<Result>(
@@ -64,6 +76,7 @@ export class Apis {
       throw error;
     } finally {
       apis.connection?.close();
+      apis.previous?.close();
     }
   }
 
@@ -81,6 +94,11 @@ export class Apis {
     return this.network.answersOf(new URL(address));
   }
 
+  /** The job's catalog from before its update, if that has answers of this API. */
+  previousAt(address: string): Catalog | undefined {
+    return this.previousApis.includes(address) ? this.previous : undefined;
+  }
+
   at(address: string): ActionApi {
     const api = this.byAddress.get(address) ?? new ActionApi(this.network.client, new URL(address));
     this.byAddress.set(address, api);
@@ -95,7 +113,7 @@ export class Apis {
   }
 
   hasFailedBefore(key: string): boolean {
-    return FAILED.get(this.context.catalog, key) === true;
+    return [this.context.catalog, this.previous].some((catalog) => catalog && FAILED.get(catalog, key));
   }
 
   /** Like `unanswered`, for a request. `key` names what was asked among all that the step asks. */
@@ -106,21 +124,27 @@ export class Apis {
     return this.unanswered(failure);
   }
 
+  /** Records that a fact keeps the answer that it had before the update. */
+  notUpdated(fact: FactName, { detail }: Fault): void {
+    const { catalog, step } = this.context;
+    putFailure(catalog, step, { ...fact, reason: NOT_UPDATED, detail: `The older answer stays. ${detail}` });
+  }
+
   /** Ends with each key kept or failed. */
   async askEach<Answer>(keys: string[], given: BatchRequest<Answer>, stage?: Stage): Promise<void> {
     if (keys.length === 0) return;
-    const { address, kind, keyOf } = given.sharing;
-    const store = this.answersAt(address);
-    const shared = store && new CachedRequest(store, given.sharing, this.freshness);
+    const { address } = given.sharing;
+    const stores = { cache: this.answersAt(address), previous: this.previousAt(address) };
+    const stored = new CachedRequest(this.context, stores, given.sharing, this.freshness);
     const recalled = (key: string, answer: Answer): void => {
       given.keep(key, answer);
       stage?.advance();
     };
-    const due = shared ? await shared.recall(this.context, keys, recalled) : [...keys];
+    const due = await stored.recall(keys, recalled);
     const request = {
       ...given,
       keep(key: string, answer: Answer): void {
-        shared?.put(key, answer);
+        stored.put(key, answer);
         given.keep(key, answer);
       },
     };
@@ -129,9 +153,14 @@ export class Apis {
       const batch = due.splice(0, BATCH_SIZE);
       const outcomes = await askSplitting(batch, (some) => this.askAndKeep(some, request));
       for (const [key, outcome] of outcomes) {
-        if (outcome instanceof RetryableFailure)
-          request.fail(key, this.failed(`${address} ${kind} ${keyOf?.(key) ?? key}`, outcome));
         stage?.advance();
+        if (!(outcome instanceof RetryableFailure)) continue;
+        const fault = this.failed(stored.nameOf(key), outcome);
+        const older = stored.previous(key);
+        if (older) {
+          this.notUpdated(given.factOf(key), fault);
+          this.context.catalog.transaction(() => given.keep(key, older.value));
+        } else given.fail(key, fault);
       }
       // The API cuts an answer that is too large, and gives up on a batch at an id that it cannot parse.
       due.unshift(...batch.filter((key) => !outcomes.has(key)));

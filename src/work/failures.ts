@@ -11,6 +11,9 @@ export interface Failure {
   detail: string;
 }
 
+/** The reason of a row that stands beside its fact: an update has kept the older answer. Only a restart drops it. */
+export const NOT_UPDATED = "not_updated";
+
 export type Fault = Pick<Failure, "reason" | "detail">;
 
 export function putFailure(catalog: Catalog, step: string, { kind, key, reason, detail }: Failure): void {
@@ -22,7 +25,7 @@ export function putFailure(catalog: Catalog, step: string, { kind, key, reason, 
 }
 
 export function clearFailure(catalog: Catalog, kind: string, key: string): void {
-  catalog.run("DELETE FROM failures WHERE kind = ? AND key = ?", kind, key);
+  catalog.run("DELETE FROM failures WHERE kind = ? AND key = ? AND reason <> ?", kind, key, NOT_UPDATED);
 }
 
 export function getFailure(

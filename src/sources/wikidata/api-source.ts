@@ -14,7 +14,7 @@ import type { Fault } from "../../work/failures.js";
 import type { Apis, BatchRequest } from "../apis.js";
 import type { Sharing } from "../cached-request.js";
 import { askItemPages, askItems, askItemsByTitle, askRevisions, type ItemPage } from "./api-requests.js";
-import { foundItem } from "./found-item.js";
+import { foundItem, storedItem } from "./found-item.js";
 import type { Item } from "./item.js";
 import { wantedSitelinks } from "./item-reader.js";
 import { storeItem } from "./item-source.js";
@@ -31,6 +31,21 @@ const NOT_ASKED: Fault = { reason: "not_asked", detail: "The API has not been as
 
 const numberOf = (id: string): number => itemNumber(id) as number;
 const sitelinkKey = (site: string, title: string): string => `${site}:${title}`;
+const entityFact = (key: string): { kind: string; key: string } => ({ kind: "entity", key });
+
+/** What `askItems` gave a job for an id. */
+function itemIn(catalog: Catalog, id: string): Item | null | undefined {
+  const answer = NO_ITEM.get(catalog, id);
+  if (answer === undefined) return storedItem(catalog, numberOf(id));
+  return (typeof answer === "number" && storedItem(catalog, answer)) || null;
+}
+
+/** What `askItemPages` gave a job for an id, up to its first redirect. */
+function itemPageIn(catalog: Catalog, id: string): ItemPage | undefined {
+  const answer = NO_ITEM.get(catalog, id);
+  if (typeof answer === "number") return { redirects: [{ from: id, to: qidOf(answer) }] };
+  return answer === "missing" ? { redirects: [], absent: id } : undefined;
+}
 
 /** The redirects that the API has shown a job. */
 export function answeredRedirects(catalog: Catalog): ItemRedirects {
@@ -84,7 +99,8 @@ class AskedItems implements Items {
     this.titles = numberSet(wanted.titles.toArray());
     indexSitelinks(context.catalog);
     await this.load([...wanted.items.toArray()]);
-    for (const [site, titles] of await this.unmatchedTitles()) {
+    for (const [language, titles] of await this.unmatchedTitles()) {
+      const site = siteOf(language);
       await this.askEach([...titles], `asking Wikidata for titles of ${site}`, "titles", {
         ask: (some) => askItemsByTitle(this.api, site, some),
         keep: (title, item) => {
@@ -92,8 +108,14 @@ class AskedItems implements Items {
           SITELINKS.set(context.catalog, context.step, sitelinkKey(site, title), true);
         },
         fail: (title, fault) => this.faults.set(sitelinkKey(site, title), fault),
+        factOf: (title) => ({ kind: "link", key: `wikipedia:${language}:${title}` }),
         sharing: {
           ...this.sharingOfItems("sitelink", (_, item) => qidOf(item.id)),
+          answerIn(previous, title) {
+            const item = itemWithSitelink(previous, site, title);
+            if (item !== undefined) return storedItem(previous, item);
+            return SITELINKS.get(previous, sitelinkKey(site, title)) && null;
+          },
           keyOf: (title) => sitelinkKey(site, title),
         },
       });
@@ -161,12 +183,16 @@ class AskedItems implements Items {
         if (item?.id !== numberOf(id)) this.keepNoItem(id, item?.id ?? "unseen");
       },
       fail: (id, fault) => this.faults.set(id, fault),
-      sharing: this.sharingOfItems("item", (id) => id),
+      factOf: entityFact,
+      sharing: { ...this.sharingOfItems("item", (id) => id), answerIn: itemIn },
     });
   }
 
   /** An old item holds if the id that `idOf` gives still leads to it, at that revision: a deletion lowers it. */
-  private sharingOfItems(kind: string, idOf: (key: string, item: Item) => string): Sharing<Item | null> {
+  private sharingOfItems(
+    kind: string,
+    idOf: (key: string, item: Item) => string,
+  ): Omit<Sharing<Item | null>, "answerIn"> {
     return {
       address: this.address,
       kind,
@@ -189,7 +215,8 @@ class AskedItems implements Items {
       ask: (ids) => askItemPages(this.api, ids),
       keep: (id, page) => this.keepPage(id, page),
       fail: (id, fault) => this.faults.set(id, fault),
-      sharing: { address: this.address, kind: "item-page" },
+      factOf: entityFact,
+      sharing: { address: this.address, kind: "item-page", answerIn: itemPageIn },
     });
     return unseen.length > 0;
   }
@@ -204,10 +231,10 @@ class AskedItems implements Items {
     await this.apis.askEach(keys, request, this.context.report.stage(name, { total: keys.length, unit }));
   }
 
-  /** By site: the titles of each open tag that come before its first known sitelink. */
+  /** By language: the titles of each open tag that come before its first known sitelink. */
   private async unmatchedTitles(): Promise<Map<string, Set<string>>> {
     const { catalog } = this.context;
-    const bySite = new Map<string, Set<string>>();
+    const byLanguage = new Map<string, Set<string>>();
     await this.context.forEach(openLinks(catalog, "wikipedia:"), (key) => {
       const tag = parseLink(key);
       if (!("titles" in tag) || tag.namesSection) return;
@@ -215,10 +242,10 @@ class AskedItems implements Items {
       for (const title of tag.titles) {
         if (itemWithSitelink(catalog, site, title) !== undefined) return;
         if (SITELINKS.get(catalog, sitelinkKey(site, title))) continue;
-        bySite.set(site, (bySite.get(site) ?? new Set<string>()).add(title));
+        byLanguage.set(tag.language, (byLanguage.get(tag.language) ?? new Set<string>()).add(title));
       }
     });
-    return bySite;
+    return byLanguage;
   }
 
   private keepItem(item: Item): void {

@@ -1,4 +1,5 @@
-import { type FactRow, factRow } from "../../catalog/facts.js";
+import { itemDetails } from "../../catalog/details.js";
+import { type FactRow, factRow, presentFact } from "../../catalog/facts.js";
 import type { ItemRow } from "../../catalog/items.js";
 import type { Entity, Label } from "../../model/fact-types.js";
 import { FactLimitError } from "../../model/facts.js";
@@ -8,7 +9,8 @@ import { qidOf } from "../../model/qid.js";
 import { targetsOf } from "../../model/statements.js";
 import { articleKey } from "../../model/titles.js";
 import { siteOf } from "../../model/wikipedias.js";
-import type { Item, Sitelink, UnreadableItem } from "./item.js";
+import type { Catalog } from "../../work/catalog.js";
+import { type Item, RAW_LABELS, type Sitelink, type UnreadableItem } from "./item.js";
 
 /** An item ready for the catalog, or the reason why it cannot be. `details` is an ItemDetails, as JSON. */
 export type FoundItem =
@@ -84,4 +86,23 @@ export function foundItem(item: Item, sitelinks: Sitelink[], languages: readonly
     if (error instanceof FactLimitError) return { id, sitelinks, unreadable: error.message };
     throw error;
   }
+}
+
+/** The reverse of `foundItem`: the item that a catalog's rows were made of. */
+export function storedItem(catalog: Catalog, id: number): Item | undefined {
+  const details = itemDetails(catalog, id);
+  const entity = presentFact(catalog, "entity", qidOf(id))?.entity;
+  if (!details || !entity) return undefined;
+  const labels = Object.entries(entity.labels).filter(
+    ([language, label]) => RAW_LABELS.includes(language) && !label?.["for-language"],
+  );
+  const sitelinks = Object.entries(details.sitelinks);
+  return {
+    id,
+    revision: entity.lastrevid,
+    labels: Object.fromEntries(labels),
+    claims: entity.claims,
+    sitelinks,
+    details,
+  };
 }

@@ -5,7 +5,7 @@ import { briefStatements, cutStatements, type Statement } from "../../model/stat
 import { isWikipediaSite } from "../../model/wikipedias.js";
 
 /** A fact has the labels in these languages just as the dump gives them. */
-const RAW_LABELS = ["en", "de", "fr", "es", "mul"];
+export const RAW_LABELS = ["en", "de", "fr", "es", "mul"];
 
 const each = (keys: readonly string[], choice: Choice): Record<string, Choice> =>
   Object.fromEntries(keys.map((key) => [key, choice]));

@@ -10,6 +10,7 @@ import {
   unreadThings,
   wantLanglinks,
 } from "../../catalog/pages.js";
+import { articleKey } from "../../model/titles.js";
 import { RetryableFailure } from "../../net/failures.js";
 import type { Outcomes } from "../../net/mediawiki/batches.js";
 import type { StepContext } from "../../work/context.js";
@@ -77,7 +78,18 @@ export class ApiLanglinks implements LanglinksSource {
         // The stored parts may be what spoils it.
         BEGUN.clear(catalog, language);
       },
-      sharing: { address: this.address, kind: "langlinks", keyOf: (title) => `${ids.get(title)} ${title}` },
+      factOf: (title) => ({ kind: "article", key: articleKey(language, title) }),
+      sharing: {
+        address: this.address,
+        kind: "langlinks",
+        keyOf: (title) => `${ids.get(title)} ${title}`,
+        answerIn(previous, title) {
+          const pageid = ids.get(title) as number;
+          if (!roundOf(previous, "langlinks", language, pageid)) return undefined;
+          const links = Object.entries(langlinksOf(previous, language, pageid));
+          return { pageid, title, langlinks: links.map(([lang, title]) => ({ lang, title })) };
+        },
+      },
     });
   }
 

@@ -1,4 +1,5 @@
 import { answers } from "../../catalog/answers.js";
+import { storedPage } from "../../catalog/details.js";
 import {
   countUnread,
   markRead,
@@ -10,6 +11,7 @@ import {
 import { articleKey, tidyTitle, titleFault } from "../../model/titles.js";
 import { type Outcome, outcomeOf, RetryableFailure } from "../../net/failures.js";
 import { inBatches } from "../../net/mediawiki/batches.js";
+import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import type { Fault } from "../../work/failures.js";
 import type { Apis } from "../apis.js";
@@ -114,8 +116,16 @@ export class ApiPages implements Pages {
       fail: (tidied, fault) => {
         for (const title of titles) if (tidyTitle(title) === tidied) this.faults.set(title, fault);
       },
+      factOf: (title) => ({ kind: "article", key: this.keyOf(title) }),
       // The answer names the page's revision, so asking again is the check of the lead too.
-      sharing: { address: this.address, kind: "title" },
+      sharing: {
+        address: this.address,
+        kind: "title",
+        answerIn: (previous, title) => {
+          const target = TITLES.get(previous, this.keyOf(title));
+          return target === "missing" ? null : target && { ...target, langlinks: [] };
+        },
+      },
     });
   }
 
@@ -125,16 +135,29 @@ export class ApiPages implements Pages {
     const pageKey = `${language}:${target.pageid}`;
     const hasFailedBefore = this.apis.hasFailedBefore(pageKey);
     context.checkDisk();
+    const older = this.previousLead(target);
     const page = await this.apis.network.fetchOnce<Outcome<PageRow | null>>(
       () => this.recallLead(target),
-      () => outcomeOf(this.fetchLead(target, hasFailedBefore)),
+      async () =>
+        older && isCurrent(older, target) ? older : outcomeOf(this.fetchLead(target, hasFailedBefore)),
     );
-    if (page instanceof RetryableFailure) {
-      this.faults.set(target.pageid, this.apis.failed(pageKey, page));
-      return;
-    }
     if (!page) return this.askAgain(title, target);
-    catalog.transaction(() => putPage(catalog, language, page, []));
+    catalog.transaction(() => {
+      if (!(page instanceof RetryableFailure)) return putPage(catalog, language, page, []);
+      const fault = this.apis.failed(pageKey, page);
+      if (!older) return void this.faults.set(target.pageid, fault);
+      this.apis.notUpdated({ kind: "article", key: this.keyOf(title) }, fault);
+      putPage(catalog, language, older, []);
+    });
+  }
+
+  /** The page as the job had it before its update. */
+  private previousLead({ pageid }: Target): PageRow | undefined {
+    const previous = this.apis.previousAt(this.address);
+    const page = previous && pageWithId(previous, this.language, pageid);
+    return page?.article
+      ? { ...page, details: storedPage(previous as Catalog, this.language, pageid) }
+      : undefined;
   }
 
   private recallLead(target: Target): PageRow | undefined {
@@ -168,6 +191,11 @@ export class ApiPages implements Pages {
     }
     this.changed.add(title);
   }
+}
+
+/** A page gains and loses its item without an edit. */
+function isCurrent(page: PageRow, { revision, qid }: Target): boolean {
+  return page.revision === revision && page.qid === (qid ?? null);
 }
 
 /** A page that was edited or moved meanwhile is the same page. */
