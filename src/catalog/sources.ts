@@ -19,6 +19,11 @@ export function sourceDate(step: string, role: string): Note<string> {
   return note(step, `date of ${role}`);
 }
 
+/** The region that an extract's header names. */
+export function extractRegion(role: string): Note<string> {
+  return note("subjects", `region of ${role}`);
+}
+
 /** Each entry that fetch has ever written to inputs.json. It outlives a restart: any other is the user's. */
 export const FETCHED_INPUTS = note<[string, unknown][]>("job", "fetched inputs");
 

@@ -69,7 +69,13 @@ export function valuesOf(place: Partial<PlaceRow> & Pick<Place, "bounds">): (str
 /** What a places file says of itself. */
 export interface About {
   languages: string[];
-  /** `name` is the key in inputs.json. */
-  sources: { name: string; date: string | null; sha256: string | null; api?: string }[];
+  /** `name` is the key in inputs.json, and `region` that of the job which read it. */
+  sources: {
+    name: string;
+    region: string | null;
+    date: string | null;
+    sha256: string | null;
+    api?: string;
+  }[];
   attribution: string;
 }

@@ -56,12 +56,12 @@ const LEVELS_BY_TAGS = LEVELS.flatMap(({ level, tags }) =>
 
 /**
  * They are true of too much, or say something by the way: tourist attraction, architectural structure, building,
- * building complex, cultural property, cultural heritage, geographical feature, territorial entity, settlement, big
+ * building complex, cultural property, cultural heritage, heritage site, geographical feature, territorial entity, settlement, big
  * city, city of millions, college town, border town, colonial power.
  */
 const VAGUE_CLASSES = new Set([
-  570116, 811979, 41176, 1497364, 2065736, 210272, 618123, 56061, 486972, 1549591, 1637706, 1187811, 902814,
-  20181813,
+  570116, 811979, 41176, 1497364, 2065736, 210272, 358, 618123, 56061, 486972, 1549591, 1637706, 1187811,
+  902814, 20181813,
 ]);
 
 /** What places need of an item that they refer to. */

@@ -30,7 +30,7 @@ function sketch(
     ...{ id: `Q${number}`, name: name ?? `Place ${number}`, kind, rank, lon: number, lat: 0 },
     texts: Object.entries({ en, de })
       .filter(([, summary]) => summary !== "no row")
-      .map(([language, summary]) => ({ language, summary, url })),
+      .map(([language, summary]) => ({ language, title: "Title", summary, url })),
     photo: photo ? { ...picture, source_url: photo, credit: photo } : undefined,
   };
 }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Loss, Share } from "../../inspect/diff/compare.js";
+import type { ListedPlace, Loss, Share } from "../../inspect/diff/compare.js";
 import type { DiffResult } from "../../inspect/diff/index.js";
 import { counted, formatCount } from "../../model/units.js";
 import { InputError } from "../../system/errors.js";
@@ -21,20 +21,39 @@ function describeShare(noun: string, { old, gone }: Share): string {
   return `${formatCount(gone)} of ${formatCount(old)} ${noun} (${percent}%)`;
 }
 
-function describeLoss({ id, name, kind, rank, removed, texts, photo }: Loss): string {
-  const lost = [texts.length > 0 && `text in ${texts.join(", ")}`, photo && "photo"].filter(Boolean);
-  const what = removed ? "removed" : `lost its ${lost.join(" and its ")}`;
-  const facts = [kind, `rank ${rank.toFixed(2)}`, id].filter(Boolean);
-  return oneLine(`  ${name ?? "(no name)"}  (${facts.join(", ")}): ${what}`);
+function countOrAll(text: string): number {
+  if (/^(\d+|all)$/i.test(text)) return /\d/.test(text) ? Number(text) : Number.POSITIVE_INFINITY;
+  throw new InvalidArgumentError('Give a whole number, or "all".');
 }
 
-function describe({ added, removed, changed, lost_text, lost_photos, shares, losses }: DiffResult): string {
+function describeLoss({ removed, texts, photo }: Loss): string {
+  const lost = [texts.length > 0 && `text in ${texts.join(", ")}`, photo && "photo"].filter(Boolean);
+  return removed ? "removed" : `lost its ${lost.join(" and its ")}`;
+}
+
+function describeList<Place extends ListedPlace>(
+  what: string,
+  places: Place[],
+  detailOf?: (place: Place) => string,
+): string[] {
+  const lines = places.map((place) => {
+    const facts = [place.kind, `rank ${place.rank.toFixed(2)}`, place.id].filter(Boolean);
+    const detail = detailOf ? `: ${detailOf(place)}` : "";
+    return oneLine(`  ${place.name ?? "(no name)"}  (${facts.join(", ")})${detail}`);
+  });
+  return lines.length > 0 ? [`The highest-ranked ${what}:`, ...lines] : [];
+}
+
+function describe(result: DiffResult): string {
+  const { added, removed, changed, lost_text, lost_photos, shares } = result;
   const gone = Object.entries(shares).map(([noun, share]) => describeShare(noun, share));
   return [
     `${counted(added, "place")} added, ${formatCount(removed)} removed, ${formatCount(changed)} changed. ` +
       `Of the changed, ${formatCount(lost_text)} lost a text and ${formatCount(lost_photos)} their photo.`,
     `Gone: ${gone.join("; ")}.`,
-    ...(losses.length > 0 ? ["The highest-ranked losses:", ...losses.map(describeLoss)] : []),
+    ...describeList("losses", result.losses, describeLoss),
+    ...describeList("additions", result.additions),
+    ...describeList("changes", result.changes, ({ fields }) => fields.join(", ")),
   ].join("\n");
 }
 
@@ -44,7 +63,11 @@ export function addDiff(program: Command): void {
     example: "wiki diff november.gpkg december.gpkg --max-loss 5",
   })
     .option("--max-loss <percent>", "exit with 2 if more of the places, texts or photos is gone", percentage)
-    .addOption(limitOption("the most losses to list (default: 20)", 0, 100_000))
+    .addOption(
+      limitOption('the most losses, additions and changes to list, or "all" (default: 20)').argParser(
+        countOrAll,
+      ),
+    )
     .action(
       action<{ maxLoss?: number; limit?: number }, [string, string]>(async (call, earlier, later) => {
         const { diff } = await import("../../inspect/diff/index.js");

@@ -12,7 +12,7 @@ const DEFAULT_LIMIT = 20;
 export interface DiffOptions extends Record<SideName, string> {
   /** The percentage of the places, of the texts and of the photos that may be gone. */
   maxLoss?: number;
-  /** How many losses to list. */
+  /** How many places to list of the losses, of the additions and of the changes. It may be Infinity. */
   limit?: number;
   signal?: AbortSignal;
   onProgress?: (event: ProgressEvent) => void;

@@ -53,8 +53,8 @@ export async function attachShards(
   return {
     path,
     languages,
-    placeContent: (alias) => `${alias}.content, ${alias}.photo`,
+    placeFields: { item: (alias) => `${alias}.content`, photo: (alias) => `${alias}.photo` },
     hasPhoto: (alias) => `${alias}.photo NOT NULL`,
-    textContent: (alias) => `${alias}.summary`,
+    textFields: { article: (alias) => `${alias}.summary` },
   };
 }

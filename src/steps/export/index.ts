@@ -7,7 +7,7 @@ import { jobSources } from "../../catalog/sources.js";
 import { fingerprintOf } from "../../inputs/file-identity.js";
 import { TEXT_RULES } from "../../model/text/texts.js";
 import { FORMAT_VERSION } from "../../places/formats/format.js";
-import { aboutJobs, defaultLanguages, gapsOf, identitiesIn } from "../../places/job-about.js";
+import { aboutJobs, datesApart, defaultLanguages, gapsOf, identitiesIn } from "../../places/job-about.js";
 import { explained, TryLaterError } from "../../system/errors.js";
 import { replaceFile } from "../../system/files.js";
 import { checkedOutputFile } from "../../system/output-file.js";
@@ -133,6 +133,7 @@ async function writeFile(context: StepContext, catalogs: Catalog[], request: Req
   const basis = basisOf(catalogs, request);
   for (const catalog of catalogs)
     for (const gap of gapsOf(catalog, request.languages)) context.report.warn(gap);
+  for (const warning of datesApart(catalogs)) context.report.warn(warning);
   const languages = request.languages ?? defaultLanguages(catalogs);
   const identities = identitiesIn(catalogs);
   const works = catalogs.map(({ work }) => work);

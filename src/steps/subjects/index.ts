@@ -22,6 +22,7 @@ import { dropPin, listPins } from "../../work/pin-store.js";
 import { InputComparison } from "../../work/pinned-inputs.js";
 import type { Foresight, Plan, Skipped, Step } from "../../work/step.js";
 import { type SubjectsRequest, writeSubjects } from "./extract.js";
+import { noteHeaders } from "./header.js";
 import { checkExtract, findOsmium } from "./osmium.js";
 import { previewSubjects, removeAbandonedPreviews } from "./preview.js";
 
@@ -194,6 +195,7 @@ async function writeAnew(
   for (const { role } of listPins(catalog, step)) dropPin(catalog, step, role);
   const pinned = Object.values(comparison.pin(context));
   const counts = await writeSubjects(context, request);
+  await noteHeaders(context, request.extracts);
   for (const input of pinned) {
     await input.digest();
     await input.requireUntouched();
