@@ -60,7 +60,7 @@ function realLeads() {
   const lines = pairs.toString().trim().split("\n");
   return lines
     .map((line) => proseOf(JSON.parse(line).html))
-    .map((prose) => ({ prose, texts: textsOf(prose, "en") }));
+    .map((prose) => ({ prose, texts: { ...textsOf(prose, "en"), notices: "" } }));
 }
 
 function putPresent(catalog, step, kind, key, identity, fields) {

@@ -14,10 +14,15 @@ export type PageDetails = Pick<
   "language" | "pageid" | "revision" | "title" | "qid" | "url" | "license"
 >;
 
+export interface PageTexts extends Texts {
+  /** Its fact's `original_notices`, where they are at hand without reading that. */
+  notices?: string | null;
+}
+
 export interface ReadPage extends PageDetails {
   /** Its lead, cut down to the prose. It is kept so that later rules can make the texts again. */
   prose: string;
-  texts: Texts;
+  texts: PageTexts;
 }
 
 const asJson = (value: unknown): string | null => JSON.stringify(value) ?? null;
@@ -85,16 +90,16 @@ export function putPageDetails(catalog: Catalog, { texts, ...details }: ReadPage
     { ...details, license: JSON.stringify(details.license) },
   );
   catalog.run(
-    "REPLACE INTO page_texts (language, pageid, rules, summary, html) VALUES (?, ?, ?, ?, ?)",
-    ...[details.language, details.pageid, TEXT_RULES, texts.summary, texts.html],
+    "REPLACE INTO page_texts (language, pageid, rules, summary, html, notices) VALUES (?, ?, ?, ?, ?, ?)",
+    ...[details.language, details.pageid, TEXT_RULES, texts.summary, texts.html, texts.notices ?? null],
   );
 }
 
 /** A page's texts by today's rules. */
-export function pageTexts(catalog: Catalog, { language, pageid }: PageKey): Texts | undefined {
+export function pageTexts(catalog: Catalog, { language, pageid }: PageKey): PageTexts | undefined {
   const ofPage = "WHERE language = ? AND pageid = ?";
-  const stored = catalog.get<Texts>(
-    `SELECT summary, html FROM page_texts ${ofPage} AND rules = ?`,
+  const stored = catalog.get<PageTexts>(
+    `SELECT summary, html, notices FROM page_texts ${ofPage} AND rules = ?`,
     language,
     pageid,
     TEXT_RULES,

@@ -201,7 +201,7 @@ const VERSION_3 = `
   -- What was made of a page's prose, by the text rules of that number.
   CREATE TABLE page_texts (
     language TEXT NOT NULL, pageid INTEGER NOT NULL, rules INTEGER NOT NULL, summary TEXT NOT NULL,
-    html TEXT NOT NULL, UNIQUE (language, pageid)
+    html TEXT NOT NULL, notices TEXT, UNIQUE (language, pageid)
   );
 `;
 

@@ -28,27 +28,27 @@ export interface DescribedFile {
 
 const LONGEST_TITLE = 150;
 
-/** The credit of an article's text, from the fields of its fact. */
-export function textCredit(article: {
-  title: string;
-  language: string;
-  url: string;
-  license: unknown;
-}): string {
+/** The credit of an article's text, from the fields of its fact. `notices` is the markup of its own attributions. */
+export function textCredit(
+  article: { title: string; language: string; url: string; license: unknown },
+  notices = "",
+): string {
   const { identifier, name, url } = isObject(article.license)
     ? article.license
     : ({} as Record<string, unknown>);
   const address = webAddress(url);
   const version = /[ /-](\d\.\d)\b/.exec(`${identifier} ${address} ${name}`)?.[1];
   const licence = withAddress(version ? `CC BY-SA ${version}` : "CC BY-SA", address);
+  const added = notices && [...new Set(visibleLines(notices))].join(" ");
   const source = `Wikipedia (${wikipediaHost(article.language)})`;
-  return `“${article.title}” from ${source}, ${licence}, ${article.url}`;
+  return `“${article.title}” from ${source}, ${licence}, ${article.url}${added ? ` — ${added}` : ""}`;
 }
 
-/** The licence that a `textCredit` names. */
-export function licenceIn(credit: string): { name: string; url?: string } {
-  const [, name = "CC BY-SA", url] = /\), (CC BY-SA[ \d.]*?)(?: \((\S+)\))?, \S+$/.exec(credit) ?? [];
-  return { name, url };
+/** The licence and the notices that a `textCredit` names. */
+export function licenceIn(credit: string): { name: string; url?: string; notices?: string } {
+  const parts = /\), (CC BY-SA[ \d.]*?)(?: \((\S+)\))?, \S+(?: — (.*))?$/.exec(credit);
+  const [, name = "CC BY-SA", url, notices] = parts ?? [];
+  return { name, url, notices };
 }
 
 /** How a file must be credited, or why it cannot be used. */

@@ -71,11 +71,12 @@ function pageOf(catalog: Catalog, key: string): PageDetails | undefined {
 }
 
 function textOf({ catalog, key, page }: FoundPage): ArticleText {
-  const { summary, html } =
-    pageTexts(catalog, page) ??
-    textsOf(proseOf(presentFact(catalog, "article", key)?.lead_html ?? ""), page.language);
+  const stored = pageTexts(catalog, page);
+  const fact = typeof stored?.notices === "string" ? undefined : presentFact(catalog, "article", key);
+  const { summary, html } = stored ?? textsOf(proseOf(fact?.lead_html ?? ""), page.language);
+  const credit = textCredit(page, stored?.notices ?? fact?.original_notices);
   const { title, url } = page;
-  return { title, summary: summary || undefined, html: html || undefined, url, credit: textCredit(page) };
+  return { title, summary: summary || undefined, html: html || undefined, url, credit };
 }
 
 export class JobReader {

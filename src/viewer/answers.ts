@@ -45,7 +45,7 @@ export interface CardText {
   language: string;
   name?: string;
   description?: string;
-  article?: { html: string; source: Link; licence: Link };
+  article?: { html: string; source: Link; licence: Link; notices?: string };
 }
 
 /** A place, or an OSM object that is none. */

@@ -15,6 +15,7 @@ function textOf({ language, name, description, title = "", html, url, credit }: 
     html: safeHtml(html, language),
     source: { text: title, url },
     licence: { text: licence.name, url: licence.url },
+    notices: licence.notices,
   };
   return { language, name, description, article };
 }

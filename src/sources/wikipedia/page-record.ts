@@ -159,7 +159,7 @@ function checkedPage(record: PageRecord, language: string, api?: string): PageRo
       url: article.url,
       license,
       prose,
-      texts: textsOf(prose, language),
+      texts: { ...textsOf(prose, language), notices: article.original_notices },
     },
     redirects: redirectNames(record.redirects).map(tidyTitle),
   };

@@ -100,7 +100,7 @@ function lead(html: string): Child[] {
 /** The first of the texts, and a button for each language that has one. */
 function article({ overview, chooseLanguage }: Scene, texts: CardText[]): HTMLElement {
   const [shown] = texts;
-  const { html, source, licence } = shown.article as NonNullable<CardText["article"]>;
+  const { html, source, licence, notices } = shown.article as NonNullable<CardText["article"]>;
   const languages = overview.places?.languages.filter((code) => texts.some((text) => text.language === code));
   const chips = (languages ?? []).map((code) => {
     const chip = button("button", languageName(code), () => chooseLanguage(code));
@@ -110,7 +110,7 @@ function article({ overview, chooseLanguage }: Scene, texts: CardText[]): HTMLEl
     "article",
     chips.length > 1 && Object.assign(el("div.chips", ...chips), { role: "group", ariaLabel: "Language" }),
     ...lead(html),
-    el("p.credit", "From Wikipedia: ", outward(source), " · ", outward(licence)),
+    el("p.credit", "From Wikipedia: ", outward(source), " · ", outward(licence), notices && ` · ${notices}`),
   );
 }
 
