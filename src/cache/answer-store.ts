@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
+import { migratedAnswer, UNROUTED_ANSWERS } from "../migrations/cache.js";
 import { isAhead } from "../system/clock.js";
 import { sha256 } from "../system/digest.js";
 import { codeOf, messageOf } from "../system/errors.js";
@@ -11,11 +12,7 @@ import { bytesOfEntry, type Cache, markUsed } from "./cache.js";
 
 /** The number is the version of an entry's bytes, and of the values of every kind. */
 const FOLDER = "answers-v2";
-/** Version 1 has the same bytes, but does not say whether the service or a gateway answered. */
-const UNROUTED_FOLDER = "answers-v1";
-export const ANSWERS_FOLDERS = [UNROUTED_FOLDER, FOLDER];
-/** The kinds that are used only once the server has named their very revision or upload. */
-const CONFIRMABLE = ["item", "sitelink", "lead", "picture"];
+export const ANSWERS_FOLDERS = [UNROUTED_ANSWERS, FOLDER];
 /** The kind that says what a file once was, which no server can tell again. */
 export const WITHDRAWN = "withdrawn";
 const CHECKSUM_BYTES = 9;
@@ -49,9 +46,7 @@ export class AnswerStore {
 
   get<Value>(kind: string, key: string): Answer<Value> | undefined {
     const own = this.read<Value>(this.pathOf(kind, key), key);
-    if (own || !CONFIRMABLE.includes(kind)) return own;
-    const unrouted = this.read<Value>(this.unroutedPathOf(kind, key), key);
-    return unrouted && { ...unrouted, checkedAt: Number.NEGATIVE_INFINITY };
+    return own ?? migratedAnswer(kind, () => this.read<Value>(this.unroutedPathOf(kind, key), key));
   }
 
   private read<Value>(path: string, key: string): Answer<Value> | undefined {
@@ -124,7 +119,7 @@ export class AnswerStore {
   }
 
   private unroutedPathOf(kind: string, key: string): string {
-    return this.pathOf(kind, key, UNROUTED_FOLDER, this.api);
+    return this.pathOf(kind, key, UNROUTED_ANSWERS, this.api);
   }
 }
 

@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { copyFile, link } from "node:fs/promises";
 import { join } from "node:path";
+import { migratedDigestEntry } from "../migrations/cache.js";
 import type { FileFormat } from "../system/checked-file.js";
 import { PARTIAL_SUFFIX, replaceFile, writeAtomically } from "../system/files.js";
 import { checkOutputFolder } from "../system/output-file.js";
@@ -18,11 +19,8 @@ import { checkOutputFolder } from "../system/output-file.js";
 export const ABANDONED_AFTER_MS = 24 * 3600 * 1000;
 export const PARTIAL_NAME = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\.partial$/;
 
-/** The newest first. Version 2 holds its digest twice, so that a changed digit shows. */
-const DIGEST_ENTRIES = [
-  { version: 2, content: /^([0-9a-f]{64}) \1$/ },
-  { version: 1, content: /^([0-9a-f]{64})$/ },
-];
+/** It holds its digest twice, so that a changed digit shows. */
+const DIGEST_ENTRY = /^([0-9a-f]{64}) \1$/;
 
 /** What a cache entry was derived from. */
 export interface CacheSource {
@@ -78,13 +76,16 @@ export class Cache {
 
   /** The digest that some run has computed for a file with this fingerprint. */
   digestOf(fingerprint: string): string | undefined {
-    return this.digestEntry(fingerprint)?.digest;
+    const digestIn = (entry: string): string | undefined => DIGEST_ENTRY.exec(entry)?.[1];
+    return (
+      digestIn(textOfEntry(this.digestPath(fingerprint))) ??
+      digestIn(migratedDigestEntry(this.folder, fingerprint, textOfEntry))
+    );
   }
 
   async storeDigest(fingerprint: string, digest: string): Promise<void> {
-    const known = this.digestEntry(fingerprint);
-    if (known) return markUsed(known.path);
-    const path = this.digestPath(DIGEST_ENTRIES[0].version, fingerprint);
+    const path = this.digestPath(fingerprint);
+    if (DIGEST_ENTRY.test(textOfEntry(path))) return markUsed(path);
     await writeAtomically(path, `${digest} ${digest}`, { partial: this.newPartial() });
   }
 
@@ -104,17 +105,8 @@ export class Cache {
     return join(this.folder, randomUUID() + PARTIAL_SUFFIX);
   }
 
-  private digestEntry(fingerprint: string): { path: string; digest: string } | undefined {
-    for (const { version, content } of DIGEST_ENTRIES) {
-      const path = this.digestPath(version, fingerprint);
-      const digest = content.exec(bytesOfEntry(path).toString("latin1"))?.[1];
-      if (digest) return { path, digest };
-    }
-    return undefined;
-  }
-
-  private digestPath(version: number, fingerprint: string): string {
-    return join(this.folder, `sha256-v${version}.${fingerprint}`);
+  private digestPath(fingerprint: string): string {
+    return join(this.folder, `sha256-v2.${fingerprint}`);
   }
 
   private async pathOf(format: FileFormat, sources: CacheSource[]): Promise<string> {
@@ -135,6 +127,8 @@ export function bytesOfEntry(path: string): Buffer {
     return Buffer.alloc(0);
   }
 }
+
+const textOfEntry = (path: string): string => bytesOfEntry(path).toString("latin1");
 
 /** An entry's time of modification is that of its last use, which `prune` goes by. */
 export function markUsed(path: string): void {

@@ -1,7 +1,9 @@
 // What lies in a cache, told by the names of its files. Any other file is not ours to count or remove.
+
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { marksNoUse } from "../migrations/cache.js";
 import { codeOf } from "../system/errors.js";
 import { ANSWERS_FOLDERS, WITHDRAWN } from "./answer-store.js";
 import { PARTIAL_NAME } from "./cache.js";
@@ -11,7 +13,7 @@ const PROBE = "[0-9a-f]{16}";
 /** A new kind of side file is listed and pruned once it is named here. */
 const FORMAT = String.raw`(wikidata-index|wikidata-redirects|snapshot-names-[a-z-]+)-v(\d+)`;
 
-const DIGEST = /^sha256-v[12]\.(?:-?\d+-){3}\d+$/;
+const DIGEST = /^sha256-v\d+\.(?:-?\d+-){3}\d+$/;
 const ANSWER = new RegExp(`^${SHA256}$`);
 const WHOLE = new RegExp(String.raw`^${FORMAT}\.(${PROBE}(?:-${PROBE})*)\.(${SHA256}(?:-${SHA256})*)$`);
 const PART = new RegExp(String.raw`^${FORMAT}-slice-v\d+\.(${PROBE})\.of-\d+\.\d+-\d+\.(${SHA256})$`);
@@ -89,8 +91,12 @@ function meaningOf(name: string, wholes: Derived[]): Meaning | undefined {
     ({ version, digests }) => version > entry.version && digests === entry.digests,
   );
   const starts = entry.digests.split("-").map((digest) => digest.slice(0, 12));
-  // The first release, whose formats have version 1, marks no use.
-  return { kind: entry.format, source: starts.join("+"), isSuperseded, isUsedByLink: entry.version === 1 };
+  return {
+    kind: entry.format,
+    source: starts.join("+"),
+    isSuperseded,
+    isUsedByLink: marksNoUse(entry.version),
+  };
 }
 
 function derivedOf(name: string, pattern: RegExp): Derived | undefined {

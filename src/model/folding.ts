@@ -1,8 +1,8 @@
 import { normalized } from "./normal-forms.js";
 import { tidyTitle } from "./titles.js";
 
-// How titles are compared. The page store and the link graph keep what these give, and so does format 1 of
-// the aliases and of the search index: a change here is a new version of each.
+// How titles are compared. The page store and the link graph keep what these give, so a change here is a new
+// version of each.
 
 /** Letters whose stroke or ligature Unicode does not take apart. */
 const PLAIN_LETTERS: Record<string, string> = {

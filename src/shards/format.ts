@@ -42,7 +42,7 @@ export interface ShardIndex {
   /** The common shard first, then by path. */
   shards: ShardEntry[];
   counts: Record<string, number>;
-  /** In order of preference. Absent in older folders, as are the sources. */
+  /** In order of preference. A folder may lack them, and the sources too. */
   languages?: string[];
   /** What the job read, by role. `date` is like 2026-12-01. */
   sources?: { role: string; sha256?: string; api?: string; date?: string }[];

@@ -39,7 +39,7 @@ export function damagedSideFile(path: string, format: FileFormat): InputError {
   return new SideFileDamage(path, format);
 }
 
-/** Returns the file's version: that of the format or an older one. */
+/** Returns the file's version, unless it is newer than the format's. */
 export function checkFormatLine(path: string, head: Buffer, format: FileFormat): number {
   const [, name, digits] = FORMAT_LINE.exec(head.toString("latin1", 0, HEAD_BYTES)) ?? [];
   if (name !== format.name || Number(digits) < 1) throw new SideFileDamage(path, format);

@@ -61,6 +61,16 @@ export function lockWork(work: string, step: string): WorkLock {
   };
 }
 
+/** For a reader that would write if it could. */
+export function lockIfFree(work: string, step: string): WorkLock | undefined {
+  try {
+    return lockWork(work, step);
+  } catch (error) {
+    if (!codeOf(error)) throw error;
+    return undefined;
+  }
+}
+
 /** The process that writes to a work directory now, if any. */
 export function holderOf(work: string): Holder | undefined {
   if (!existsSync(join(work, LOCK_FILE))) return undefined;

@@ -7,7 +7,6 @@ import { PageText } from "../../dist/corpus/search/page-text.js";
 import { queryIndex } from "../../dist/corpus/search/query.js";
 import { makeStore } from "../../dist/corpus/store/make.js";
 import { xmlDump } from "../../fixtures/formats.js";
-import { unpack } from "../release/play.js";
 import { fileWith } from "../support/corpus.js";
 import { DIFFERENT_WORDS, TYPED_FOR } from "../support/spellings.js";
 import { needsSamples, SAMPLES, scratch, wiki } from "../support/wiki.js";
@@ -16,12 +15,6 @@ import { fileOf, WIKTIONARY } from "../support/xml-export.js";
 const pagesOf = (texts) => Object.entries(texts).map(([title, text]) => ({ title, text }));
 const hitsOf = async (work, query, options) => (await queryIndex({ work, query, ...options })).hits;
 const titlesOf = async (...args) => (await hitsOf(...args)).map(({ title }) => title);
-const versionOf = (work) => {
-  const database = new Database(join(work, "search", "index.sqlite"));
-  const version = database.pragma("user_version", { simple: true });
-  database.close();
-  return version;
-};
 
 async function indexOf(dump, options) {
   const work = scratch();
@@ -163,26 +156,6 @@ test("a page on which the parser throws is a failure row, and is found by its ti
   assert.deepEqual((await titlesOf(work, "bad sound")).sort(), ["Bad", "Good"]);
   assert.equal((await makeIndex({ work, reserve: 0 })).failures, 1);
   assert.match((await wiki(["failures", "--work", work, "--json"])).stdout, /"Bad".*unparsable.*too deep/);
-});
-
-test("an index of the first release is kept until --restart, and a half-made one is made again", async () => {
-  const make = async (work, options) => {
-    const events = [];
-    await makeIndex({ work, reserve: 0, onProgress: (event) => events.push(event), ...options });
-    return JSON.stringify(events);
-  };
-  const finished = await unpack("corpus-finished");
-  assert.match(await make(finished), /format 1.*--restart/);
-  assert.equal(versionOf(finished), 1);
-  assert.match((await hitsOf(finished, "ref"))[0].excerpt, /<ref>/);
-  await make(finished, { restart: true });
-  assert.deepEqual([versionOf(finished), await hitsOf(finished, "ref")], [2, []]);
-
-  const half = await unpack("corpus-writing");
-  await make(half, { limited: 1 });
-  assert.equal(versionOf(half), 1);
-  assert.match(await make(half), /made again/);
-  assert.deepEqual(await hitsOf(half, "only5x only47x"), await hitsOf(finished, "only5x only47x"));
 });
 
 test("the public samples are indexed as prose", needsSamples, async () => {

@@ -8,7 +8,7 @@ import fc from "fast-check";
 import { documentsOf } from "../../dist/corpus/search/documents.js";
 import { makeIndex } from "../../dist/corpus/search/make.js";
 import { queryIndex } from "../../dist/corpus/search/query.js";
-import { SPELLING } from "../../dist/corpus/search/spelling.js";
+import { ALPHABET } from "../../dist/corpus/search/spelling.js";
 import { makeStore } from "../../dist/corpus/store/make.js";
 import { xmlDump } from "../../fixtures/formats.js";
 import { fuzzing } from "../support/fuzz.js";
@@ -17,7 +17,7 @@ import { fileOf, WIKTIONARY, wordyPages } from "../support/xml-export.js";
 
 const index = (command, work, ...args) => ["index", command, "--work", work, ...args];
 const pagesOf = (texts) => Object.entries(texts).map(([title, text]) => ({ title, text }));
-const wordsOf = (text) => SPELLING.alphabet.wordsOf(text);
+const wordsOf = (text) => ALPHABET.wordsOf(text);
 const hitsOf = async (work, query, options) => (await queryIndex({ work, query, ...options })).hits;
 const titlesOf = async (...args) => (await hitsOf(...args)).map(({ title }) => title);
 

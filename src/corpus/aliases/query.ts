@@ -1,8 +1,8 @@
-import { lookupKey } from "../../model/folding.js";
+import { openMigratedAliases } from "../../migrations/aliases.js";
 import { tidyTitle } from "../../model/titles.js";
-import { versionOf } from "../../system/sqlite.js";
+import { lockIfFree } from "../../work/lock.js";
 import { keyOf, rowsNamed } from "./matching.js";
-import { explainedDamage, type NameSource, openStore } from "./store.js";
+import { explainedDamage, type NameSource, openStore, storePath } from "./store.js";
 
 /** One place where a name stands. */
 export interface NameOrigin {
@@ -25,17 +25,21 @@ export interface NamedArticle {
  * then redirects.
  */
 export function queryAliases({ work, name }: { work: string; name: string }): { articles: NamedArticle[] } {
-  const store = openStore(work);
+  const store = openMigratedAliases({
+    path: storePath(work),
+    open: () => openStore(work),
+    keyOf,
+    lock: () => lockIfFree(work, "aliases query"),
+  });
   try {
-    const isFirstFormat = versionOf(store) === 1;
     const rows = store
       .prepare<[string, string], { name: string; title: string; source: NameSource; detail: string | null }>(
         `SELECT DISTINCT name, title, source, detail FROM names WHERE key = ?
          ORDER BY name <> ?, source <> 'title', source <> 'redirect', title, source, name, detail`,
       )
-      .all(isFirstFormat ? lookupKey(name) : keyOf(name), tidyTitle(name));
+      .all(keyOf(name), tidyTitle(name));
     const articles = new Map<string, NamedArticle>();
-    for (const { title, detail, ...origin } of isFirstFormat ? rows : rowsNamed(name, rows)) {
+    for (const { title, detail, ...origin } of rowsNamed(name, rows)) {
       const article = articles.get(title) ?? { title, sources: [] };
       articles.set(title, article);
       article.sources.push(

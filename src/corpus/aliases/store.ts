@@ -4,7 +4,6 @@ import { InputError, isSqliteDamage, messageOf } from "../../system/errors.js";
 import { type Database, openDatabase, versionOf } from "../../system/sqlite.js";
 import type { FoundName } from "./names.js";
 
-/** Format 1 differs only in its keys, which are `lookupKey`'s. */
 const STORE_VERSION = 2;
 export const STAGING_VERSION = 1;
 export const STAGING_FILE = "pages.ndjson";

@@ -4,10 +4,8 @@ import { crc32 } from "node:zlib";
 import { InputError, isSqliteDamage, messageOf } from "../../system/errors.js";
 import { type Database, openDatabase, versionOf } from "../../system/sqlite.js";
 import { indexFolder, type Manifest } from "../store/layout.js";
-import { FIRST_SPELLING, SPELLING, type Spelling } from "./spelling.js";
 
-/** Format 1 has the words of the wikitext, in FIRST_SPELLING, and no `prose`. It is only read. */
-export const INDEX_VERSION = 2;
+const INDEX_VERSION = 2;
 
 /**
  * `words` has a row for each of `documents`, under the same id. A document's `part` is its place among those
@@ -54,8 +52,6 @@ export interface DocumentRow {
 export interface Index {
   database: Database;
   progress: Progress;
-  version: number;
-  spelling: Spelling;
 }
 
 /** A field's words as one. No word of a text has a `§` in it, so a label matches only itself, as a whole. */
@@ -72,14 +68,12 @@ export function indexPath(work: string): string {
   return join(indexFolder(work), "index.sqlite");
 }
 
-/** The format of the index's file: 0 if there is none, or its making has not begun. */
-export function versionOfIndex(work: string): number {
-  if (!existsSync(indexPath(work))) return 0;
+/** False while its making has not begun. */
+export function hasIndex(work: string): boolean {
+  if (!existsSync(indexPath(work))) return false;
   const database = openDatabase(indexPath(work), "read");
   try {
-    return versionOf(database);
-  } catch (error) {
-    throw explainedDamage(error, work);
+    return versionOf(database) > 0;
   } finally {
     database.close();
   }
@@ -117,17 +111,11 @@ function open(
   let database: Database | undefined;
   try {
     database = openDatabase(path, readonly ? "read" : "write", { newest: INDEX_VERSION });
-    const version = versionOf(database);
-    prepare(database, version === 0);
+    prepare(database, versionOf(database) === 0);
     const progress = database.prepare("SELECT * FROM progress").get() as Progress;
     if (progress.store !== manifest.checksum)
       throw new InputError(`${path} was made from another store. ${remake(work)}`);
-    return {
-      database,
-      progress,
-      version: version || INDEX_VERSION,
-      spelling: version === 1 ? FIRST_SPELLING : SPELLING,
-    };
+    return { database, progress };
   } catch (error) {
     database?.close();
     throw explainedDamage(error, work);

@@ -1,7 +1,6 @@
-import type { Index } from "./database.js";
 import type { Term } from "./parse-query.js";
-import { variantsIn } from "./spelling.js";
-import { type Alphabet, WordWriter } from "./words.js";
+import { ALPHABET, variantsIn } from "./spelling.js";
+import { WordWriter } from "./words.js";
 
 const CHARACTERS_BEFORE = 60;
 const CHARACTERS_AFTER = 120;
@@ -15,13 +14,12 @@ const ASCII_GAP = "[^a-z0-9\\x80-\\xff]";
 const OPEN_LINE_END = /(?<=[^\s.!?:;,。])\n/g;
 
 /** One line of a text around a match of the longest term that it holds, or else its beginning. */
-export function excerptOf(text: Buffer, terms: Term[], { version, spelling }: Index): string {
-  const at = matchIn(text, terms, spelling.alphabet) ?? 0;
-  const lineEnding = version === 1 ? " " : " · ";
+export function excerptOf(text: Buffer, terms: Term[]): string {
+  const at = matchIn(text, terms) ?? 0;
   const start = characterStart(text, at - CHARACTERS_BEFORE * MOST_BYTES_PER_CHARACTER);
   const end = characterStart(text, at + CHARACTERS_AFTER * MOST_BYTES_PER_CHARACTER);
   const characters = (from: number, to: number): string[] => [
-    ...text.toString("utf8", from, to).replace(OPEN_LINE_END, lineEnding).replace(/\s+/g, " "),
+    ...text.toString("utf8", from, to).replace(OPEN_LINE_END, " · ").replace(/\s+/g, " "),
   ];
   const [before, after] = [characters(start, at), characters(at, end)];
   const [head, tail] = [before.slice(-CHARACTERS_BEFORE).join(""), after.slice(0, CHARACTERS_AFTER).join("")];
@@ -32,22 +30,18 @@ export function excerptOf(text: Buffer, terms: Term[], { version, spelling }: In
   return (opening + closing).trim();
 }
 
-function matchIn(text: Buffer, terms: Term[], alphabet: Alphabet): number | undefined {
+function matchIn(text: Buffer, terms: Term[]): number | undefined {
   const needles = terms
     .flatMap(({ forms, isPrefix }) => forms.map((words) => ` ${words}${isPrefix ? "" : " "}`))
     .sort((a, b) => b.length - a.length);
   if (needles.length === 0) return undefined;
-  return (
-    plainMatchIn(text, needles[0]) ??
-    foldedMatchIn(text, needles, alphabet) ??
-    variantMatchIn(text, needles, alphabet)
-  );
+  return plainMatchIn(text, needles[0]) ?? foldedMatchIn(text, needles) ?? variantMatchIn(text, needles);
 }
 
-function variantMatchIn(bytes: Buffer, needles: string[], alphabet: Alphabet): number | undefined {
+function variantMatchIn(bytes: Buffer, needles: string[]): number | undefined {
   const text = bytes.toString();
   const found = variantsIn(text).find(({ spelling }) => {
-    const words = ` ${alphabet.wordsOf(spelling)} `;
+    const words = ` ${ALPHABET.wordsOf(spelling)} `;
     return needles.some((needle) => words.includes(needle));
   });
   return found && Buffer.byteLength(text.slice(0, found.start));
@@ -65,11 +59,11 @@ function plainMatchIn(text: Buffer, needle: string): number | undefined {
   return pattern.exec(text.toString("latin1"))?.index;
 }
 
-function foldedMatchIn(text: Buffer, needles: string[], alphabet: Alphabet): number | undefined {
+function foldedMatchIn(text: Buffer, needles: string[]): number | undefined {
   let best: { rank: number; stretch: Buffer; start: number; at: number } | undefined;
   for (let start = 0; start < text.length && best?.rank !== 0; start = lineEnd(text, start + STRETCH_BYTES)) {
     const stretch = text.subarray(start, lineEnd(text, lineEnd(text, start + STRETCH_BYTES) + OVERLAP_BYTES));
-    const writer = new WordWriter(alphabet, stretch.length);
+    const writer = new WordWriter(ALPHABET, stretch.length);
     writer.add(stretch);
     const words = Buffer.concat([Buffer.from(" "), writer.toBuffer()]);
     const rank = needles.slice(0, best?.rank).findIndex((needle) => words.includes(needle));
@@ -77,7 +71,7 @@ function foldedMatchIn(text: Buffer, needles: string[], alphabet: Alphabet): num
   }
   return (
     best &&
-    characterStart(text, best.start + new WordWriter(alphabet, best.at).add(best.stretch, best.at) - 1)
+    characterStart(text, best.start + new WordWriter(ALPHABET, best.at).add(best.stretch, best.at) - 1)
   );
 }
 

@@ -20,7 +20,7 @@ export interface TextSource {
 export type TextVisitor = (at: number, text: Buffer) => void;
 
 export function readWikitexts(
-  { work, manifest, index }: TextSource,
+  { work, manifest }: TextSource,
   documents: DocumentRow[],
   visit: TextVisitor,
 ): Promise<void> {
@@ -29,9 +29,7 @@ export function readWikitexts(
       const pages = new Map<number, Document[]>();
       for (const [at, { entry, part }] of wanted) {
         const page = block.entry(entry);
-        // Format 1 has shared out only the pages of the main namespace.
-        const mayBeEntry = isWiktionary(manifest.site) && (index.version > 1 || page.namespace === 0);
-        const parts = pages.get(entry) ?? documentsOf(page, mayBeEntry);
+        const parts = pages.get(entry) ?? documentsOf(page, isWiktionary(manifest.site));
         pages.set(entry, parts);
         visit(at, wikitextOf(parts[part]));
       }

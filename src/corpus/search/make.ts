@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { crc32 } from "node:zlib";
+import { blocksToRebuild, rebuildIndex } from "../../migrations/search-index.js";
 import { codeOf, InputError } from "../../system/errors.js";
 import { inOrder } from "../../system/in-order.js";
 import { WorkerPool } from "../../system/worker-pool.js";
@@ -16,12 +17,11 @@ import { INDEX_STEP, indexFolder, type Manifest } from "../store/layout.js";
 import { requireManifest } from "../store/store.js";
 import {
   explainedDamage,
-  INDEX_VERSION,
+  hasIndex,
   type Index,
   indexPath,
   openForReading,
   openForWriting,
-  versionOfIndex,
 } from "./database.js";
 import type { PreparedBlock, PrepareSetup } from "./prepare-worker.js";
 
@@ -33,10 +33,6 @@ const BLOCKS_AHEAD = 64;
 const LEAST_BLOCKS_FOR_THREADS = 16;
 /** FTS5 has one writer, and more would only wait for it. */
 const MOST_PARSING_THREADS = 6;
-
-const OLDER_KEPT = "This index has format 1, which holds markup. Add --restart to index the pages' prose.";
-const OLDER_REMADE =
-  "The unfinished index has format 1, which holds markup, so it is made again from the store.";
 
 export interface MakeIndexOptions extends StepOptions, WordOptions, NamespaceOptions {
   /** Index only this many of the store's first blocks. A later call goes on from there. */
@@ -71,20 +67,18 @@ const indexStep: Step<MakeIndexOptions, MakeIndexResult> = {
     const { chosen: namespaces, changed, pin } = planNamespaces(job, options, manifest.site);
     requireStored(namespaces, manifest.namespaces, work);
     if (changed) return changed;
-    const end = Math.min(limited, manifest.blocks);
-    // Without a record of the step, the driver removes whatever lies there.
-    const version = getStep(job.catalog, INDEX_STEP) ? versionOfIndex(work) : 0;
-    const result = version > 0 ? readResult(job, manifest) : undefined;
-    const isEnough = result !== undefined && result.blocks >= end;
-    const isOlder = version > 0 && version < INDEX_VERSION;
-    if (isOlder) job.report.warn(isEnough ? OLDER_KEPT : OLDER_REMADE);
-    if (isEnough && earlierResult(job)) return { state: "finished", result };
-    const run = (context: StepContext): Promise<MakeIndexResult> => {
+    const { result, toRebuild } = storedIndex(job, manifest);
+    const end = Math.min(Math.max(limited, toRebuild ?? 0), manifest.blocks);
+    if (result && result.blocks >= end && earlierResult(job)) return { state: "finished", result };
+    const run = async (context: StepContext): Promise<MakeIndexResult> => {
       pin(context);
       words.pin(context);
-      return extendIndex(context, { work, manifest, namespaces, ...words.choice }, end);
+      const extend = (folder: string) =>
+        extendIndex(context, folder, { work, manifest, namespaces, ...words.choice }, end);
+      await (toRebuild === undefined ? extend(work) : rebuildIndex(indexPath(work), context.report, extend));
+      return readResult(context, manifest);
     };
-    return { state: "to_do", estimate: NO_COST, startsOver: isOlder && !isEnough, run };
+    return { state: "to_do", estimate: NO_COST, run };
   },
   removeFiles(work) {
     for (const path of [indexPath(work), indexFolder(work)]) rmSync(path, { recursive: true, force: true });
@@ -96,13 +90,20 @@ export function makeIndex(options: MakeIndexOptions): Promise<MakeIndexResult> {
   return driveStep(indexStep, options);
 }
 
-function readResult(job: Job, manifest: Manifest): MakeIndexResult {
-  const index = openForReading(job.work, manifest);
-  index.database.close();
-  return resultOf(job, index, manifest);
+function storedIndex(job: Job, manifest: Manifest): { result?: MakeIndexResult; toRebuild?: number } {
+  try {
+    // Without a record of the step, the driver removes whatever lies there.
+    if (!getStep(job.catalog, INDEX_STEP) || !hasIndex(job.work)) return {};
+    const toRebuild = blocksToRebuild(indexPath(job.work));
+    return toRebuild === undefined ? { result: readResult(job, manifest) } : { toRebuild };
+  } catch (error) {
+    throw explainedDamage(error, job.work);
+  }
 }
 
-function resultOf({ catalog }: Job, { progress }: Index, manifest: Manifest): MakeIndexResult {
+function readResult({ work, catalog }: Job, manifest: Manifest): MakeIndexResult {
+  const { database, progress } = openForReading(work, manifest);
+  database.close();
   const { pages, documents, blocks } = progress;
   const failures = countFailures(catalog, INDEX_STEP);
   return {
@@ -115,8 +116,14 @@ function resultOf({ catalog }: Job, { progress }: Index, manifest: Manifest): Ma
   };
 }
 
-async function extendIndex(context: StepContext, setup: PrepareSetup, end: number): Promise<MakeIndexResult> {
-  const index = openForWriting(context.work, setup.manifest);
+/** Gives the path of the index. */
+async function extendIndex(
+  context: StepContext,
+  work: string,
+  setup: PrepareSetup,
+  end: number,
+): Promise<string> {
+  const index = openForWriting(work, setup.manifest);
   try {
     await indexBlocks(context, index, setup, end);
     leaveOneFile(index);
@@ -125,7 +132,7 @@ async function extendIndex(context: StepContext, setup: PrepareSetup, end: numbe
   } finally {
     index.database.close();
   }
-  return resultOf(context, index, setup.manifest);
+  return indexPath(work);
 }
 
 async function indexBlocks(

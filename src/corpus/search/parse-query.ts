@@ -1,6 +1,6 @@
 import { InputError } from "../../system/errors.js";
 import { label } from "./database.js";
-import type { Spelling } from "./spelling.js";
+import { ALPHABET, spellingsOf } from "./spelling.js";
 
 const MOST_CHARACTERS = 1000;
 const MOST_TERMS = 64;
@@ -30,7 +30,7 @@ export interface Query {
 }
 
 /** Any text is a query. A term without a letter or digit is left out. */
-export function parseQuery(text: string, { alphabet, spellingsOf }: Spelling): Query {
+export function parseQuery(text: string): Query {
   if (text.length > MOST_CHARACTERS)
     throw new InputError(`The query is longer than the limit of ${MOST_CHARACTERS} characters. Shorten it.`);
   const query: Query = { required: [], optional: [], excluded: [], filters: [] };
@@ -40,7 +40,7 @@ export function parseQuery(text: string, { alphabet, spellingsOf }: Spelling): Q
     const field = name.toLowerCase();
     const typed = phrase ?? word;
     const forms = spellingsOf(typed)
-      .map((spelling) => alphabet.wordsOf(spelling))
+      .map((spelling) => ALPHABET.wordsOf(spelling))
       .filter(Boolean);
     if (forms.length === 0) continue;
     if (++count > MOST_TERMS)

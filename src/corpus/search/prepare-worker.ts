@@ -12,7 +12,7 @@ import { Wiki } from "../wikitext/wiki.js";
 import { type DocumentRow, label, titleLabel } from "./database.js";
 import { type Document, documentsOf, isWiktionary, wikitextOf } from "./documents.js";
 import { PageText } from "./page-text.js";
-import { SPELLING, variantText } from "./spelling.js";
+import { ALPHABET, titleKey, variantText } from "./spelling.js";
 import { decodeUtf8, encodeUtf8 } from "./utf8.js";
 import { WordWriter } from "./words.js";
 
@@ -56,7 +56,7 @@ export const createWorker: WorkerFactory<PrepareSetup, number, PreparedBlock> = 
 
   return limited(BLOCKS_AT_ONCE, async (number) => {
     const block = await withStore(work, manifest, (store) => store.block(number));
-    const words = new WordWriter(SPELLING.alphabet, BLOCK_BYTES);
+    const words = new WordWriter(ALPHABET, BLOCK_BYTES);
     const addWords = (text: string, bytes: Buffer): number => {
       words.add(bytes);
       words.add(Buffer.from(variantText(text)));
@@ -87,7 +87,7 @@ export const createWorker: WorkerFactory<PrepareSetup, number, PreparedBlock> = 
 
 function labelsOf(title: string, document: Document): string {
   const filters = (["lang", "gram"] as const).map(
-    (field) => document[field] && label(field, SPELLING.alphabet.wordsOf(document[field])),
+    (field) => document[field] && label(field, ALPHABET.wordsOf(document[field])),
   );
-  return [titleLabel(SPELLING.titleKey(title)), ...filters].join(" ");
+  return [titleLabel(titleKey(title)), ...filters].join(" ");
 }

@@ -1,5 +1,7 @@
+import { blocksToRebuild, readRebuilt } from "../../migrations/search-index.js";
+import { type ProgressEvent, Reporter } from "../../system/progress.js";
 import { formatRef, requireManifest } from "../store/store.js";
-import { explainedDamage, openForReading } from "./database.js";
+import { explainedDamage, indexPath, openForReading } from "./database.js";
 import { excerptOf } from "./excerpt.js";
 import { readProse, readWikitexts, type TextSource } from "./hit-texts.js";
 import { parseQuery } from "./parse-query.js";
@@ -15,6 +17,7 @@ export interface QueryIndexOptions {
   /** Rank every match, also of a very common word. */
   rankAll?: boolean;
   signal?: AbortSignal;
+  onProgress?: (event: ProgressEvent) => void;
 }
 
 export interface Hit {
@@ -37,22 +40,27 @@ export interface QueryIndexResult {
 }
 
 export async function queryIndex(options: QueryIndexOptions): Promise<QueryIndexResult> {
-  const { work } = options;
+  const { work, signal, onProgress } = options;
   const manifest = requireManifest(work);
-  const index = openForReading(work, manifest);
+  const read = async (work: string): Promise<QueryIndexResult> => {
+    const index = openForReading(work, manifest);
+    return answer({ work, manifest, index }, options).finally(() => index.database.close());
+  };
   try {
-    return await answer({ work, manifest, index }, options);
+    const limited = blocksToRebuild(indexPath(work));
+    if (limited === undefined) return await read(work);
+    const { makeIndex } = await import("./make.js");
+    const make = (work: string) => makeIndex({ work, limited, signal, onProgress });
+    return await readRebuilt(work, new Reporter("index query", onProgress), make, read);
   } catch (error) {
     throw explainedDamage(error, work);
-  } finally {
-    index.database.close();
   }
 }
 
 async function answer(source: TextSource, options: QueryIndexOptions): Promise<QueryIndexResult> {
   const { query: typed, limit = 20, show = "excerpts", rankAll = false, signal } = options;
   const { index, manifest } = source;
-  const query = parseQuery(typed, index.spelling);
+  const query = parseQuery(typed);
   const { ranked, rankedAll } = rank(index, query, { typed, limit, rankAll });
   const hits = ranked.map(
     ({ title, block, entry, score, lang, gram }): Hit => ({
@@ -65,11 +73,11 @@ async function answer(source: TextSource, options: QueryIndexOptions): Promise<Q
   );
   const terms = [...query.required, ...query.optional].filter((term) => term.column !== "title");
   if (show !== "titles") {
-    const readTexts = show === "full" || index.version === 1 ? readWikitexts : readProse;
+    const readTexts = show === "full" ? readWikitexts : readProse;
     await readTexts(source, ranked, (at, text) => {
       signal?.throwIfAborted();
       if (show === "full") hits[at].text = text.toString();
-      else hits[at].excerpt = excerptOf(text, terms, index);
+      else hits[at].excerpt = excerptOf(text, terms);
     });
   }
   return { hits, ranked_all: rankedAll, complete: index.progress.blocks === manifest.blocks };

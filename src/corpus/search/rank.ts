@@ -1,6 +1,7 @@
 import { capitalize, tidyTitle } from "../../model/titles.js";
 import { type DocumentRow, type Index, titleLabel } from "./database.js";
 import { expressionOf, type Query, repeatsOf } from "./parse-query.js";
+import { titleKey } from "./spelling.js";
 
 /** BM25, with the weights of the columns title, text and labels. FTS5 gives better matches lower numbers. */
 const SCORE = "-bm25(words, 10, 1, 0)";
@@ -59,8 +60,8 @@ export function rank(
  * The documents of the pages with this title, by id: 3 as it is spelled, 2 with a capital first, 1 in another
  * case or with other accents.
  */
-function titled({ database, spelling }: Index, typed: string): Map<number, number> {
-  const [title, key] = [tidyTitle(typed), spelling.titleKey(typed)];
+function titled({ database }: Index, typed: string): Map<number, number> {
+  const [title, key] = [tidyTitle(typed), titleKey(typed)];
   const rows = database
     .prepare<[string], DocumentRow>(
       "SELECT id, documents.title FROM words JOIN documents ON id = words.rowid WHERE words MATCH ?",
@@ -68,7 +69,7 @@ function titled({ database, spelling }: Index, typed: string): Map<number, numbe
     .all(`"${titleLabel(key)}"`);
   const closeness = (other: string): number => (other === title ? 3 : other === capitalize(title) ? 2 : 1);
   return new Map(
-    rows.filter((row) => spelling.titleKey(row.title) === key).map((row) => [row.id, closeness(row.title)]),
+    rows.filter((row) => titleKey(row.title) === key).map((row) => [row.id, closeness(row.title)]),
   );
 }
 

@@ -1,5 +1,5 @@
-// What counts as the same word, and as the same title, in each format of the index.
-import { fold, lookupKey } from "../../model/folding.js";
+// What counts as the same word, and as the same title. A change here is a new format of the index.
+import { lookupKey } from "../../model/folding.js";
 import {
   APOSTROPHE_SIGNS,
   APOSTROPHES,
@@ -9,13 +9,6 @@ import {
 } from "../../model/search-folding.js";
 import { tidyTitle } from "../../model/titles.js";
 import { Alphabet, BREAK } from "./words.js";
-
-export interface Spelling {
-  alphabet: Alphabet;
-  /** The ways in which a document may have typed words. */
-  spellingsOf(typed: string): string[];
-  titleKey(title: string): string;
-}
 
 const ANY_APOSTROPHE = new RegExp(`[${APOSTROPHES}]`, "g");
 const HAS_VARIANT = new RegExp(
@@ -32,26 +25,18 @@ const SPELLED_LETTER = new RegExp(`[${SPELLED_LETTERS}]`, "i");
 const INNER_APOSTROPHE = new RegExp(`.[${APOSTROPHE_SIGNS}]`);
 
 /** An apostrophe parts words, so that `église` finds `l'église`. The word without it is a variant. */
-export const SPELLING: Spelling = {
-  alphabet: new Alphabet((character) =>
-    APOSTROPHE_SIGNS.includes(character) ? " " : foldLetters(character),
-  ),
-  spellingsOf: (typed) => [
-    typed,
-    spelledOut(typed),
-    typed.replace(ANY_APOSTROPHE, ""),
-    typed.replace(ANY_APOSTROPHE, " "),
-  ],
-  titleKey: (title) => foldLetters(tidyTitle(title)) || lookupKey(title),
-};
+export const ALPHABET = new Alphabet((character) =>
+  APOSTROPHE_SIGNS.includes(character) ? " " : foldLetters(character),
+);
 
-const IGNORED_AT_FIRST = /(?!\u200b)\p{DI}|(?=\p{Mn})[\u0591-\u05c7\u064b-\u065f\u0670]|\u0640/u;
+/** The ways in which a document may have typed words. */
+export function spellingsOf(typed: string): string[] {
+  return [typed, spelledOut(typed), typed.replace(ANY_APOSTROPHE, ""), typed.replace(ANY_APOSTROPHE, " ")];
+}
 
-export const FIRST_SPELLING: Spelling = {
-  alphabet: new Alphabet((character) => (IGNORED_AT_FIRST.test(character) ? "" : fold(character))),
-  spellingsOf: (typed) => [typed],
-  titleKey: lookupKey,
-};
+export function titleKey(title: string): string {
+  return foldLetters(tidyTitle(title)) || lookupKey(title);
+}
 
 /** Another way to type the word that stands from `start` to `end`. */
 export interface Variant {

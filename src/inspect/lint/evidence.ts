@@ -72,7 +72,7 @@ export interface Spread {
 
 export interface Evidence {
   osm: string;
-  /** Absent in a job of the first release. */
+  /** Absent in a job that holds no tags. */
   tags?: Tags;
   /** Only of an object that the extract holds whole. */
   box?: Box;

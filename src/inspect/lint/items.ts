@@ -48,7 +48,7 @@ export class Items {
   private itemOf(id: string, { claims, labels, sitelinks }: Entity): KnownItem {
     const { catalog } = this;
     const classes = currentItems(claims.P31);
-    // Details are long, few rules need them, and a job of the first release has none.
+    // Details are long, few rules need them, and a job may have none.
     let read: Partial<ItemDetails> | undefined;
     const details = (): Partial<ItemDetails> => {
       read ??= itemDetails(catalog, itemNumber(id) as number) ?? {};

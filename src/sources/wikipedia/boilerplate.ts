@@ -10,7 +10,7 @@ const NOTICES = `hatnote dablink rellink homonymie bandeau* nota-disambigua avvi
 const FOOTNOTES = `mw-ref reference references reflist mw-references-wrap cite_virgule need_ref_tag
   Inline-Template Template-Fact fussnoten-marke chiarimento-apice ts-fix-template ext-phonos-attribution`;
 const COORDINATES = "coordinates geo-nondefault geo-multi-punct";
-/** Hidden by a style sheet, or by the `style` that a lead of the first release has lost. */
+/** Hidden by a style sheet, or by the `style` that a stored lead may lack. */
 const HIDDEN = `lang-comment sortkey sr-only visualhide Z3988 printonly hiddenStructure
   cachelinks indicateur-langue mw-collapsible-toggle t_nihongo_help`;
 

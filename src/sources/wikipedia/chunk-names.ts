@@ -1,9 +1,10 @@
+import { migratedNames, UNKNOWN_MEMBERS } from "../../migrations/snapshot-names.js";
 import { type FileFormat, readNumbers, writeNumbers } from "../../system/checked-file.js";
 import type { SideFileKind } from "../../work/side-files.js";
 
 /**
  * The counts of a chunk's anonymous lines and of its records, whether it has the language, the count of its
- * numbered members and their numbers, then the hash of each title and redirect. Version 1 has no members.
+ * numbered members and their numbers, then the hash of each title and redirect.
  */
 const NAMES_FORMAT: FileFormat = { name: "snapshot-names", version: 2, step: "articles" };
 export const NAMES_HEADER = 3;
@@ -13,7 +14,7 @@ export interface ChunkNames {
   anonymous: number;
   records: number;
   hasLanguage: boolean;
-  /** The N of each member `chunk_N.ndjson`. Unknown for a chunk that the first release read. */
+  /** The N of each member `chunk_N.ndjson`. Absent where the file does not record them. */
   members?: number[];
   hashes: Uint32Array;
 }
@@ -29,10 +30,10 @@ export function namesFile(role: string, language: string): SideFileKind {
 }
 
 export async function readNames(path: string): Promise<ChunkNames> {
-  const { version, numbers } = await readNumbers(path, NAMES_FORMAT);
+  const numbers = migratedNames(await readNumbers(path, NAMES_FORMAT));
   const [anonymous, records, hasLanguage, memberCount] = numbers;
   const counts = { anonymous, records, hasLanguage: hasLanguage === 1 };
-  if (version === 1) return { ...counts, hashes: numbers.subarray(NAMES_HEADER) };
+  if (memberCount === UNKNOWN_MEMBERS) return { ...counts, hashes: numbers.subarray(NAMES_HEADER + 1) };
   const end = NAMES_HEADER + 1 + memberCount;
   return { ...counts, members: [...numbers.subarray(NAMES_HEADER + 1, end)], hashes: numbers.subarray(end) };
 }

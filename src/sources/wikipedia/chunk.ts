@@ -110,7 +110,7 @@ export class Chunk {
       },
       accept(result, { dump, state, files: { namesLength: hashes } }) {
         for (const found of result.pages) putPage(context.catalog, language, found.page, found.names);
-        // The room for a header tells that this scan gathers names, as it did in the first release.
+        // The room for a header tells that this scan gathers names.
         if (isNaming && hashes.length === 0) hashes.append(asBuffer(new Uint32Array(NAMES_HEADER)));
         if (isNaming) hashes.append(asBuffer(result.names));
         addTally(state.tally, result.tally);

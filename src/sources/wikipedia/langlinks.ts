@@ -23,7 +23,7 @@ function roundsDoneNote(language: string): Note<number> {
   return note("articles", langlinksRole(language));
 }
 
-/** The first release kept only the links to en, de, fr and es. */
+/** Set where the job holds only the links to en, de, fr and es. */
 function narrowNote(language: string): Note<true> {
   return note("articles", `${langlinksRole(language)} in four languages`);
 }

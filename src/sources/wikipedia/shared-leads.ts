@@ -4,7 +4,7 @@ import type { RenderedPage, TitledPage } from "./api-requests.js";
 
 type Head = Omit<RenderedPage, "html">;
 
-/** The cache keeps a page as it came, so that a later release can read its lead in its own way. */
+/** The cache keeps a page as it came, so that the rules for its lead may change. */
 export function shareLead(store: AnswerStore | undefined, { html, ...head }: RenderedPage): void {
   store?.put("lead", String(head.id), { value: head, checkedAt: Date.now(), body: gzipSync(html) });
 }

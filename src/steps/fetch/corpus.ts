@@ -69,7 +69,7 @@ class Corpus {
     return { version: 2, route: this.route, text, tables };
   }
 
-  /** What a gateway listed holds only through that gateway. Version 1 has no route, so the host is asked. */
+  /** What a gateway listed holds only through that gateway. Without a route, the host is asked. */
   private async earlierListing(): Promise<Listed | undefined> {
     if (this.options.restart || !existsSync(this.listedPath)) return undefined;
     const listed = readJsonFile(this.listedPath, listedSchema, "what --restart writes there");

@@ -97,7 +97,7 @@ const LOOKS: Record<Kind, [keyof typeof COLOURS, keyof typeof GLYPHS]> = {
 
 export const KINDS = Object.keys(LOOKS);
 
-/** A file of a later release may have kinds that this one lacks. */
+/** A file may have kinds that this page does not know. */
 export function lookOf(kind: string): { colour: string; glyph: string } {
   const [colour, glyph] = LOOKS[KINDS.includes(kind) ? (kind as Kind) : "other"];
   return { colour: COLOURS[colour], glyph: GLYPHS[glyph] };
