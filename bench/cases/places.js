@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { copyFileSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
@@ -8,12 +9,15 @@ import { openPlaces } from "../../dist/index.js";
 import { seededRandom } from "../../fixtures/random.js";
 import { exportedPlaces, placeAt, placesJob, TOWNS } from "../generators/places.js";
 import { below } from "../generators/words.js";
-import { GiB } from "../harness.js";
+import { realShares } from "../generators/world.js";
+import { GiB, Skip } from "../harness.js";
+import { generateJob, newWork, stepArguments } from "../job.js";
 
 const WRITING = fileURLToPath(new URL("../places-writing.js", import.meta.url));
 /** They are written from memory. */
 const MOST_REWRITTEN = 50_000;
 const QUERIES = 200;
+const COPIED_TABLES = ["places", "objects", "texts", "names"];
 
 async function exportAfresh(bench, job) {
   rmSync(join(job.dir, "places.gpkg"), { force: true });
@@ -110,7 +114,71 @@ async function timeDiff(bench, file, exports) {
   rmSync(path);
 }
 
+/** GDAL's plain copy of the finished file's tables, which works nothing out. */
+async function copyWithGdal(bench, program, { dir, count }) {
+  const copy = join(bench.scratch(), "copy.gpkg");
+  const run = await bench.exec([program, "-f", "GPKG", copy, join(dir, "places.gpkg"), ...COPIED_TABLES]);
+  const database = new Database(copy, { readonly: true });
+  assert.equal(database.prepare("SELECT count(html) > 0 AND count(*) = ? FROM texts").pluck().get(count), 1);
+  database.close();
+  rmSync(copy);
+  return run;
+}
+
+/** With the command of any checkout. Its import is not timed. */
+async function articlesAndExport(bench, checkout, job) {
+  const work = newWork(bench, job);
+  const wiki = (args) =>
+    bench.exec([process.execPath, join(checkout, "bin/wiki.js"), ...args], { env: { WIKI_RESERVE: "0" } });
+  await wiki(stepArguments("import", job, work));
+  const articles = await wiki(stepArguments("articles", job, work));
+  const written = await wiki(["export", "--work", work, "--out", join(work, "places.gpkg"), "--json"]);
+  rmSync(work, { recursive: true });
+  const { with_text } = JSON.parse(written.stdout.trimEnd().split("\n").at(-1));
+  return {
+    ...written,
+    seconds: articles.seconds + written.seconds,
+    cpu: articles.cpu + written.cpu,
+    with_text,
+  };
+}
+
 export const cases = [
+  {
+    name: "places-export",
+    description: "30,000 places with the samples' real leads, against ogr2ogr's copy of the four tables",
+    async run(bench) {
+      const program = process.env.WIKI_OGR2OGR || "ogr2ogr";
+      if (spawnSync(program, ["--version"]).error)
+        throw new Skip("neither WIKI_OGR2OGR nor the PATH has ogr2ogr");
+      const job = await placesJob(bench, bench.scaled(30_000));
+      const runs = await bench.inTurn({
+        export: () => exportAfresh(bench, job),
+        ogr2ogr: () => copyWithGdal(bench, program, job),
+      });
+      bench.ratio("export / ogr2ogr", runs.export, runs.ogr2ogr, { atMost: 6 });
+    },
+  },
+  {
+    name: "places-articles",
+    description:
+      "articles and then export of 30,000 subjects with generated pages, against the same in another checkout",
+    async run(bench) {
+      const other = process.env.WIKI_BENCH_CHECKOUT;
+      if (!other) throw new Skip("WIKI_BENCH_CHECKOUT does not name a built checkout to compare with");
+      const counts = { ...realShares(40 * bench.scaled(30_000)), place: 0, paper: 0, other: 0 };
+      const snapshot = { meanParagraphs: 0, onlySubjects: true };
+      const parameters = { counts, detail: "lean", level: 1, onlyNeeded: true, snapshot };
+      const job = await generateJob(bench, "places-articles", parameters);
+      const runs = await bench.inTurn({
+        here: () => articlesAndExport(bench, fileURLToPath(new URL("../..", import.meta.url)), job),
+        other: () => articlesAndExport(bench, other, job),
+      });
+      const [here, there] = [runs.here, runs.other].map(([{ with_text }]) => with_text);
+      assert.ok(here > 0 && here >= there, `${here} places with a text here, and ${there} in ${other}`);
+      bench.ratio("articles and export / the other checkout's", runs.here, runs.other, { atMost: 1 });
+    },
+  },
   {
     name: "places",
     description:

@@ -43,15 +43,15 @@ export const TOWNS = Array.from({ length: 3000 }, () => [townRandom() * 100 - 60
 export function placeAt(index) {
   const random = seededRandom(index);
   const isUrban = random() < 0.5;
-  const town = TOWNS[isUrban ? skewed(random, TOWNS.length) : below(random, TOWNS.length)];
+  const town = isUrban ? skewed(random, TOWNS.length) : below(random, TOWNS.length);
   const spread = isUrban ? 0.1 : 2;
-  const point = town.map((degrees) => Number((degrees + (random() - random()) * spread).toFixed(7)));
+  const point = TOWNS[town].map((degrees) => Number((degrees + (random() - random()) * spread).toFixed(7)));
   const sort = SORTS[skewed(random, SORTS.length)];
   const own = capitalised(words(random, 1 + below(random, 2)));
   const name = sort.name.replace("*", own);
   const title = `${name} (${index})`;
   const languages = CODES.slice(0, 1 + about(random, 3, 1.3));
-  return { item: 1000 + index, osm: `n${index + 1}`, point, tags: sort.tags, name, own, title, languages };
+  return { item: 1000 + index, osm: `n${index + 1}`, point, town, sort, name, own, title, languages };
 }
 
 function realLeads() {
@@ -73,10 +73,42 @@ function claim(property, value) {
   return [{ mainsnak, rank }];
 }
 
-const CLAIMS = { P17: claim("P17", "Q10"), P31: claim("P31", "Q11"), P131: claim("P131", "Q12") };
+const [COUNTRY, CITY] = [10, 515];
+const classOf = (sort) => 11 + SORTS.indexOf(sort);
+const localityOf = (town) => 900_000_000 + town;
+
+/** The items that places refer to, which are no subjects. */
+function putRelated(catalog) {
+  function put(item, name, claims, further = {}) {
+    const id = `Q${item}`;
+    const entity = {
+      id,
+      lastrevid: 1,
+      labels: { en: { language: "en", value: name } },
+      sitelinks: {},
+      claims,
+    };
+    putPresent(catalog, "import", "entity", id, id, { entity });
+    const labels = Object.fromEntries(CODES.slice(0, 30).map((code) => [code, name]));
+    const details = { labels, descriptions: {}, aliases: {}, sitelinks: {}, wikivoyage: {}, claims: further };
+    putItemDetails(catalog, item, JSON.stringify(details));
+  }
+  put(COUNTRY, "Somewhere", {}, { P297: claim("P297", "CH") });
+  for (const sort of SORTS) put(classOf(sort), Object.values(sort.tags)[0], {});
+  for (const town of TOWNS.keys()) put(localityOf(town), `Town ${town}`, { P31: claim("P31", `Q${CITY}`) });
+}
+
+/** About half of real places have a website, and a third a year or a population. */
+function factsOf(index) {
+  return {
+    ...(index % 2 === 0 && { P856: claim("P856", `https://www.example.org/${index}`) }),
+    ...(index % 3 === 1 && { P571: claim("P571", { time: "1850-01-01" }) }),
+    ...(index % 3 === 2 && { P1082: claim("P1082", { amount: index % 5000 }) }),
+  };
+}
 
 function putSubject(catalog, index, lead) {
-  const { item, point, name, own, title, languages } = placeAt(index);
+  const { item, point, town, sort, name, own, title, languages } = placeAt(index);
   const id = `Q${item}`;
   const inAll = (value, suffix = "") => Object.fromEntries(languages.map((code) => [code + suffix, value]));
   const link = {
@@ -89,9 +121,17 @@ function putSubject(catalog, index, lead) {
   };
   settleLink(catalog, "import", link, { entities: [id] });
 
-  const edges = { instance_of: "[11]", subclass_of: "[]", country: "[10]", located_in: "[12]" };
+  const [instance_of, country, located_in] = [classOf(sort), COUNTRY, localityOf(town)].map(
+    (each) => `[${each}]`,
+  );
+  const edges = { instance_of, subclass_of: "[]", country, located_in };
   putItem(catalog, "import", { id: item, revision: 1, ...edges, articles: `["en:${title}"]` }, true);
-  const claims = { ...CLAIMS, P625: claim("P625", point.toReversed()) };
+  const claims = {
+    P17: claim("P17", `Q${COUNTRY}`),
+    P31: claim("P31", `Q${classOf(sort)}`),
+    P131: claim("P131", `Q${localityOf(town)}`),
+    P625: claim("P625", point.toReversed()),
+  };
   const labels = { en: { language: "en", value: name } };
   const entity = { id, lastrevid: 1, labels, sitelinks: { enwiki: { title } }, claims };
   putPresent(catalog, "import", "entity", id, id, { entity });
@@ -101,7 +141,7 @@ function putSubject(catalog, index, lead) {
     aliases: index % 3 === 0 ? { en: [own] } : {},
     sitelinks: inAll(title, "wiki"),
     wikivoyage: {},
-    claims: {},
+    claims: factsOf(index),
   };
   putItemDetails(catalog, item, JSON.stringify(details));
 
@@ -122,21 +162,22 @@ function putSubject(catalog, index, lead) {
 
 /** Gives `{ dir, count }`. The work directory `dir` is kept, with whatever is exported into it. */
 export function placesJob(bench, count = bench.scaled(1_000_000)) {
-  return bench.data("places", { count, TEXT_RULES, version: 2 }, (dir) => {
+  return bench.data("places", { count, TEXT_RULES, version: 3 }, (dir) => {
     const leads = realLeads();
     const catalog = Catalog.openForWriting(dir);
     catalog.exec("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA cache_size = -500000");
     catalog.begin();
     clearObjects(catalog);
     for (let index = 0; index < count; index++) {
-      const { item, osm, point, tags, name } = placeAt(index);
+      const { item, osm, point, sort, name } = placeAt(index);
       const wikidata = `Q${item}`;
       putObject(catalog, index + 1, { osm, wikidata, box: [...point, ...point] });
-      putObjectDetails(catalog, index + 1, { point, tags: { ...tags, name, wikidata } });
+      putObjectDetails(catalog, index + 1, { point, tags: { ...sort.tags, name, wikidata } });
     }
     for (const sql of AFTER_OBJECTS) catalog.exec(sql);
     HAS_OBJECTS.set(catalog, true);
     for (let index = 0; index < count; index++) putSubject(catalog, index, leads[index % leads.length]);
+    putRelated(catalog);
     indexLinks(catalog);
     const time = new Date(0).toISOString();
     saveStep(catalog, { name: "import", done: true, started_at: time, updated_at: time, seconds: 0 });
