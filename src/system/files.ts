@@ -34,6 +34,12 @@ export async function syncPath(path: string): Promise<void> {
   }
 }
 
+/** The file that a half-written one was to become. Undefined for any other name. */
+export function targetOfPartial(name: string): string | undefined {
+  if (!name.endsWith(PARTIAL_SUFFIX)) return undefined;
+  return PARTIAL_NAME.exec(name)?.[1] ?? name.slice(0, -PARTIAL_SUFFIX.length);
+}
+
 function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);

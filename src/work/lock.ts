@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, TryLaterError } from "../system/errors.js";
 import { openDatabase } from "../system/sqlite.js";
@@ -7,6 +7,7 @@ import { openDatabase } from "../system/sqlite.js";
 // dies.
 const LOCK_FILE = "lock";
 const HOLDER_FILE = "lock.holder";
+const OUTPUT_LOCK_FILE = ".wiki-lock";
 
 export interface Holder {
   pid?: number;
@@ -68,6 +69,21 @@ export function lockIfFree(work: string, step: string): WorkLock | undefined {
   } catch (error) {
     if (!codeOf(error)) throw error;
     return undefined;
+  }
+}
+
+/** Makes this the one writer of an output folder, whose files must all be of one job. */
+export async function withOutputLock<T>(folder: string, write: () => Promise<T>): Promise<T> {
+  mkdirSync(folder, { recursive: true });
+  const path = join(folder, OUTPUT_LOCK_FILE);
+  const lock = tryLock(path, 0);
+  if (!lock)
+    throw new TryLaterError("locked", `Another job is writing to ${folder}. Call again when it has ended.`);
+  try {
+    return await write();
+  } finally {
+    rmSync(path, { force: true });
+    lock.close();
   }
 }
 

@@ -3,6 +3,7 @@ import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import Database from "better-sqlite3";
+import { writeShards } from "../../dist/index.js";
 import { item } from "../../fixtures/formats.js";
 import { CELL, digestsOf, Job, readOutput } from "../support/job.js";
 import { copyOf } from "../support/region.js";
@@ -80,4 +81,14 @@ test("a job replaces the shards that it wrote before their digests were noted", 
       assert.ok(!existsSync(join(out, CELL)));
     }
   }
+});
+
+test("of two jobs that write to one folder at once, one is refused and the other's shards are whole", async () => {
+  const jobs = [copyOfFirst(), jobOf({ wikidata: "Q2", box: FAR })];
+  await jobs[1].run("run");
+  const out = scratch();
+  const calls = await Promise.allSettled(jobs.map(({ work }) => writeShards({ work, out, overwrite: true })));
+  const winner = calls.findIndex(({ status }) => status === "fulfilled");
+  assert.equal(calls[1 - winner].reason?.reason, "locked");
+  assert.deepEqual(digestsOf(out), digestsOf(winner === 0 ? published : jobs[1].path("out")));
 });

@@ -7,6 +7,7 @@ import { driveStep } from "../../work/driver.js";
 import { countFailures } from "../../work/failures.js";
 import { earlierResult, type JobView } from "../../work/job.js";
 import { isUntouched } from "../../work/known-files.js";
+import { withOutputLock } from "../../work/lock.js";
 import { FLAG, FOLDER, TEXT } from "../../work/options.js";
 import { NO_COST, type Plan, type Step } from "../../work/step.js";
 import { PAGE_SCAN_OPTIONS, type PageScanOptions, planPageScan } from "../pages/scan-pages.js";
@@ -95,10 +96,12 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
     requireRoom(context, needAfterReading(context, { read, counts }, output), out, options.reserve);
     const rows = forEachTable((table) => counts[table]);
     const skipped = counts[SKIPPED] ?? 0;
-    // Another job may have written there in the hours that the reading took.
-    if (!options.overwrite) refuseForeignTables(context, paths);
-    noteOwnTables(context.catalog, paths);
-    await exportTables(context, duckDb, { out, format, rows, skipped, parts: pages.dumps.length });
+    await withOutputLock(out, () => {
+      // Another job may have written there in the hours that the reading took.
+      if (!options.overwrite) refuseForeignTables(context, paths);
+      noteOwnTables(context.catalog, paths);
+      return exportTables(context, duckDb, { out, format, rows, skipped, parts: pages.dumps.length });
+    });
     const failures = countFailures(context.catalog, context.step);
     return { out, format, read, written: rows.wkp_page + rows.wkp_redirect, skipped, failures, rows };
   };

@@ -33,6 +33,7 @@ import type { StepContext } from "../../work/context.js";
 import { countFailuresByKind } from "../../work/failures.js";
 import { earlierResult, type JobView } from "../../work/job.js";
 import { describeFile, isSameFile } from "../../work/known-files.js";
+import { withOutputLock } from "../../work/lock.js";
 import { note } from "../../work/notes.js";
 import { FILE, FLAG, FOLDER, type StepOptions } from "../../work/options.js";
 import type { Estimate, Plan, Step } from "../../work/step.js";
@@ -117,7 +118,8 @@ async function plan(job: JobView, options: ShardsOptions): Promise<Plan<ShardsRe
     return { state: "finished", result: { ...result, out: order.out } };
   }
   checkOutputFolder(order.out);
-  if (!order.earlier && !options.overwrite && !job.isGlance) refuseForeignShards(job, order.out, order.done);
+  const mustBeOwn = !order.earlier && !options.overwrite;
+  if (mustBeOwn && !job.isGlance) refuseForeignShards(job, order.out, order.done);
   const reason = isCurrent
     ? `${order.out} is not as it was written.`
     : "The job has changed since they were written.";
@@ -131,7 +133,11 @@ async function plan(job: JobView, options: ShardsOptions): Promise<Plan<ShardsRe
       if (!isCurrent) forgetWrittenShards(context.catalog);
       HAS_TEXT.set(context.catalog, order.withText);
       MERGED_WITH.set(context.catalog, digestOfEarlier(order));
-      return write(context, order, options);
+      return withOutputLock(order.out, () => {
+        // Another job may have written there since the plan.
+        if (mustBeOwn) refuseForeignShards({ ...job, catalog: context.catalog }, order.out, order.done);
+        return write(context, order, options);
+      });
     },
   };
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { ShardId } from "../../model/grid.js";
 import { counted } from "../../model/units.js";
 import { CELLS_FOLDER, INDEX_NAME, shardAt, shardPath } from "../../shards/format.js";
-import { PARTIAL_SUFFIX } from "../../system/files.js";
+import { targetOfPartial } from "../../system/files.js";
 import type { Job } from "../../work/job.js";
 
 function filesOfCells(out: string): string[] {
@@ -38,7 +38,7 @@ export function removeUnlistedCells(out: string, listed: ShardId[]): void {
 
 /** Removes what a kill left half written. */
 export function removePartialCells(out: string): void {
-  for (const path of filesOfCells(out).filter((path) => path.endsWith(PARTIAL_SUFFIX))) {
-    if (shardAt(path.slice(0, -PARTIAL_SUFFIX.length)) !== undefined) rmSync(join(out, path));
+  for (const path of filesOfCells(out)) {
+    if (shardAt(targetOfPartial(path) ?? "") !== undefined) rmSync(join(out, path));
   }
 }
