@@ -1,6 +1,6 @@
 import { classFacts, peakIdentities, taggedItemFacts } from "../catalog/handover.js";
 import { inLargeChunks, writeAtomically } from "../system/files.js";
-import { checkedOutputFile } from "../system/output-file.js";
+import { checkedOutputFile, refuseOtherContent } from "../system/output-file.js";
 import { readImported } from "../work/job.js";
 
 export interface CandidatesOptions {
@@ -19,6 +19,7 @@ export interface CandidatesResult {
 /** Writes what a producer selects from, as JSON Lines. */
 export async function writeCandidates({ work, out, signal }: CandidatesOptions): Promise<CandidatesResult> {
   const target = checkedOutputFile("--out", out, work);
+  refuseOtherContent("--out", target, work, /^\{\s*"(class|subject|peak|entity)"/);
   return readImported(work, async (catalog) => {
     const result = { out, classes: 0, subjects: 0, peaks: 0 };
     function* lines(): Generator<string> {

@@ -1,4 +1,15 @@
-import { accessSync, constants, existsSync, lstatSync, opendirSync, realpathSync, statSync } from "node:fs";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  lstatSync,
+  opendirSync,
+  openSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { InputError } from "./errors.js";
 
@@ -31,6 +42,25 @@ export function checkedOutputFile(flag: string, path: string, work: string, inpu
   if (WORK_FILES.some((pattern) => pattern.test(name)))
     throw refusal("one of the work directory's own files");
   return found && lstatSync(path).isSymbolicLink() ? real : path;
+}
+
+/**
+ * Refuses to replace a file that does not begin like this output, as after a mistyped path. An empty file and
+ * an earlier output pass, and so does any file in the work directory, which may be a damaged one.
+ */
+export function refuseOtherContent(flag: string, path: string, work: string, start: RegExp): void {
+  if (!existsSync(path) || realPath(resolve(dirname(path))) === realPath(resolve(work))) return;
+  const head = Buffer.alloc(1024);
+  const file = openSync(path, "r");
+  try {
+    const text = head.toString("utf8", 0, readSync(file, head)).trim();
+    if (text === "" || start.test(text)) return;
+  } finally {
+    closeSync(file);
+  }
+  throw new InputError(
+    `${flag} would replace ${path}, which this command did not write. Remove it, or give another path.`,
+  );
 }
 
 /** Refuses a path at which no folder can be made or written to. It makes none, so a plan may call it. */

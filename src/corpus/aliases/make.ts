@@ -2,7 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type Database from "better-sqlite3";
 import { inLargeChunks, writeAtomically } from "../../system/files.js";
-import { checkedOutputFile, checkOutputFolder } from "../../system/output-file.js";
+import { checkedOutputFile, checkOutputFolder, refuseOtherContent } from "../../system/output-file.js";
 import type { StepContext } from "../../work/context.js";
 import { driveStep } from "../../work/driver.js";
 import { countFailures } from "../../work/failures.js";
@@ -65,6 +65,7 @@ async function plan(job: JobView, options: MakeAliasesOptions): Promise<Plan<Mak
   const folder = stagingFolder(work);
   const inputs = options.dumps.concat(options.words ?? []);
   const out = resolve(checkedOutputFile("--out", options.out ?? ownOut(work), work, inputs));
+  refuseOtherContent("--out", out, work, /^\{\n(\}$|".*": \[")/);
   checkOutputFolder(dirname(out));
   const reader = new URL("./reader.js", import.meta.url);
   const pages = await planPageScan(job, options, {

@@ -12,7 +12,7 @@ import {
 import type { Pin } from "../../inputs/pins.js";
 import type { Box } from "../../model/grid.js";
 import { EXTRACT_BYTES_A_CORE_SECOND, subjectsIn, TEMPORARY_SHARE_OF_EXTRACT } from "../../sources/rates.js";
-import { checkedOutputFile } from "../../system/output-file.js";
+import { checkedOutputFile, refuseOtherContent } from "../../system/output-file.js";
 import type { StepContext } from "../../work/context.js";
 import { earlierResult, type JobView } from "../../work/job.js";
 import { describeFile, isSameFile } from "../../work/known-files.js";
@@ -115,6 +115,7 @@ async function plan(job: JobView, options: SubjectsOptions): Promise<Plan<Subjec
     work,
     extracts.map((file) => file.path),
   );
+  refuseOtherContent("--out", out, work, /^\{\s*"osm":\s*"[nwr]-?\d+"/);
   const files = Object.fromEntries(extracts.map((file, at) => [at === 0 ? "osm" : `osm.${at + 1}`, file]));
   const result = earlierResult<SubjectsResult>(job);
   const written = WRITTEN.get(catalog);
