@@ -1,6 +1,5 @@
 import { accessSync, constants, existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type Sqlite from "better-sqlite3";
@@ -45,8 +44,14 @@ export function openDatabase(
     return database;
   } catch (error) {
     database?.close();
-    throw withPath(error, path || tmpdir());
+    throw withPath(error, path || temporaryFolder());
   }
+}
+
+/** Where SQLite puts temporary databases and large sorts. */
+export function temporaryFolder(): string {
+  const { SQLITE_TMPDIR, TMPDIR } = process.env;
+  return [SQLITE_TMPDIR, TMPDIR, "/var/tmp"].find((folder) => folder && isWritable(folder)) ?? "/tmp";
 }
 
 /** 0 for a database that has no tables yet. */

@@ -148,6 +148,8 @@ test("a file that wiki did not write, or that was edited, is replaced only with 
   const changes = [
     ...SUFFIXES.map((suffix) => [suffix, (out) => writeFileSync(out, feature)]),
     [".geojsonl", (out) => appendFileSync(out, feature)],
+    [".geojsonl", (out) => writeFileSync(out, readFileSync(out, "utf8").replace("Town 7", "Town 8"))],
+    [".geojsonl", (out) => writeFileSync(out, readFileSync(out, "utf8").replace(/.*\n$/, ""))],
     [".gpkg", (out) => edit(out, "CREATE TABLE my_hikes (name TEXT)")],
     [".gpkg", (out) => edit(out, "UPDATE texts SET summary = 'It is a city.' WHERE fid = 1")],
   ];
@@ -205,4 +207,14 @@ test("run --no-text --export puts no article's text into the file", async () => 
     assert.equal((await whole.run("run", ["--export", out, "--no-text"])).export.with_text, 0);
     assert.equal(readFileSync(out).includes("It is a town"), false);
   }
+});
+
+test("a job with a stopped step is exported only where that loss is allowed", async () => {
+  const [work, out] = [copyOf(whole.work), fileOf()];
+  edit(join(work, "catalog.sqlite"), "UPDATE steps SET done = 0 WHERE name = 'articles'");
+  const refusal = { code: "input", message: /articles step .* is not finished.*--max-loss 100/ };
+  await assert.rejects(exported(work, out), refusal);
+  await assert.rejects(exported([whole.work, work], out), refusal);
+  assert.deepEqual(readdirSync(dirname(out)), []);
+  assert.equal((await exported(work, out, { maxLoss: 100 })).places, 40);
 });

@@ -1,6 +1,7 @@
 import { zxyToTileId } from "pmtiles";
 import type { Box } from "../../model/grid.js";
-import { openDatabase, type Statement, TEMPORARY } from "../../system/sqlite.js";
+import { codeOf, withPath } from "../../system/errors.js";
+import { openDatabase, type Statement, TEMPORARY, temporaryFolder } from "../../system/sqlite.js";
 import { MAX_ZOOM } from "../min-zoom.js";
 import type { About, Place } from "../place.js";
 import { tileAt } from "../quadtree.js";
@@ -88,5 +89,25 @@ class PmtilesWriter implements PlacesWriter {
 }
 
 export function openPmtiles(path: string, about: About): PlacesWriter {
-  return new PmtilesWriter(path, about);
+  const writer = new PmtilesWriter(path, about);
+  // Only the labels are in SQLite, and they lie in its temporary folder, which may be on another disk.
+  const named = (error: unknown): unknown =>
+    codeOf(error).startsWith("SQLITE_") ? withPath(error, temporaryFolder()) : error;
+  return {
+    add(place) {
+      try {
+        writer.add(place);
+      } catch (error) {
+        throw named(error);
+      }
+    },
+    *finish() {
+      try {
+        yield* writer.finish();
+      } catch (error) {
+        throw named(error);
+      }
+    },
+    close: () => writer.close(),
+  };
 }

@@ -1,10 +1,12 @@
 // Whether a file is one that our writer made, and that no other program has saved since.
-import { statSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { createReadStream, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
 import { codeOf, InputError } from "../../system/errors.js";
 import { readRange } from "../../system/files.js";
 import { PlacesFile } from "../queries/file.js";
+import { sealOf } from "./geojson-lines.js";
 
 /** SQLite counts a file's commits in its header. The writer makes one for each of two pragmas, and one more. */
 const COMMITS_OF_WRITER = 3;
@@ -41,10 +43,16 @@ export async function isUntouchedPmtiles(path: string): Promise<boolean> {
   }
 }
 
-/** The format has no header, so every line must have our form. A changed value does not show. */
 export async function isUntouchedGeoJsonLines(path: string): Promise<boolean> {
-  // Another file may be one line of gigabytes.
-  if (String(await readRange(path, 0, FEATURE_START.length)) !== FEATURE_START) return false;
+  const start = sealOf("0".repeat(64)).length;
+  const head = String(await readRange(path, 0, start));
+  if (head.includes('"sha256"')) {
+    const hash = createHash("sha256");
+    for await (const chunk of createReadStream(path, { start })) hash.update(chunk);
+    return head === sealOf(hash.digest("hex"));
+  }
+  // A file from before 0.2.0 has no digest, so only the form of its lines tells. Another may be one line of gigabytes.
+  if (!head.startsWith(FEATURE_START)) return false;
   const file = await open(path);
   try {
     for await (const line of file.readLines()) if (!OUR_FEATURE.test(line)) return false;

@@ -33,7 +33,7 @@ import { listPins } from "../../work/pin-store.js";
 import type { Estimate, Plan, Step } from "../../work/step.js";
 import { getStep } from "../../work/steps.js";
 import { downloadedQRank, downloadQRank, LATEST } from "./latest-qrank.js";
-import { refuseLoss, rememberCounts } from "./loss-guard.js";
+import { refuseLoss, refuseUnfinished, rememberCounts } from "./loss-guard.js";
 import { refuseOverwriting } from "./overwrite-guard.js";
 import { type ExportOptions, type GuardOptions, type Request, requestOf } from "./request.js";
 import type { Tally } from "./write.js";
@@ -130,6 +130,7 @@ function estimateOf(job: JobView, catalogs: Catalog[], { format, parts }: Reques
 async function writeFile(context: StepContext, catalogs: Catalog[], request: Request): Promise<ExportResult> {
   const { out, parts, choice, qrank } = request;
   for (const work of request.furtherWorks) requireAtRest(work);
+  refuseUnfinished(catalogs, request);
   const basis = basisOf(catalogs, request);
   for (const catalog of catalogs)
     for (const gap of gapsOf(catalog, request.languages)) context.report.warn(gap);

@@ -84,12 +84,19 @@ function* changesIn(catalogs: Catalog[], request: Request, given: Counts[]): Gen
   }
 }
 
-function causeOf({ catalogs, what }: Loss): string {
+/** A first export has no counts to compare, and a stopped step may have left out any share. */
+export function refuseUnfinished(catalogs: Catalog[], { parts, maxLoss }: Request): void {
+  if (maxLoss === 100) return;
   for (const catalog of catalogs) {
-    const step = SOURCES[what].steps.find((each) => getStep(catalog, each)?.done === false);
-    if (step) return `Its ${step} step is not finished`;
+    const { steps } = SOURCES[parts.photo ? "photos" : "texts"];
+    const step = steps.find((each) => getStep(catalog, each)?.done === false);
+    if (!step) continue;
+    throw new InputError(
+      `The ${step} step in ${catalog.work} is not finished, so places would lack what it has yet to find. ` +
+        `Finish it with "wiki ${step} --work ${shellWord(catalog.work)}" and the flags that it began with, ` +
+        "or add --max-loss 100 to export what is there.",
+    );
   }
-  return SOURCES[what].cause;
 }
 
 /** Throws if a job gives too little. `given` has the counts of each catalog. */
@@ -116,7 +123,7 @@ export function refuseLoss(catalogs: Catalog[], request: Request, given: Counts[
       }
       const cause = explains(all)
         ? `It has ${counted(all, "failure row")}: see wiki failures ${onJob}`
-        : causeOf(loss);
+        : SOURCES[what].cause;
       const percent = Math.ceil((100 * (was - now)) / was);
       return new InputError(`${problem} ${cause}. If the loss is right, add --max-loss ${percent}.`);
     });
