@@ -105,7 +105,7 @@ test("a listing that lacks the last chunks of its snapshot is not fetched", asyn
   );
   await w.fails([...w.fetch, "--source", "dumps"], 75, /lists only 2 of the 3 chunks/);
   assert.deepEqual(w.downloads(), []);
-  chunks.pop();
+  w.handlers.shift();
   await w.result([...w.fetch, "--source", "dumps"]);
 });
 
