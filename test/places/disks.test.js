@@ -20,6 +20,23 @@ function edited(sql, folder = scratch()) {
   return path;
 }
 
+/** The JSON that a module prints when the command `via` runs it. */
+function printedBy(via, source) {
+  const [program, ...args] = [...via, process.execPath, "--input-type=module", "--eval", source];
+  return JSON.parse(execFileSync(program, args));
+}
+
+/** The endings of several calls, which share one process. */
+function callsThrough(via, calls) {
+  return printedBy(
+    via,
+    `import { wiki } from "${new URL("../support/wiki.js", import.meta.url)}";
+     const endings = [];
+     for (const args of ${JSON.stringify(calls)}) endings.push(await wiki([...args, "--json"]));
+     console.log(JSON.stringify(endings));`,
+  );
+}
+
 test("a copy by ogr2ogr is refused with the reason where it lacks an index", needsGdal("GPKG"), async () => {
   const copy = join(scratch(), "copy.gpkg");
   execFileSync(OGR2OGR, [copy, GPKG], { stdio: "ignore" });
@@ -57,40 +74,61 @@ test("commands that only read work in read-only folders", async (t) => {
   for (const suffix of ["-wal", "-shm"]) rmSync(join(work, `catalog.sqlite${suffix}`), { force: true });
   chmodSync(work, 0o555);
   t.after(() => chmodSync(work, 0o755));
-  const read = (...args) => wikiResult(args, { via });
-  assert.equal((await read("places", "get", file, "Q101")).places[0].id, "Q101");
-  assert.equal((await read("diff", GPKG, file)).changed, 0);
   const out = join(scratch(), "p.gpkg");
-  assert.equal((await read("export", "--work", region.work, "--work", work, "--out", out)).places, places);
-  for (const args of [
+  const onJob = [
     ["lint"],
     ["status"],
     ["failures"],
     ["why", "Q101"],
     ["candidates", "--out", `${out}.ndjson`],
-  ]) {
-    await read(...args, "--work", work);
-  }
+  ];
+  const endings = callsThrough(via, [
+    ["places", "get", file, "Q101"],
+    ["diff", GPKG, file],
+    ["export", "--work", region.work, "--work", work, "--out", out],
+    ...onJob.map((args) => [...args, "--work", work]),
+  ]);
+  for (const { status, stderr } of endings) assert.equal(status, 0, stderr);
+  const [got, diff, exported] = endings.map(({ result }) => result);
+  assert.deepEqual([got.places[0].id, diff.changed, exported.places], ["Q101", 0, places]);
 });
 
 const canMount = spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "none", scratch()]).status === 0;
 
-test("a full disk is named by the output on it", {
-  skip: !canMount && "no tmpfs can be mounted",
-}, async () => {
-  const disk = scratch();
+const needsMount = { skip: !canMount && "no tmpfs can be mounted" };
+
+function withFullDisk(disk) {
   const fill = `mount -t tmpfs -o size=4k none '${disk}' && head -c 4096 /dev/zero > '${disk}/full' && exec "$@"`;
-  const via = ["unshare", "-rm", "sh", "-c", fill, "sh"];
-  const message = new RegExp(`Cannot write to ${disk}/\\S+: the disk is full`);
+  return ["unshare", "-rm", "sh", "-c", fill, "sh"];
+}
+
+test("a full disk is named by the output on it", needsMount, () => {
+  const disk = scratch();
   region.write("ids.json", '["Q101"]');
-  for (const [command, name, ...flags] of [
+  const calls = [
     ["export", "p.gpkg"],
     ["export", "p.pmtiles"],
     ["export", "p.geojsonl"],
     ["candidates", "c.ndjson"],
     ["facts", "facts", "--selected", region.path("ids.json")],
     ["shards", "out"],
-  ]) {
-    await region.fails(command, 75, message, ["--out", join(disk, name), ...flags], { via });
+  ].map(([command, name, ...flags]) => [command, "--work", region.work, "--out", join(disk, name), ...flags]);
+  for (const { status, stderr } of callsThrough(withFullDisk(disk), calls)) {
+    assert.equal(status, 75, stderr);
+    assert.match(stderr, new RegExp(`Cannot write to ${disk}/\\S+: the disk is full`));
+    assert.doesNotMatch(stderr, /\n\s+at /);
   }
+});
+
+test("a full temporary folder is named, and not the PMTiles file", needsMount, () => {
+  const disk = scratch();
+  const error = printedBy(
+    [...withFullDisk(disk), "env", `SQLITE_TMPDIR=${disk}`],
+    `import { openPmtiles } from "${new URL("../../dist/places/formats/pmtiles.js", import.meta.url)}";
+     const writer = openPmtiles(${JSON.stringify(join(scratch(), "p.pmtiles"))}, {});
+     // Labels go to disk only once they outgrow SQLite's cache.
+     const place = { name: "A".repeat(2 ** 20), lon: 0, lat: 0, bounds: [0, 0, 0, 0], min_zoom: 0, texts: [] };
+     try { for (let n = 0; n < 40; n++) writer.add(place); } catch (error) { console.log(JSON.stringify(error)); }`,
+  );
+  assert.deepEqual(error, { code: "SQLITE_FULL", path: disk });
 });
