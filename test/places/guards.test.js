@@ -101,7 +101,10 @@ test("failure rows are counted, and a loss that a retry could undo exits with 75
 test("the loss guard knows an export from a catalog of version 2", async () => {
   const out = fileOf();
   const job = await finished({}, ["--export", out]);
-  edit(job.path("catalog.sqlite"), "DELETE FROM notes WHERE step = 'exports'; PRAGMA user_version = 2");
+  edit(
+    job.path("catalog.sqlite"),
+    "DELETE FROM notes WHERE step = 'exports'; DROP TABLE page_texts; PRAGMA user_version = 2",
+  );
   inputs({ places: 20, work: job.work });
   await job.fails("run", 2, /now gives 20 places, and gave 40/, ["--restart", "--export", out]);
 });
