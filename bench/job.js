@@ -2,14 +2,14 @@
 // subjects.ndjson.
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
-import { fullEntity, leanEntity, tinyEntity } from "./generators/entities.js";
+import { fullEntity, leanEntity, repeatedEntity, tinyEntity } from "./generators/entities.js";
 import { writeSnapshot } from "./generators/snapshot.js";
 import { closureOf, subjectsOf, writeSubjects } from "./generators/subjects.js";
 import { dumpOrder, writeEntities, writeTablesAndInputs } from "./generators/wikidata.js";
 import { realShares, World } from "./generators/world.js";
 
-const VERSION = 1;
-const RENDERERS = { full: fullEntity, lean: leanEntity, tiny: tinyEntity };
+const VERSION = 2;
+const RENDERERS = { full: fullEntity, repeated: repeatedEntity, lean: leanEntity, tiny: tinyEntity };
 
 /**
  * Generates a job, or finds it in the cache.

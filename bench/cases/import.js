@@ -9,13 +9,15 @@ import { eachDecompressor, GiB } from "../harness.js";
 import { describeSizes, generateJob, newWork, stepArguments } from "../job.js";
 import { checkWork } from "../truth.js";
 
-const ITEMS = 96000;
 const DUMP = "96,000 entities of the real shape, 1.4 GB raw";
+const SMALL = { items: 96000, rawBytes: 1.4e9 };
+/** A .gz is read so fast that start-up and warm-up would be half of a run on the small dump. */
+const LARGE = { items: 550000, rawBytes: 8e9 };
 const DECOMPRESSORS = { bz2: "lbzip2", gz: "pigz" };
 const PEER = fileURLToPath(new URL("../../node_modules/.bin/wikibase-dump-filter", import.meta.url));
 
-export async function realShapedJob(bench, format, options) {
-  const counts = realShares(bench.scaled(ITEMS));
+export async function realShapedJob(bench, format, { size = SMALL, ...options } = {}) {
+  const counts = realShares(bench.scaled(size.items));
   const job = await generateJob(bench, `wikidata-${format}`, {
     counts,
     detail: "full",
@@ -25,8 +27,8 @@ export async function realShapedJob(bench, format, options) {
   });
   describeSizes(`${job.dump.entities} entities`, job.dump);
   assert.ok(
-    bench.scale < 1 || job.dump.rawBytes >= 1.4e9,
-    "the targets are set for a dump of at least 1.4 GB",
+    bench.scale < 1 || job.dump.rawBytes >= size.rawBytes,
+    `the targets are set for a dump of at least ${size.rawBytes / 1e9} GB`,
   );
   return job;
 }
@@ -55,12 +57,12 @@ const importWithEach = (bench, job) => eachDecompressor((flags) => checkedImport
 const importOf = (bench, job, format) =>
   format === "gz" ? () => checkedImport(bench, job) : importWithEach(bench, job);
 
-const againstDecompression = (format, target) => ({
+const againstDecompression = (format, description, target, options) => ({
   name: `import-${format}`,
-  description: `${DUMP}, as ${format === "gz" ? "48 gzip members" : "one lbzip2 stream"}`,
+  description,
   runs: 5,
   async run(bench) {
-    const job = await realShapedJob(bench, format);
+    const job = await realShapedJob(bench, format, options);
     const program = DECOMPRESSORS[format];
     const runs = await bench.inTurn({
       [program]: () => bench.exec([program, "-dc", job.wikidata], { stdout: "ignore" }),
@@ -92,8 +94,13 @@ const tenTimes = (format, options) => ({
 });
 
 export const cases = [
-  againstDecompression("bz2", { atMost: 1, system: { atMost: 1.35 } }),
-  againstDecompression("gz", { atMost: 2, cpuAtMost: 3 }),
+  againstDecompression("bz2", `${DUMP}, as one lbzip2 stream`, { atMost: 1, system: { atMost: 1.35 } }),
+  againstDecompression(
+    "gz",
+    "550,000 entities of the real shape, over 8 GB raw, as 48 gzip members",
+    { atMost: 2, cpuAtMost: 3 },
+    { size: LARGE, detail: "repeated", level: 6 },
+  ),
   {
     name: "import-resume",
     description: "the .bz2 import again after a SIGKILL at 70% of a full run's time",
@@ -184,7 +191,7 @@ export const cases = [
   {
     name: "import-peer",
     description:
-      "wikibase-dump-filter on the same .gz, once. It only picks the items with P131, and follows no closure",
+      "wikibase-dump-filter on the smaller dump as .gz, once. It only picks the items with P131, and follows no closure",
     async run(bench) {
       const job = await realShapedJob(bench, "gz");
       const pipeline = [

@@ -30,6 +30,25 @@ const SIZES = {
   subject: { statements: 14, labels: 14, descriptions: 12, sitelinks: 4 },
   locale: { statements: 60, labels: 35, descriptions: 20, sitelinks: 15 },
 };
+/**
+ * How many of a place's further statements describe it, and so go into the index. The real places in the
+ * samples have 1.7 with up to two sitelinks, 3.7 with up to nine, 8 with up to forty, and 34 beyond.
+ */
+const DESCRIBING = { place: 2, subject: 5, locale: 20 };
+const METRE = "http://www.wikidata.org/entity/Q11573";
+/** Their values, the most common first. */
+const DESCRIBING_VALUES = Object.entries({
+  P1566: (random) => String(below(random, 12e6)),
+  P2044: (random) => ({ amount: below(random, 3000), unit: METRE }),
+  P1435: (random) => `Q${1e7 + skewed(random, 300)}`,
+  P571: (random) => ({ time: `${1200 + below(random, 820)}-01-01` }),
+  P856: (random) => `https://www.${words(random, 1)}.example/`,
+  P281: (random) => String(1e4 + below(random, 9e4)),
+  P361: (random) => `Q${1 + below(random, 6e7)}`,
+  P6375: (random) => ({ text: `${words(random, 2)} ${below(random, 99)}`, language: "de" }),
+  P2046: (random) => ({ amount: below(random, 1e4) / 100, unit: METRE }),
+  P242: (random) => `${words(random, 4)}.svg`,
+});
 
 const seed = seededRandom(2);
 const pool = (size, make) => Array.from({ length: size }, (_, index) => make(index));
@@ -110,6 +129,21 @@ function keptClaims({ id, edges, point }, random) {
   return claims;
 }
 
+/** Those beyond one of each sort are a series of populations. */
+function describingClaims({ id }, random, count) {
+  const render = (key, value, qualifiers) =>
+    statement(id, random, snakText(key, value), qualifiers, COMMON_REFERENCES[skewed(random, 40)]);
+  const claims = new Map();
+  const populations = [];
+  for (let made = 0; made < count; made++) {
+    const [key, value] = DESCRIBING_VALUES[skewed(random, DESCRIBING_VALUES.length)];
+    if (!claims.has(key)) claims.set(key, render(key, value(random)));
+    else populations.push(render("P1082", { amount: below(random, 9e4) }, DATES[below(random, 60)]));
+  }
+  if (populations.length > 0) claims.set("P1082", populations);
+  return Array.from(claims, ([key, texts]) => `"${key}":[${texts}]`);
+}
+
 /** Statements on other properties. As with a bot's imports, most of an item's cite the same source. */
 function furtherClaims({ id, kind }, random, count) {
   const code = String(below(random, 4e7));
@@ -151,6 +185,7 @@ export function fullEntity(item) {
   const random = seededRandom(~item.id);
   const size = SIZES[item.kind];
   const statements = item.id % 20000 === 777 ? 4000 : about(random, size.statements);
+  const describing = about(random, DESCRIBING[item.kind] ?? 0);
   const label = item.kind === "paper" ? `${titleOf(item.id)} ${words(random, 9)}` : titleOf(item.id);
   return line(item, {
     labels: LANGUAGES.slice(0, 1 + about(random, size.labels - 1)).map((language) => term(language, label)),
@@ -158,9 +193,27 @@ export function fullEntity(item) {
       0,
       about(random, size.descriptions),
     ),
-    claims: [...keptClaims(item, random), ...furtherClaims(item, random, statements)],
+    claims: [
+      ...keptClaims(item, random),
+      ...describingClaims(item, random, describing),
+      ...furtherClaims(item, random, statements - describing),
+    ],
     sitelinks: sitelinksOf(item, about(random, size.sitelinks, 1.2)),
   });
+}
+
+const OWN_NUMBER = /(?<=^\{"type":"item","id":"Q)\d+|(?<="id":"Q)\d+(?=\$)/;
+const templates = new Map();
+
+/**
+ * Like `fullEntity`, but quicker: items that are neither place nor class repeat 8,000 earlier ones under
+ * their own ids. A repeat lies far outside gzip's window, so they compress no better.
+ */
+export function repeatedEntity(item) {
+  if (!["paper", "other"].includes(item.kind) || item.id % 20000 === 777) return fullEntity(item);
+  const key = `${item.kind} ${item.id % 4001}`;
+  if (!templates.has(key)) templates.set(key, fullEntity(item).split(OWN_NUMBER));
+  return templates.get(key).join(item.id);
 }
 
 /** Only what a fact keeps, so the shards are real-sized and the dump is not. */
