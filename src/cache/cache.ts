@@ -54,14 +54,16 @@ export class Cache {
     mkdirSync(this.folder, { recursive: true });
   }
 
-  seemsToHave(format: FileFormat, sources: { probe: string }[]): boolean {
+  /** The entries of dumps that have these probes. */
+  likelyEntries(format: FileFormat, sources: { probe: string }[]): string[] {
     const prefix = prefixOf(format, sources);
-    return existsSync(this.folder) && readdirSync(this.folder).some((name) => name.startsWith(prefix));
+    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
+    return names.filter((name) => name.startsWith(prefix)).map((name) => join(this.folder, name));
   }
 
   /** The entry of these dumps. They are hashed first only if it seems to be there. */
   async find(format: FileFormat, sources: CacheSource[]): Promise<string | undefined> {
-    if (!this.seemsToHave(format, sources)) return undefined;
+    if (this.likelyEntries(format, sources).length === 0) return undefined;
     const path = await this.pathOf(format, sources);
     markUsed(path);
     return existsSync(path) ? path : undefined;

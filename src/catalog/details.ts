@@ -1,9 +1,12 @@
-// What places need besides the facts. None of it goes into shards, and a job of the first release has none.
+// What places need besides the facts. None of it goes into shards.
+
+import { impliedItemContents, upgradeDetails } from "../migrations/wikidata.js";
 import type { Article } from "../model/fact-types.js";
-import type { ItemDetails } from "../model/item.js";
+import { type Contents, commonContents, type ItemDetails } from "../model/item.js";
 import type { Subject } from "../model/subject.js";
 import { TEXT_RULES, type Texts, textsOf } from "../model/text/texts.js";
 import type { Catalog } from "../work/catalog.js";
+import { note } from "../work/notes.js";
 import { answers } from "./answers.js";
 
 export type ObjectDetails = Pick<Subject, "point" | "extent" | "tags">;
@@ -65,22 +68,23 @@ export function putItemDetails(catalog: Catalog, id: number, details: string): v
 
 export function itemDetails(catalog: Catalog, id: number): ItemDetails | undefined {
   const json = catalog.value<string>("SELECT details FROM item_details WHERE id = ?", id);
-  return json === undefined ? undefined : JSON.parse(json);
+  return json === undefined ? undefined : upgradeDetails(JSON.parse(json));
 }
 
-export function hasItemDetails(catalog: Catalog, id: number): boolean {
-  return catalog.value("SELECT 1 FROM item_details WHERE id = ?", id) !== undefined;
+const ITEM_CONTENTS = note<Contents>("import", "item contents");
+
+/** What every item of the job holds. */
+export function itemContents(catalog: Catalog): Contents {
+  return ITEM_CONTENTS.get(catalog) ?? impliedItemContents(catalog);
 }
 
-const WITHOUT_DETAILS = "SELECT id FROM items WHERE id NOT IN (SELECT id FROM item_details)";
-
-/** The items that the first release read, or that came from its index. */
-export function itemsWithoutDetails(catalog: Catalog): number[] {
-  return catalog.values(WITHOUT_DETAILS);
+export function setItemContents(catalog: Catalog, contents: Contents): void {
+  ITEM_CONTENTS.set(catalog, contents);
 }
 
-export function lacksItemDetails(catalog: Catalog): boolean {
-  return catalog.value(`${WITHOUT_DETAILS} LIMIT 1`) !== undefined;
+/** Comes before items are stored that hold no more than this. */
+export function limitItemContents(catalog: Catalog, contents: Contents): void {
+  setItemContents(catalog, commonContents(itemContents(catalog), contents));
 }
 
 export function putPageDetails(catalog: Catalog, { texts, ...details }: ReadPage): void {

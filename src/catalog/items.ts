@@ -53,6 +53,10 @@ export function hasItems(catalog: Catalog): boolean {
   return catalog.value("SELECT 1 FROM items LIMIT 1") !== undefined;
 }
 
+export function allItems(catalog: Catalog): number[] {
+  return catalog.values("SELECT id FROM items ORDER BY id");
+}
+
 export function incompleteItems(catalog: Catalog): number[] {
   return catalog.values("SELECT id FROM items WHERE NOT complete");
 }
@@ -61,9 +65,9 @@ export function markItemComplete(catalog: Catalog, id: number): void {
   catalog.run("UPDATE items SET complete = 1 WHERE id = ?", id);
 }
 
-/** Lets it be read again. */
-export function reopenItem(catalog: Catalog, id: number): void {
-  catalog.run("UPDATE items SET complete = 0 WHERE id = ?", id);
+/** Lets them be read again. */
+export function reopenItems(catalog: Catalog): void {
+  catalog.run("UPDATE items SET complete = 0");
 }
 
 export function setItemArticles(catalog: Catalog, id: number, articles: string): void {

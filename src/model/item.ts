@@ -94,3 +94,44 @@ export const DETAIL_PROPERTIES: readonly string[] = Object.values({
     view: "P8517",
   },
 }).flatMap(Object.values);
+
+/** What was kept of each item in an index, a job or a cached answer. */
+export interface Contents {
+  properties: readonly string[];
+  /** Those of the labels. Items have details only where it is all. */
+  languages: readonly string[] | "all";
+}
+
+export const FULL_CONTENTS: Contents = {
+  properties: [...FACT_PROPERTIES, ...DETAIL_PROPERTIES],
+  languages: "all",
+};
+export const ALL_LANGUAGES: Contents = { properties: [], languages: "all" };
+export const NO_CONTENTS: Contents = { properties: [], languages: [] };
+
+export function commonContents(a: Contents, b: Contents): Contents {
+  const both = (some: readonly string[], others: Contents["languages"]): readonly string[] =>
+    some.filter((each) => others === "all" || others.includes(each));
+  return {
+    properties: both(a.properties, b.properties),
+    languages: a.languages === "all" ? b.languages : both(a.languages, b.languages),
+  };
+}
+
+export function holds(held: Contents, wanted = FULL_CONTENTS): boolean {
+  return lackOf(held, wanted) === undefined;
+}
+
+/** What is wanted and not held, in words that follow "has". */
+export function lackOf(held: Contents, wanted = FULL_CONTENTS): string | undefined {
+  const lacks: string[] = [];
+  const { languages } = held;
+  const hasLanguages =
+    languages === "all" ||
+    (wanted.languages !== "all" && wanted.languages.every((each) => languages.includes(each)));
+  if (!hasLanguages) lacks.push(`no descriptions, aliases or labels beyond ${languages.join(", ")}`);
+  const properties = wanted.properties.filter((property) => !held.properties.includes(property));
+  if (properties.length > 0)
+    lacks.push(`no statements of ${properties.length} of the Wikidata properties that describe places`);
+  return lacks.length > 0 ? lacks.join(", and ") : undefined;
+}

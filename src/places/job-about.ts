@@ -1,9 +1,10 @@
 // What a file says of the jobs that it was made from, and what a user should know that they lack.
 import { basename } from "node:path";
-import { hasObjectDetails, lacksItemDetails } from "../catalog/details.js";
+import { hasObjectDetails, itemContents } from "../catalog/details.js";
 import { jobLanguages, listedLanguages, shownLanguages } from "../catalog/languages.js";
 import { hasArticlesIn, hasObjects, placeIdentities } from "../catalog/place-subjects.js";
 import { extractRegion, jobSources } from "../catalog/sources.js";
+import { lackOf } from "../model/item.js";
 import { byCodePoint } from "../model/titles.js";
 import { DAY_MS } from "../system/clock.js";
 import { shellWord } from "../system/shell.js";
@@ -93,10 +94,11 @@ export function gapsOf(catalog: Catalog, asked: string[] = []): string[] {
         `middle of their box. With the extract in place, this adds them: wiki run ${onJob}`,
     );
   }
-  if (lacksItemDetails(catalog)) {
+  const lack = lackOf(itemContents(catalog));
+  if (lack) {
     gaps.push(
-      `${work} has no descriptions, aliases and elevations, and ranks count only the Wikipedias of its own ` +
-        `languages. This reads the Wikidata dump again for them: wiki import ${onJob} --reindex`,
+      `${work} has ${lack}, so places lack facts and rank less well. ` +
+        `This reads Wikidata again for them: wiki import ${onJob} --reindex`,
     );
   }
   if (!getStep(catalog, "articles")) {

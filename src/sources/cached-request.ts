@@ -18,6 +18,8 @@ export interface Sharing<Answer> {
   keyOf?(key: string): string;
   /** The answer that the job had before its update. */
   answerIn(previous: Catalog, key: string): Answer | undefined;
+  /** An answer that lacks something is asked for again. */
+  isEnough?(answer: Answer): boolean;
   /** The keys of up to 50 old answers that still hold. Without it, an old answer is asked for again. */
   unchanged?(old: Map<string, Answer>): Promise<string[]>;
 }
@@ -93,7 +95,8 @@ export class CachedRequest<Answer> {
   private newest(key: string): Stored<Answer> | undefined {
     const shared = this.stores.cache?.get<Answer>(this.sharing.kind, this.storedKey(key));
     const own = this.previous(key);
-    return shared && shared.checkedAt >= (own?.checkedAt ?? shared.checkedAt) ? shared : own;
+    const newest = shared && shared.checkedAt >= (own?.checkedAt ?? shared.checkedAt) ? shared : own;
+    return newest && this.sharing.isEnough?.(newest.value) === false ? undefined : newest;
   }
 
   /** A check that fails confirms nothing, so its answers are asked for like new ones. */

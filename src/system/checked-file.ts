@@ -48,16 +48,20 @@ export function checkFormatLine(path: string, head: Buffer, format: FileFormat):
   return version;
 }
 
-/** The version in a side file's first line, or 0 without one. */
-export function versionOfFile(path: string): number {
-  const head = Buffer.alloc(HEAD_BYTES);
+/** The first bytes of a file, or all if it has fewer. */
+export function headOfFile(path: string, length: number): Buffer {
+  const head = Buffer.alloc(length);
   const descriptor = openSync(path, "r");
   try {
-    readSync(descriptor, head);
+    return head.subarray(0, readSync(descriptor, head));
   } finally {
     closeSync(descriptor);
   }
-  return Number(FORMAT_LINE.exec(head.toString("latin1"))?.[2] ?? 0);
+}
+
+/** The version in a side file's first line, or 0 without one. */
+export function versionOfFile(path: string): number {
+  return Number(FORMAT_LINE.exec(headOfFile(path, HEAD_BYTES).toString("latin1"))?.[2] ?? 0);
 }
 
 /** Writes a format line, a checksum and the numbers. */

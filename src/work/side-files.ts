@@ -25,7 +25,13 @@ export interface SideFileKind {
   cachedAs?: string;
   /** Reads all of it, and throws SideFileDamage unless it is sound. */
   verify(path: string, signal: AbortSignal): Promise<unknown>;
+  /** Whether a file holds something that another of the same dumps lacks, and should take its place. */
+  replaces?(path: string, other: string): boolean;
 }
+
+/** Whether a file of the right dumps holds all that is needed. */
+export type IsEnough = (path: string) => boolean;
+const ANY: IsEnough = () => true;
 
 /** A file of the work directory that depends on dumps alone, and so may come from the cache or go into it. */
 export class SideFile {
@@ -46,18 +52,18 @@ export class SideFile {
   }
 
   /** For an estimate: whether `find` is likely to succeed. It hashes nothing. */
-  seemsAtHand(leastVersion = 1): boolean {
-    const isCached = (format: FileFormat): boolean => this.cache?.seemsToHave(format, this.sources) ?? false;
-    return this.seemsOwn(leastVersion) || this.cachedFormats(leastVersion).some(isCached);
+  seemsAtHand(isEnough = ANY): boolean {
+    const cached = (format: FileFormat): string[] => this.cache?.likelyEntries(format, this.sources) ?? [];
+    return this.seemsOwn(isEnough) || this.cachedFormats().flatMap(cached).some(isEnough);
   }
 
   /** Puts a whole file of these dumps at `path` if the job or the cache has one, and says which had it. */
-  async find(leastVersion = 1): Promise<"job" | "cache" | undefined> {
-    if (await this.isOwn(leastVersion)) return "job";
+  async find(isEnough = ANY): Promise<"job" | "cache" | undefined> {
+    if (await this.isOwn(isEnough)) return "job";
     if (this.distrust.get(this.catalog)) return undefined;
-    for (const format of this.cachedFormats(leastVersion)) {
+    for (const format of this.cachedFormats()) {
       const entry = await this.cache?.find(format, this.sources);
-      if (entry === undefined) continue;
+      if (entry === undefined || !isEnough(entry)) continue;
       this.remove();
       try {
         await replaceFile(this.path, (partial) => shareFile(entry, partial));
@@ -99,9 +105,10 @@ export class SideFile {
   /** Gives the cache a copy if it lacks one. Other jobs will trust that, so the file is checked first. */
   async share(): Promise<void> {
     const { cache, kind, sources, path } = this;
-    if (!cache || !(await this.isOwn(0))) return;
-    const format = { ...this.cachedFormats(kind.format.version)[0], version: versionOfFile(path) };
-    if (!this.distrust.get(this.catalog) && (await cache.find(format, sources))) return;
+    if (!cache || !(await this.isOwn(ANY))) return;
+    const format = { ...this.cachedFormats()[0], version: versionOfFile(path) };
+    const entry = this.distrust.get(this.catalog) ? undefined : await cache.find(format, sources);
+    if (entry && !kind.replaces?.(path, entry)) return;
     const spare = this.job.spareBytes?.(cache.folder) ?? Number.POSITIVE_INFINITY;
     if (spare < statSync(path).size && !isOneDisk(path, cache.folder)) {
       return this.job.report.warn(
@@ -122,27 +129,25 @@ export class SideFile {
     return this.job.catalog;
   }
 
-  private seemsOwn(leastVersion: number): boolean {
+  private seemsOwn(isEnough: IsEnough): boolean {
     const origin = this.origin.get(this.catalog);
     if (!origin || !existsSync(this.path)) return false;
     const hasProbes = this.sources.every(({ probe }, at) => probe === origin.sources[at]?.probe);
-    // A file without a version is damaged, which the first read of it reports.
-    return hasProbes && (leastVersion <= 1 || versionOfFile(this.path) >= leastVersion);
+    return hasProbes && isEnough(this.path);
   }
 
-  private async isOwn(leastVersion: number): Promise<boolean> {
-    if (!this.seemsOwn(leastVersion)) return false;
+  private async isOwn(isEnough: IsEnough): Promise<boolean> {
+    if (!this.seemsOwn(isEnough)) return false;
     const { sources } = this.origin.get(this.catalog) as Origin;
     const digests = await Promise.all(this.sources.map((source) => source.digest()));
     return digests.every((digest, at) => digest === sources[at].sha256);
   }
 
   /** The newest first. */
-  private cachedFormats(leastVersion: number): FileFormat[] {
+  private cachedFormats(): FileFormat[] {
     const { format, cachedAs: name = format.name } = this.kind;
     const formats: FileFormat[] = [];
-    for (let version = format.version; version >= leastVersion; version--)
-      formats.push({ ...format, name, version });
+    for (let version = format.version; version >= 1; version--) formats.push({ ...format, name, version });
     return formats;
   }
 }

@@ -116,9 +116,9 @@ test("prune removes superseded files of dumps, and spares work in progress and o
   await importWith();
   for (const path of filesIn(cache)) lastUsed(path, 100);
   await importWith();
-  const index = readdirSync(cache).find((name) => name.startsWith("wikidata-index-v2."));
+  const index = readdirSync(cache).find((name) => name.startsWith("wikidata-index-v3."));
   const [, probe, digest] = index.split(".");
-  const part = (ofProbe) => `wikidata-index-v2-slice-v1.${ofProbe}.of-4.0-99.${digest}`;
+  const part = (ofProbe) => `wikidata-index-v3-slice-v1.${ofProbe}.of-4.0-99.${digest}`;
   const names = {
     older: index.replace("-v2.", "-v1."),
     joined: part(probe),

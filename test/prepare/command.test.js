@@ -36,7 +36,7 @@ for (const [name, dump] of Object.entries({ bz2: bzip2(TEXT, { level: 1 }), gzip
       (file) => !file.startsWith("sha256"),
     );
     assert.deepEqual(left.map((file) => file.split(".")[0]).sort(), [
-      "wikidata-index-v2",
+      "wikidata-index-v3",
       "wikidata-redirects-v2",
     ]);
     await assertSameShards(dump, cache);

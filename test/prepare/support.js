@@ -26,7 +26,7 @@ export function slicesIn(cache) {
 }
 
 export function indexesIn(cache) {
-  return readdirSync(cache).filter((name) => name.startsWith("wikidata-index-v2."));
+  return readdirSync(cache).filter((name) => name.startsWith("wikidata-index-v3."));
 }
 
 /** The digests of the job's shards, and the stages that it took to make them. */

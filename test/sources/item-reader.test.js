@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import fc from "fast-check";
+import { FULL_CONTENTS, lackOf } from "../../dist/model/item.js";
 import { titleHash } from "../../dist/model/titles.js";
 import { FrameWriter } from "../../dist/sources/wikidata/index-frame.js";
 import { cutItem, sitelinksOf } from "../../dist/sources/wikidata/item.js";
@@ -52,7 +53,7 @@ function frameOfLine(line) {
 
 test("the spill gives an item's details in every language, as the whole entity does", (context) => {
   const index = openIndex(context, readLines([PEAK]).frame);
-  assert.equal(index.version, 2);
+  assert.deepEqual(index.header.contents, FULL_CONTENTS);
   assert.deepEqual(spilled(index, [1]), [cutItem(1, PEAK)]);
   const { labels, claims, details } = cutItem(1, PEAK);
   assert.deepEqual(labels, { en: PEAK.labels.en, mul: PEAK.labels.mul });
@@ -71,10 +72,14 @@ test("an index of version 1 gives items without details, whichever version wrote
   const released = { ...PEAK, labels: { en: PEAK.labels.en, mul: PEAK.labels.mul } };
   for (const frame of [frameOfLine(entityLine(released)), readLines([PEAK]).frame]) {
     const index = openIndex(context, frame, 1);
-    assert.equal(index.version, 1);
-    assert.deepEqual(spilled(index, [1]), [{ ...cutItem(1, PEAK), details: undefined }]);
+    const { contents } = index.header;
+    assert.match(
+      lackOf(contents),
+      /^no descriptions.* beyond en, de, fr, es, mul, and no statements of \d+ /,
+    );
+    assert.deepEqual(spilled(index, [1]), [{ ...cutItem(1, PEAK), contents, details: undefined }]);
   }
-  assert.throws(() => openIndex(context, readLines([PEAK]).frame, 3), /has format 3.*Upgrade/);
+  assert.throws(() => openIndex(context, readLines([PEAK]).frame, 4), /has format 4.*Upgrade/);
 });
 
 test("verify finds damage in each table and in the spill", (context) => {

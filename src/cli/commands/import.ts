@@ -8,7 +8,7 @@ import { describeFacts, describeFailures } from "../wording.js";
 export function addImportFlags(command: Command): Command {
   return command
     .option("--subjects <file>", "the subjects (default: WORK/subjects.ndjson)", notEmpty)
-    .option("--reindex", "read the dump again if the first release's index lacks what places need");
+    .option("--reindex", "read Wikidata again if the job or its index lacks what places need");
 }
 
 export function describeImport({ links, items, classes, failures }: ImportResult): string {

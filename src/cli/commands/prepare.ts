@@ -36,6 +36,7 @@ export function addPrepare(program: Command): void {
         .makeOptionMandatory(),
     )
     .option("--part <i/n>", "read only this share of the dump; a call without it joins the parts", part)
+    .option("--reindex", "read the dump again if the cache's index lacks what places need")
     .addOption(threadsOption())
     .addOption(reserveOption())
     .addOption(decompressorOption())

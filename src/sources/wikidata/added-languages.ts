@@ -1,7 +1,7 @@
 import type { Cache } from "../../cache/cache.js";
-import { itemDetails, itemsWithoutDetails, lacksItemDetails } from "../../catalog/details.js";
+import { itemContents, itemDetails } from "../../catalog/details.js";
 import { presentFacts, putFact } from "../../catalog/facts.js";
-import { reopenItem, setItemArticles } from "../../catalog/items.js";
+import { setItemArticles } from "../../catalog/items.js";
 import {
   jobLanguages,
   noteLanguagesApplied,
@@ -9,6 +9,7 @@ import {
   unappliedLanguages,
 } from "../../catalog/languages.js";
 import type { InputFile } from "../../inputs/inputs-file.js";
+import { ALL_LANGUAGES, FULL_CONTENTS, holds, lackOf } from "../../model/item.js";
 import { itemNumber } from "../../model/qid.js";
 import type { StepContext } from "../../work/context.js";
 import type { JobView } from "../../work/job.js";
@@ -21,7 +22,7 @@ import { importedDump } from "./wikidata-dumps.js";
 export interface AddedLanguages {
   /** Those that this call can give the entity facts. */
   added: string[];
-  /** Whether that takes the dump, because the first release kept only four languages of each item. */
+  /** Whether that takes the dump, because the job's items do not hold all languages. */
   needsDump: boolean;
   /** Those that must wait for a call that has the dump, and why. */
   deferred: string[];
@@ -38,11 +39,12 @@ export async function planLanguages(
   const { catalog } = job;
   const added = unappliedLanguages(catalog, named);
   const hasBegun = getStep(catalog, "import") !== undefined;
-  const needsDump = added.length > 0 && hasBegun && lacksItemDetails(catalog);
+  const lack = added.length > 0 && hasBegun ? lackOf(itemContents(catalog), ALL_LANGUAGES) : undefined;
+  const needsDump = lack !== undefined;
   if (!needsDump || (await importedDump(job, "wikidata", dump, cache)))
     return { added, needsDump, deferred: [] };
   const why =
-    "The first release kept only en, de, fr and es of this job's items, so it needs the " +
+    `This job has ${lack}, so it needs the ` +
     `"wikidata" dump (${getPin(catalog, "import", "wikidata")?.path}) again. Call with that in inputs.json.`;
   job.report.warn(`${added.join(", ")} cannot be added yet. ${why}`);
   return { added: [], needsDump: false, deferred: added, why };
@@ -52,7 +54,7 @@ export async function planLanguages(
 export async function addLanguages(context: StepContext, wikidata: Wikidata, named: string[]): Promise<void> {
   const { catalog, step } = context;
   if (unappliedLanguages(catalog, named).length === 0) return;
-  await readLackingDetails(context, wikidata);
+  await readLackingDetails(context, wikidata, ALL_LANGUAGES);
   supportLanguages(catalog, named);
   const languages = jobLanguages(catalog);
   const stage = context.report.stage("adding languages", { unit: "items" });
@@ -67,12 +69,11 @@ export async function addLanguages(context: StepContext, wikidata: Wikidata, nam
   noteLanguagesApplied(catalog);
 }
 
-/** Reads those items again that the first release read, or that came from its index. */
-export async function readLackingDetails(context: StepContext, wikidata: Wikidata): Promise<void> {
-  const items = itemsWithoutDetails(context.catalog);
-  if (items.length === 0) return;
-  await wikidata.withItems(async (source) => {
-    await context.forEach(items, (item) => reopenItem(context.catalog, item));
-    await source.load(items);
-  }, true);
+/** Reads the job's items again if they lack something that is needed. */
+export async function readLackingDetails(
+  { catalog }: StepContext,
+  wikidata: Wikidata,
+  needs = FULL_CONTENTS,
+): Promise<void> {
+  if (!holds(itemContents(catalog), needs)) await wikidata.readAgain(needs);
 }

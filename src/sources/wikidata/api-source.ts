@@ -1,9 +1,13 @@
 import { answers } from "../../catalog/answers.js";
-import { isItemRead, itemRevision, itemWithSitelink, putSitelink } from "../../catalog/items.js";
+import { itemDetails, limitItemContents, putItemDetails, setItemContents } from "../../catalog/details.js";
+import { allItems, isItemRead, itemRevision, itemWithSitelink, putSitelink } from "../../catalog/items.js";
 import { jobLanguages } from "../../catalog/languages.js";
 import { indexSitelinks, openLinks } from "../../catalog/links.js";
+import { upgradeAnswer } from "../../migrations/wikidata.js";
+import { FULL_CONTENTS, holds } from "../../model/item.js";
 import { itemNumber, qidOf } from "../../model/qid.js";
 import { parseLink } from "../../model/tags.js";
+import { counted } from "../../model/units.js";
 import { siteOf } from "../../model/wikipedias.js";
 import { RetryableFailure } from "../../net/failures.js";
 import type { ActionApi } from "../../net/mediawiki/action-api.js";
@@ -19,13 +23,14 @@ import type { Item } from "./item.js";
 import { wantedSitelinks } from "./item-reader.js";
 import { storeItem } from "./item-source.js";
 import { ItemRedirects } from "./redirects.js";
-import type { Absence, Items, Wikidata } from "./source.js";
-import { wantedByTags } from "./tagged.js";
+import { type Absence, type Items, type Wikidata, wantedByTags } from "./source.js";
 
 /** For an id that gave no item of its own: a redirect's target, or `unseen` until its page has told more. */
 const NO_ITEM = answers<number | "unseen" | "missing">("item");
 /** The sitelinks that were asked for. */
 const SITELINKS = answers<true>("sitelink");
+/** The items that were asked for again, until all have been. */
+const ASKED_AGAIN = answers<true>("item asked again");
 
 const NOT_ASKED: Fault = { reason: "not_asked", detail: "The API has not been asked for it." };
 
@@ -67,6 +72,7 @@ export function wikidataFromApi(context: StepContext, apis: Apis, address: strin
     doubtAbout: (name) => items.doubtAbout(name),
     readTagged: () => items.loadTagged(),
     withItems: (use) => use(items),
+    readAgain: () => items.askAgain(),
     async share() {},
   };
 }
@@ -125,6 +131,38 @@ class AskedItems implements Items {
   async load(names: number[]): Promise<void> {
     do await this.askForItems(names);
     while (await this.askForPages(names));
+  }
+
+  /**
+   * An item may have been edited since its first answer, which still holds for its fact and its articles.
+   * One that has been merged or deleted keeps what it has.
+   */
+  async askAgain(): Promise<void> {
+    const { catalog, step, report } = this.context;
+    const ids = allItems(catalog).map(qidOf);
+    const left = (): string[] => ids.filter((id) => !ASKED_AGAIN.get(catalog, id));
+    await this.askEach(left(), "asking Wikidata for items again", "items", {
+      ask: (some) => askItems(this.api, some),
+      keep: (id, item) => {
+        if (item?.id === numberOf(id)) {
+          const details = { ...item.details, sitelinks: itemDetails(catalog, item.id)?.sitelinks ?? {} };
+          putItemDetails(catalog, item.id, JSON.stringify(details));
+        }
+        ASKED_AGAIN.set(catalog, step, id, true);
+      },
+      fail() {},
+      sharing: {
+        ...this.sharingOfItems("item", (id) => id),
+        isEnough: (item) => !item || holds(upgradeAnswer(item).contents),
+      },
+    });
+    const { length } = left();
+    if (length > 0)
+      return report.warn(`The API did not answer for ${counted(length, "item")}. Call again with --reindex.`);
+    catalog.transaction(() => {
+      setItemContents(catalog, FULL_CONTENTS);
+      for (const id of ids) ASKED_AGAIN.clear(catalog, id);
+    });
   }
 
   /** Few ids look missing, so those of all levels share their requests. */
@@ -248,13 +286,17 @@ class AskedItems implements Items {
     return byLanguage;
   }
 
-  private keepItem(item: Item): void {
+  private keepItem(answer: Item): void {
     const { catalog } = this.context;
+    const item = upgradeAnswer(answer);
     const sitelinks = wantedSitelinks(item.sitelinks, this.titles);
     if (isItemRead(catalog, item.id)) {
       const revision = itemRevision(catalog, item.id) ?? -1;
       for (const [site, title] of sitelinks) putSitelink(catalog, site, title, item.id, revision);
-    } else storeItem(this.context, this.redirects, foundItem(item, sitelinks, jobLanguages(catalog)), true);
+    } else {
+      limitItemContents(catalog, item.contents);
+      storeItem(this.context, this.redirects, foundItem(item, sitelinks, jobLanguages(catalog)), true);
+    }
   }
 
   private keepNoItem(id: string, answer: number | "unseen" | "missing"): void {

@@ -1,5 +1,7 @@
-import { incompleteItems } from "../../catalog/items.js";
+import { limitItemContents, setItemContents } from "../../catalog/details.js";
+import { allItems, incompleteItems, reopenItems } from "../../catalog/items.js";
 import { sourceDate } from "../../catalog/sources.js";
+import { type Contents, FULL_CONTENTS, NO_CONTENTS } from "../../model/item.js";
 import { qidOf } from "../../model/qid.js";
 import { counted } from "../../model/units.js";
 import { Uint32List } from "../../system/bytes.js";
@@ -10,18 +12,17 @@ import type { PinnedInput } from "../../work/pinned-inputs.js";
 import { dateOfJsonDump } from "../dump-dates.js";
 import type { ItemSource } from "./item-source.js";
 import type { Redirects } from "./redirects.js";
-import type { Absence, Items, Wikidata } from "./source.js";
-import { wantedByTags } from "./tagged.js";
-import { dumpNeeded, INDEX_WITH_DETAILS, type WikidataDumps, type WikidataRole } from "./wikidata-dumps.js";
+import { type Absence, type Items, type Wikidata, wantedByTags } from "./source.js";
+import { dumpNeeded, type WikidataDumps, type WikidataRole } from "./wikidata-dumps.js";
 
 /** Wikidata from its dumps, or from the side files that were made of them. */
 export class WikidataFromDumps implements Wikidata {
   constructor(
     private readonly context: StepContext,
     private readonly dumps: WikidataDumps,
-    /** For import: its files, and the oldest version of the index that will do. */
+    /** For import: its files, and what the index must hold. */
     private readonly files: Partial<Record<WikidataRole, PinnedInput>> = {},
-    private readonly leastIndex = 1,
+    private readonly needs = NO_CONTENTS,
   ) {}
 
   redirects(): Promise<Redirects> {
@@ -34,6 +35,7 @@ export class WikidataFromDumps implements Wikidata {
 
   async readTagged(): Promise<void> {
     await this.context.once("items", async () => {
+      limitItemContents(this.context.catalog, FULL_CONTENTS);
       await this.noteDates();
       await this.passOrLookUp();
     });
@@ -41,12 +43,18 @@ export class WikidataFromDumps implements Wikidata {
     for (const file of Object.values(this.files)) await file.digest();
   }
 
-  withItems(use: (items: Items) => Promise<void>, needsDetails = false): Promise<void> {
-    const leastIndex = needsDetails ? INDEX_WITH_DETAILS : this.leastIndex;
+  withItems(use: (items: Items) => Promise<void>): Promise<void> {
+    return this.dumps.withItems((source) => use(new IndexedItems(this.context, source)), this.needs);
+  }
+
+  readAgain(needs: Contents): Promise<void> {
+    const { catalog } = this.context;
     return this.dumps.withItems(async (source) => {
-      await use(new IndexedItems(this.context, source));
-      if (needsDetails && source.outOfReach.size > 0) throw dumpNeeded(this.context, "wikidata");
-    }, leastIndex);
+      reopenItems(catalog);
+      await source.load(allItems(catalog));
+      if (source.outOfReach.size > 0) throw dumpNeeded(this.context, "wikidata");
+      setItemContents(catalog, source.contents);
+    }, needs);
   }
 
   share(): Promise<void> {
@@ -55,18 +63,15 @@ export class WikidataFromDumps implements Wikidata {
 
   /** Reads the items that tags name: in a pass over the dump, or through an index of it that is there. */
   private async passOrLookUp(): Promise<void> {
-    const { context, dumps, leastIndex } = this;
+    const { context, dumps, needs } = this;
     const wanted = await wantedByTags(context, await dumps.redirects());
     const titles = numberSet(wanted.titles.toArray());
-    const hasPassed = await dumps.readWanted(
-      { items: numberSet(wanted.items.toArray()), titles },
-      leastIndex,
-    );
+    const hasPassed = await dumps.readWanted({ items: numberSet(wanted.items.toArray()), titles }, needs);
     await dumps.withItems(async (source) => {
       if (hasPassed) return source.completeFoundByTitle(incompleteItems(context.catalog), titles);
       await source.itemsByTitle(titles, wanted.items);
       await source.load(wanted.items.toArray(), titles);
-    }, leastIndex);
+    }, needs);
   }
 
   private async noteDates(): Promise<void> {

@@ -1,13 +1,12 @@
 import { jobLanguages } from "../../catalog/languages.js";
 import { addTally, checkTally, emptyTally, type LineTally } from "../../dumps/json-lines.js";
-import type { AppendFile } from "../../system/append-file.js";
-import { formatLine } from "../../system/checked-file.js";
+import { FULL_CONTENTS } from "../../model/item.js";
 import { hasNumber, type NumberSet } from "../../system/number-set.js";
 import type { StepContext } from "../../work/context.js";
 import type { PinnedInput } from "../../work/pinned-inputs.js";
 import { resumeScan } from "../../work/resumable-scan.js";
 import type { SideFile } from "../../work/side-files.js";
-import { INDEX_FORMAT, requireItems, trailerAfter } from "./index-frame.js";
+import { appendFrame, appendTrailer } from "./index-frame.js";
 import { ITEM_SCAN, type ItemResult, type ItemScan, indexOnly } from "./item-reader.js";
 import { storeItem } from "./item-source.js";
 import type { Redirects } from "./redirects.js";
@@ -30,10 +29,6 @@ export interface Pass {
 /** Reads the whole dump once: keeps the wanted items, and writes the index. */
 export async function firstPass(context: StepContext, pass: Pass): Promise<void> {
   const { input, index, redirects, items, titles, purpose } = pass;
-  const append = (file: AppendFile, bytes: Uint8Array): void => {
-    if (file.length === 0) file.append(formatLine(INDEX_FORMAT));
-    file.append(bytes);
-  };
   await resumeScan<ItemScan, ItemResult, PassState, "indexLength">(context, {
     ...ITEM_SCAN,
     input,
@@ -44,14 +39,13 @@ export async function firstPass(context: StepContext, pass: Pass): Promise<void>
     files: { indexLength: index.path },
     accept({ found, frame, tally }, { dump, state, files }) {
       for (const item of found) storeItem(context, redirects, item, hasNumber(items, item.id));
-      append(files.indexLength, frame);
+      appendFrame(files.indexLength, frame, FULL_CONTENTS);
       addTally(state.tally, tally);
       checkTally(dump, state.tally, "a Wikidata JSON dump", false);
     },
     async finish({ dump, state: { tally }, files: { indexLength: file } }) {
       checkTally(dump, tally, "a Wikidata JSON dump", true);
-      requireItems(dump, file.length);
-      append(file, trailerAfter(file.length, tally.anonymous));
+      appendTrailer(file, dump, tally.anonymous);
       await index.noteWhole();
     },
   });

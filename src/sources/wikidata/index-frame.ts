@@ -1,13 +1,17 @@
 import { crc32, gzipSync } from "node:zlib";
 import type { Span } from "../../dumps/dump.js";
 import { joined } from "../../dumps/records.js";
+import { IMPLIED_INDEX_HEADERS } from "../../migrations/wikidata.js";
+import type { Contents } from "../../model/item.js";
+import type { AppendFile } from "../../system/append-file.js";
 import { asBuffer, Uint32List } from "../../system/bytes.js";
 import { type FileFormat, formatLine } from "../../system/checked-file.js";
 import { InputError } from "../../system/errors.js";
 
-// The index is a format line, a frame for each result of pass 1, and a trailer. Numbers are 32 bits,
-// little-endian.
+// The index is a format line, a line of contents, a frame for each result of pass 1, and a trailer. Numbers
+// are 32 bits, little-endian.
 //
+//   contents a checksum in decimal, a space, and as JSON the properties and languages that the spill holds
 //   frame    a header, the three tables, the spill
 //   header   each table's length and checksum, the spill's length, the header's checksum
 //   spilled  for each block of the spill: its length, a count, that many items
@@ -15,14 +19,13 @@ import { InputError } from "../../system/errors.js";
 //   titles   for each sitelink: its hash, its item
 //   spill    gzip members, each a block of entities, cut down, as JSON lines
 //   trailer  the count of anonymous lines, the file's length in two halves, the trailer's checksum
-//
-// The versions differ only in the spill's lines, which in version 1 need not hold an item's details. So a
-// pass that began under version 1 can go on under that format line.
 
-export const INDEX_FORMAT: FileFormat = { name: "wikidata-index", version: 2, step: "import" };
+export const INDEX_FORMAT: FileFormat = { name: "wikidata-index", version: 3, step: "import" };
 export const TABLES = ["spilled", "spans", "titles"] as const;
 export const HEADER_BYTES = 4 * (2 * TABLES.length + 2);
 export const TRAILER_BYTES = 16;
+/** The line of contents ends within so many bytes of a file's start. */
+export const HEAD_BYTES = 2 ** 16;
 
 /** A look-up inflates a whole block, and deflate's window gains nothing from more. */
 const SPILL_BLOCK_BYTES = 2 ** 17;
@@ -36,14 +39,39 @@ export function withChecksum(numbers: number[]): Buffer {
   return asBuffer(Uint32Array.of(...numbers, crc32(asBuffer(Uint32Array.from(numbers)))));
 }
 
-/** Call it with the length of all that comes before the trailer. */
-export function requireItems(dump: { path: string }, indexLength: number): void {
-  if (indexLength > formatLine(INDEX_FORMAT).length) return;
-  throw new InputError(`${dump.path} has no item. Give the whole Wikidata JSON dump.`);
+export interface IndexHeader {
+  contents: Contents;
+  /** Differs where the contents do. */
+  id: string;
+  /** Of its line. */
+  length: number;
 }
 
-export function trailerAfter(length: number, anonymousLines: number): Buffer {
-  return withChecksum([anonymousLines, ...halves(length + TRAILER_BYTES)]);
+export function contentsLine(contents: Contents): Buffer {
+  const json = JSON.stringify(contents);
+  return Buffer.from(`${crc32(json)} ${json}\n`);
+}
+
+/** Reads the line of contents at the start of `bytes`. Undefined if it is damaged. */
+export function readHeader(version: number, bytes: Buffer): IndexHeader | undefined {
+  const implied = IMPLIED_INDEX_HEADERS[version];
+  if (implied) return { ...implied, length: 0 };
+  const [line, id, json] = /^(\d+) (.*)\n/.exec(bytes.toString("latin1", 0, HEAD_BYTES)) ?? [];
+  return line && String(crc32(json)) === id
+    ? { contents: JSON.parse(json), id, length: line.length }
+    : undefined;
+}
+
+/** The first frame comes after the header. */
+export function appendFrame(file: AppendFile, frame: Uint8Array, contents: Contents): void {
+  if (frame.length === 0) return;
+  if (file.length === 0) file.append(Buffer.concat([formatLine(INDEX_FORMAT), contentsLine(contents)]));
+  file.append(frame);
+}
+
+export function appendTrailer(file: AppendFile, dump: { path: string }, anonymousLines: number): void {
+  if (file.length === 0) throw new InputError(`${dump.path} has no item. Give the whole Wikidata JSON dump.`);
+  file.append(withChecksum([anonymousLines, ...halves(file.length + TRAILER_BYTES)]));
 }
 
 /** Collects one frame, in a worker. */

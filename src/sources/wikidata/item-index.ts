@@ -1,10 +1,26 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { crc32, gunzipSync } from "node:zlib";
 import type { Span } from "../../dumps/dump.js";
+import { type Contents, NO_CONTENTS } from "../../model/item.js";
 import { uint32sOf } from "../../system/bytes.js";
-import { checkFormatLine, damagedSideFile, formatLine } from "../../system/checked-file.js";
+import {
+  checkFormatLine,
+  damagedSideFile,
+  formatLine,
+  headOfFile,
+  SideFileDamage,
+} from "../../system/checked-file.js";
+import { codeOf } from "../../system/errors.js";
 import { hasNumber, type NumberSet } from "../../system/number-set.js";
-import { HEADER_BYTES, INDEX_FORMAT, TABLES, TRAILER_BYTES } from "./index-frame.js";
+import {
+  HEAD_BYTES,
+  HEADER_BYTES,
+  INDEX_FORMAT,
+  type IndexHeader,
+  readHeader,
+  TABLES,
+  TRAILER_BYTES,
+} from "./index-frame.js";
 import { type Item, parseItem, type UnreadableItem } from "./item.js";
 
 export const INDEX_FILE = "wikidata.index";
@@ -25,12 +41,31 @@ interface Block {
   items: Uint32Array;
 }
 
+/** Its length takes in the format line. */
+function headerOf(path: string): IndexHeader {
+  const head = headOfFile(path, HEAD_BYTES);
+  const version = checkFormatLine(path, head, INDEX_FORMAT);
+  const start = formatLine({ ...INDEX_FORMAT, version }).length;
+  const header = readHeader(version, head.subarray(start));
+  if (!header) throw damagedSideFile(path, INDEX_FORMAT);
+  return { ...header, length: start + header.length };
+}
+
+/** One that is damaged, or has just been pruned from the cache, holds nothing. */
+export function contentsOfIndex(path: string): Contents {
+  try {
+    return headerOf(path).contents;
+  } catch (error) {
+    if (error instanceof SideFileDamage || codeOf(error) === "ENOENT") return NO_CONTENTS;
+    throw error;
+  }
+}
+
 /**
  * Reads the index of a Wikidata dump. Each look-up takes many items and walks one table, a frame at a time.
  */
 export class ItemIndex {
-  /** The spill of version 1 has no details. */
-  readonly version: number;
+  readonly header: IndexHeader;
   /** Lines of the dump that could have been any item. */
   readonly anonymousLines: number;
   readonly frames: Frame[] = [];
@@ -40,12 +75,11 @@ export class ItemIndex {
     this.descriptor = openSync(path, "r");
     try {
       const { size } = fstatSync(this.descriptor);
-      this.version = checkFormatLine(path, this.read(0, Math.min(size, 100)), INDEX_FORMAT);
-      const format = { ...INDEX_FORMAT, version: this.version };
+      this.header = headerOf(path);
       const [anonymous, high, low] = this.readChecked(size - TRAILER_BYTES, TRAILER_BYTES);
       if (high * 2 ** 32 + low !== size) throw damagedSideFile(path, INDEX_FORMAT);
       this.anonymousLines = anonymous;
-      for (let offset = formatLine(format).length; offset < size - TRAILER_BYTES; ) {
+      for (let offset = this.header.length; offset < size - TRAILER_BYTES; ) {
         const frame = { offset, header: this.readChecked(offset, HEADER_BYTES) };
         this.frames.push(frame);
         offset = startOf(frame, TABLES.length + 1);
@@ -63,8 +97,7 @@ export class ItemIndex {
       for (let line = 0; line < block.items.length; line++) {
         if (!hasNumber(wanted, block.items[line])) continue;
         lines ??= this.linesOf(block);
-        const item = parseItem(block.items[line], lines[line]);
-        yield this.version === 1 && "details" in item ? { ...item, details: undefined } : item;
+        yield parseItem(block.items[line], lines[line], this.header.contents);
       }
     }
   }

@@ -1,4 +1,4 @@
-import { hasItemDetails, putItemDetails } from "../../catalog/details.js";
+import { limitItemContents, putItemDetails } from "../../catalog/details.js";
 import { putFactRow } from "../../catalog/facts.js";
 import {
   isItemRead,
@@ -10,6 +10,7 @@ import {
 } from "../../catalog/items.js";
 import { jobLanguages } from "../../catalog/languages.js";
 import { openDump } from "../../dumps/open.js";
+import { type Contents, NO_CONTENTS } from "../../model/item.js";
 import { asBuffer, Uint32List } from "../../system/bytes.js";
 import { sha256 } from "../../system/digest.js";
 import { type NumberSet, numberSet } from "../../system/number-set.js";
@@ -36,10 +37,9 @@ export function storeItem(
   else {
     const isKept = putItem(catalog, step, found.row, isComplete);
     if (isKept) putFactRow(catalog, step, found.fact);
-    // The first release kept no details, so its items are read again for them.
-    const fillsIn = (): boolean =>
-      itemRevision(catalog, found.id) === found.row.revision && !hasItemDetails(catalog, found.id);
-    if (found.details && (isKept || fillsIn())) putItemDetails(catalog, found.id, found.details);
+    // An item that is read again may now come with more.
+    const isCurrent = isKept || itemRevision(catalog, found.id) === found.row.revision;
+    if (found.details && isCurrent) putItemDetails(catalog, found.id, found.details);
   }
   for (const [site, title] of found.sitelinks)
     putSitelink(catalog, site, title, found.id, "row" in found ? found.row.revision : -1);
@@ -69,6 +69,10 @@ export class ItemSource {
 
   get anonymousLines(): number {
     return this.index?.anonymousLines ?? 0;
+  }
+
+  get contents(): Contents {
+    return this.index?.header.contents ?? NO_CONTENTS;
   }
 
   async itemsByTitle(hashes: NumberSet, into: Uint32List): Promise<void> {
@@ -113,8 +117,11 @@ export class ItemSource {
   async loadSpilled(items: Uint32Array, titles = NO_TITLES): Promise<void> {
     if (items.length === 0) return;
     const wanted = numberSet(items);
+    let isFirst = true;
     await this.eachFrame((index, frame) => {
       for (const item of index.spilledItems(frame, wanted)) {
+        if (isFirst) limitItemContents(this.context.catalog, this.contents);
+        isFirst = false;
         const found =
           "unreadable" in item
             ? item
@@ -158,8 +165,8 @@ export class ItemSource {
       ...ITEM_SCAN,
       input,
       dump,
-      // A rerun finds its checkpoint only if it wants the same items.
-      purpose: sha256(asBuffer(items)) + (this.index?.version === 1 ? "" : " with details"),
+      // A rerun finds its checkpoint only if it wants the same of the same items.
+      purpose: sha256(asBuffer(items)) + this.index?.header.id,
       stage: "fetching items",
       spans,
       params: { items: numberSet(items), titles, languages: this.languages },

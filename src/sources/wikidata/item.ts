@@ -1,6 +1,12 @@
 import { type Choice, members, onlyValueOf, WHOLE } from "../../dumps/json-cutter.js";
 import { isObject, MAX_FACT_BYTES } from "../../model/facts.js";
-import { DETAIL_PROPERTIES, FACT_PROPERTIES, type ItemDetails } from "../../model/item.js";
+import {
+  type Contents,
+  DETAIL_PROPERTIES,
+  FACT_PROPERTIES,
+  FULL_CONTENTS,
+  type ItemDetails,
+} from "../../model/item.js";
 import { briefStatements, cutStatements, type Statement } from "../../model/statements.js";
 import { isWikipediaSite } from "../../model/wikipedias.js";
 
@@ -17,8 +23,8 @@ const BRIEF_STATEMENT = members({ mainsnak: BRIEF_SNAK, qualifiers: members({}, 
 export const KEPT_SITELINKS = members({}, members({ title: WHOLE }));
 
 /**
- * What `cutItem` looks at. The spill stores just this of an entity, so a change here needs a new version of
- * the index.
+ * What `cutItem` looks at. The spill stores just this of an entity. The index's header names the properties,
+ * and any other change here needs a new version of it.
  */
 export const KEPT_MEMBERS = members({
   id: WHOLE,
@@ -47,7 +53,8 @@ export interface Item {
   claims: Partial<Record<(typeof FACT_PROPERTIES)[number], Statement[]>>;
   /** To every Wikipedia, since a tag may name any. */
   sitelinks: Sitelink[];
-  /** Absent when the item comes from an index of version 1. */
+  contents: Contents;
+  /** Absent unless it holds all languages. */
   details?: ItemDetails;
 }
 
@@ -108,6 +115,7 @@ export function cutItem(id: number, entity: Record<string, unknown>): Item {
     labels: {},
     claims: {},
     sitelinks,
+    contents: FULL_CONTENTS,
     details: {
       labels: byLanguage(labels, textOf),
       descriptions: byLanguage(entity.descriptions, textOf),
@@ -141,8 +149,9 @@ export function isSafeToParse(json: Buffer): boolean {
   return values <= MAX_KEPT_VALUES;
 }
 
-/** Takes valid JSON that is cut down to `KEPT_MEMBERS`. */
-export function parseItem(id: number, json: Buffer): Item | UnreadableItem {
+/** Takes valid JSON that is cut down to `KEPT_MEMBERS`, or to those of them that `contents` names. */
+export function parseItem(id: number, json: Buffer, contents: Contents): Item | UnreadableItem {
   if (!isSafeToParse(json)) return { id, sitelinks: [], unreadable: TOO_LARGE };
-  return cutItem(id, JSON.parse(json.toString()));
+  const item = cutItem(id, JSON.parse(json.toString()));
+  return { ...item, contents, details: contents.languages === "all" ? item.details : undefined };
 }

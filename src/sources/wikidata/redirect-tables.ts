@@ -6,9 +6,8 @@ import { type NumberSet, numberSet } from "../../system/number-set.js";
 import type { StepContext } from "../../work/context.js";
 import type { PinnedInput } from "../../work/pinned-inputs.js";
 import { scanTable } from "../../work/table-scan.js";
-import { ListedItems } from "./listed-items.js";
 import { PAGE_TABLE, type PageItemScan, type PageItems, REDIRECT_TABLE } from "./redirect-reader.js";
-import { PairMap, Redirects } from "./redirects.js";
+import { ListedItems, PairMap, Redirects } from "./redirects.js";
 
 interface TableState {
   /** Of the file of pairs. */
@@ -48,7 +47,7 @@ export async function readRedirectTables(
   }
   const listed = new ListedItems(Number(names.time?.slice(0, "20261201".length) ?? 0));
   const itemsFile = scratchFiles(context.work, pageTable.role).itemsLength;
-  // A scan that the first release finished has left none.
+  // Without the list, an item that the JSON dump lacks is simply missing.
   if (existsSync(itemsFile))
     for await (const bytes of createReadStream(itemsFile)) listed.add(uint32sOf(bytes));
   return new Redirects(PairMap.of(pairs.toArray()), listed);

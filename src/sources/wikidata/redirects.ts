@@ -1,10 +1,11 @@
 import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { upgradeRedirects } from "../../migrations/wikidata.js";
 import { asBuffer, uint32sOf } from "../../system/bytes.js";
 import { type FileFormat, readNumbers, writeNumbers } from "../../system/checked-file.js";
-import { ListedItems } from "./listed-items.js";
 
 export const REDIRECTS_FILE = "wikidata.redirects";
-/** The length of the pairs, the pairs, and the listed items. Version 1 has only the pairs. */
+/** The length of the pairs, the pairs, and the listed items. */
 export const REDIRECTS_FORMAT: FileFormat = { name: "wikidata-redirects", version: 2, step: "import" };
 export const MAX_REDIRECTS = 64;
 
@@ -57,6 +58,51 @@ export class ItemRedirects {
   }
 }
 
+/** The items that the page table has as no redirect, a bit each. */
+export class ListedItems {
+  constructor(
+    /** The table's day, as the number 20261201, or 0 if it does not tell. */
+    private readonly day = 0,
+    private bits: Uint8Array = new Uint8Array(),
+  ) {}
+
+  /** Takes what `toNumbers` gave, or none. */
+  static fromNumbers(numbers: Uint32Array): ListedItems {
+    if (numbers.length === 0) return new ListedItems();
+    const [day, length] = numbers;
+    return new ListedItems(day, gunzipSync(asBuffer(numbers.subarray(2)).subarray(0, length)));
+  }
+
+  /** The day, the length of the packed bits, and those. */
+  toNumbers(): Uint32Array {
+    const packed = gzipSync(this.bits, { level: 1 });
+    const numbers = new Uint32Array(2 + Math.ceil(packed.length / 4));
+    numbers.set([this.day, packed.length]);
+    packed.copy(asBuffer(numbers.subarray(2)));
+    return numbers;
+  }
+
+  /** As `2026-12-01`. */
+  get date(): string | undefined {
+    return this.day === 0 ? undefined : String(this.day).replace(/(\d\d)(\d\d)$/, "-$1-$2");
+  }
+
+  add(items: Uint32Array): void {
+    for (const item of items) {
+      if (item >>> 3 >= this.bits.length) {
+        const larger = new Uint8Array(2 ** (32 - Math.clz32(item >>> 3)));
+        larger.set(this.bits);
+        this.bits = larger;
+      }
+      this.bits[item >>> 3] |= 1 << (item & 7);
+    }
+  }
+
+  has(item: number): boolean {
+    return ((this.bits[item >>> 3] ?? 0) & (1 << (item & 7))) !== 0;
+  }
+}
+
 /** All item redirects, from Wikidata's tables, and the items that are none. */
 export class Redirects extends ItemRedirects {
   constructor(
@@ -67,8 +113,8 @@ export class Redirects extends ItemRedirects {
   }
 
   static async load(work: string): Promise<Redirects> {
-    const { version, numbers } = await readNumbers(join(work, REDIRECTS_FILE), REDIRECTS_FORMAT);
-    if (version === 1) return new Redirects(PairMap.fromSorted(numbers), new ListedItems());
+    const stored = await readNumbers(join(work, REDIRECTS_FILE), REDIRECTS_FORMAT);
+    const numbers = upgradeRedirects(stored.version, stored.numbers);
     const end = 1 + numbers[0];
     return new Redirects(
       PairMap.fromSorted(numbers.subarray(1, end)),

@@ -4,6 +4,7 @@ import type { Cache, CacheSource } from "../../cache/cache.js";
 import { jobLanguages } from "../../catalog/languages.js";
 import { dumpOf, type InputFile, type Inputs } from "../../inputs/inputs-file.js";
 import { identify, type Pin } from "../../inputs/pins.js";
+import { type Contents, holds, NO_CONTENTS } from "../../model/item.js";
 import { furtherLanguages } from "../../model/languages.js";
 import { readNumbers } from "../../system/checked-file.js";
 import { InputError } from "../../system/errors.js";
@@ -13,10 +14,10 @@ import type { StepContext } from "../../work/context.js";
 import type { Job, Outlook } from "../../work/job.js";
 import { getPin, identifying } from "../../work/pin-store.js";
 import { PinnedInput } from "../../work/pinned-inputs.js";
-import { SideFile, type SideFileKind } from "../../work/side-files.js";
+import { type IsEnough, SideFile, type SideFileKind } from "../../work/side-files.js";
 import { firstPass } from "./first-pass.js";
 import { INDEX_FORMAT } from "./index-frame.js";
-import { INDEX_FILE, ItemIndex } from "./item-index.js";
+import { contentsOfIndex, INDEX_FILE, ItemIndex } from "./item-index.js";
 import { ItemSource } from "./item-source.js";
 import { readRedirectTables, removeScratchFiles } from "./redirect-tables.js";
 import { REDIRECTS_FILE, REDIRECTS_FORMAT, Redirects } from "./redirects.js";
@@ -26,8 +27,6 @@ export const WIKIDATA_ROLES = ["wikidata_redirects", "wikidata_pages", "wikidata
 export type WikidataRole = (typeof WIKIDATA_ROLES)[number];
 
 export const TABLE_ROLES = ["wikidata_redirects", "wikidata_pages"] as const;
-/** The first version of the index that holds every language, and the other details. */
-export const INDEX_WITH_DETAILS = 2;
 /** A pass that only makes the index again. Any step may need one. */
 const INDEX_PASS = { role: "wikidata", purpose: "index" };
 
@@ -46,7 +45,12 @@ export const INDEX: SideFileKind = {
       index.close();
     }
   },
+  replaces: (path, other) => holds(contentsOfIndex(path)) && !holds(contentsOfIndex(other)),
 };
+
+export function indexWith(needs: Contents): IsEnough {
+  return (path) => holds(contentsOfIndex(path), needs);
+}
 
 export const REDIRECTS: SideFileKind = {
   name: REDIRECTS_FILE,
@@ -76,7 +80,7 @@ export async function importedDump(
 
 /**
  * Wikidata's three dumps, and the two side files that stand in for them once they are read. A side file that
- * is gone, damaged or too old is made again, if its dumps are at hand.
+ * is gone, damaged or lacks what is needed is made again, if its dumps are at hand.
  */
 export class WikidataDumps {
   private readonly indexFile: SideFile;
@@ -136,12 +140,12 @@ export class WikidataDumps {
    * For import: provides the index. Where that takes a pass over the dump, the pass keeps the wanted items on
    * its way, and this returns true.
    */
-  async readWanted(wanted: Wanted, leastVersion: number): Promise<boolean> {
+  async readWanted(wanted: Wanted, needs: Contents): Promise<boolean> {
     const { catalog, step } = this.context;
     // A pass that has begun is finished, even if another run has filled the cache meanwhile.
     const earlier = savedScan(catalog, { step, role: "wikidata" });
     if (earlier?.done) return true;
-    if (!earlier && (await this.findIndex(leastVersion))) return false;
+    if (!earlier && (await this.findIndex(needs))) return false;
     if (!earlier) this.removeIndex();
     const input = await this.required("wikidata");
     await firstPass(this.context, {
@@ -154,12 +158,12 @@ export class WikidataDumps {
   }
 
   /** `use` must be able to go on from any commit: it is called again when it has met damage. */
-  async withItems(use: (source: ItemSource) => Promise<void>, leastAsked = 1): Promise<void> {
+  async withItems(use: (source: ItemSource) => Promise<void>, asked = NO_CONTENTS): Promise<void> {
     const hasFurtherLanguages = furtherLanguages(jobLanguages(this.context.catalog)).length > 0;
-    const leastVersion = hasFurtherLanguages ? INDEX_WITH_DETAILS : leastAsked;
+    const needs: Contents = hasFurtherLanguages ? { ...asked, languages: "all" } : asked;
     const redirects = await this.redirects();
     for (;;) {
-      const path = (await this.provideIndex(leastVersion)) ? this.indexFile.path : undefined;
+      const path = (await this.provideIndex(needs)) ? this.indexFile.path : undefined;
       let source: ItemSource | undefined;
       try {
         source = new ItemSource(this.context, redirects, path, () => this.atHand("wikidata"));
@@ -194,24 +198,20 @@ export class WikidataDumps {
     removeScratchFiles(context.work);
   }
 
-  private async findIndex(leastVersion: number): Promise<boolean> {
+  private async findIndex(needs: Contents): Promise<boolean> {
     const { context, indexFile } = this;
-    const found = await indexFile.find(leastVersion);
+    const found = await indexFile.find(indexWith(needs));
     if (found) dropScan(context.catalog, INDEX_PASS);
     if (found === "cache") context.report.info("took the index of the Wikidata dump from the cache");
-    if (!found && indexFile.seemsAtHand()) {
-      context.report.info(
-        "the first release's index of Wikidata lacks further languages and details, " +
-          "so the dump is read again",
-      );
-    }
+    if (!found && indexFile.seemsAtHand())
+      context.report.info("the index of Wikidata lacks languages or properties, so the dump is read again");
     return found !== undefined;
   }
 
   /** Returns false if there is no index, and no dump to make one from. */
-  private async provideIndex(leastVersion: number): Promise<boolean> {
+  private async provideIndex(needs: Contents): Promise<boolean> {
     const { context } = this;
-    if (await this.findIndex(leastVersion)) return true;
+    if (await this.findIndex(needs)) return true;
     const input = await this.atHand("wikidata");
     if (!input) return false;
     if (!savedScan(context.catalog, { step: context.step, ...INDEX_PASS })) this.removeIndex();

@@ -6,13 +6,14 @@ import { openWholeDump } from "../../dumps/open.js";
 import { readSqlTable } from "../../dumps/sql-table.js";
 import { checkNamed } from "../../inputs/file-identity.js";
 import { type InputFile, type Inputs, requiredInput } from "../../inputs/inputs-file.js";
+import { type Contents, NO_CONTENTS } from "../../model/item.js";
 import { costOfReading } from "../../sources/dump-costs.js";
 import { A_SUBJECT_FROM_DUMPS, INDEX_SHARE_OF_DUMP } from "../../sources/rates.js";
 import { WikidataFromDumps } from "../../sources/wikidata/dump-source.js";
 import { PAGE_TABLE, REDIRECT_TABLE } from "../../sources/wikidata/redirect-reader.js";
 import {
   INDEX,
-  INDEX_WITH_DETAILS,
+  indexWith,
   REDIRECTS,
   TABLE_ROLES,
   WIKIDATA_ROLES,
@@ -49,17 +50,15 @@ export async function planDumps(
   if (!isImported && !job.isGlance) await checkImportDumps(job, files);
   const comparison = await InputComparison.of(job, files, cache);
   if (comparison.changed) return comparison.changed;
-  const leastIndexFor = (needsDetails: boolean): number => (needsDetails ? INDEX_WITH_DETAILS : 1);
   return {
     dump: files.wikidata,
     isReplaced: comparison.replaced.length > 0,
-    estimate: ({ subjects, needsDetails }) =>
-      estimateImport(job, files, comparison, { cache, subjects, leastIndex: leastIndexFor(needsDetails) }),
-    open(context, _, needsDetails) {
+    estimate: ({ subjects, needs }) => estimateImport(job, files, comparison, { cache, subjects, needs }),
+    open(context, _, needs) {
       cache?.create();
       const pinned = comparison.pin(context);
       const dumps = WikidataDumps.ofImport(context, pinned, cache);
-      return new WikidataFromDumps(context, dumps, pinned, leastIndexFor(needsDetails));
+      return new WikidataFromDumps(context, dumps, pinned, needs);
     },
   };
 }
@@ -86,17 +85,18 @@ async function estimateImport(
   job: JobView,
   dumps: ImportDumps,
   comparison: Pick<InputComparison<WikidataRole>, "pinOf">,
-  { cache, subjects, leastIndex }: { cache?: Cache; subjects: number; leastIndex: number },
+  { cache, subjects, needs }: { cache?: Cache; subjects: number; needs: Contents },
 ): Promise<Estimate> {
-  const unread = (kind: SideFileKind, roles: readonly WikidataRole[], leastVersion: number): InputFile[] => {
+  const unread = (kind: SideFileKind, roles: readonly WikidataRole[], wanted = NO_CONTENTS): InputFile[] => {
     const sources = roles.map((role) => ({ probe: comparison.pinOf(role).probe, digest: async () => "" }));
-    if (new SideFile(job, kind, sources, cache).seemsAtHand(leastVersion)) return [];
+    if (new SideFile(job, kind, sources, cache).seemsAtHand(kind === INDEX ? indexWith(wanted) : undefined))
+      return [];
     const isRead = (role: WikidataRole): boolean =>
       savedScan(job.catalog, { step: job.step, role })?.done ?? false;
-    return roles.filter((role) => leastVersion > 1 || !isRead(role)).map((role) => dumps[role]);
+    return roles.filter((role) => wanted !== NO_CONTENTS || !isRead(role)).map((role) => dumps[role]);
   };
-  const tables = await costOfReading(job, earlierResult(job) ? [] : unread(REDIRECTS, TABLE_ROLES, 1));
-  const items = await costOfReading(job, unread(INDEX, ["wikidata"], leastIndex), true);
+  const tables = await costOfReading(job, earlierResult(job) ? [] : unread(REDIRECTS, TABLE_ROLES));
+  const items = await costOfReading(job, unread(INDEX, ["wikidata"], needs), true);
   const isFromIndex = items.reads.length === 0 && !earlierResult(job);
   const spans = await costOfReading(job, isFromIndex ? [dumps.wikidata] : [], true, (dump) =>
     shareForItems(dump, subjects),

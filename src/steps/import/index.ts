@@ -51,7 +51,7 @@ export const importStep: Step<ImportOptions, ImportResult> = {
 async function plan(job: JobView, options: ImportOptions): Promise<Plan<ImportResult>> {
   const order = await readOrder(job, options);
   if ("state" in order) return order;
-  const { source, reason, needsDetails, withSource } = order;
+  const { source, reason, needs, withSource } = order;
   const result = earlierResult<ImportResult>(job);
   if (result && !reason && !order.mustRetry) {
     const tidy = async (context: StepContext): Promise<void> => {
@@ -66,14 +66,14 @@ async function plan(job: JobView, options: ImportOptions): Promise<Plan<ImportRe
     reason: result && reason,
     isTentative: result && !reason,
     startsOver: source.isReplaced,
-    estimate: await source.estimate({ ...foresight, needsDetails }),
+    estimate: await source.estimate({ ...foresight, needs }),
     foresight,
     run: (context) => withSource(context, (wikidata) => importItems(context, wikidata, order)),
   };
 }
 
 /** Only the APIs have a limit, so only for them are the subjects counted. */
-async function foreseeSubjects(job: JobView, order: Order): Promise<Omit<Task, "needsDetails">> {
+async function foreseeSubjects(job: JobView, order: Order): Promise<Omit<Task, "needs">> {
   const { inputs, source, subjectsFile } = order;
   const namesApi = !source.dump || Object.values(inputs.wikipedia).some(isApi);
   const countedSubjects = namesApi ? await countSubjects(job, subjectsFile, MAX_API_SUBJECTS) : undefined;

@@ -12,6 +12,6 @@ export interface ImportOptions
     AnswerOptions {
   /** Default: subjects.ndjson in the work directory. */
   subjects?: string;
-  /** Read the dump again where the first release's index lacks descriptions, aliases and elevations. */
+  /** Read the dump or ask the API again if the job or its index lacks languages or properties. */
   reindex?: boolean;
 }

@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { Cache } from "../../cache/cache.js";
 import { hasUnanswered } from "../../catalog/answers.js";
-import { lacksItemDetails } from "../../catalog/details.js";
+import { itemContents } from "../../catalog/details.js";
 import { listLanguages } from "../../catalog/languages.js";
 import { type Inputs, isApi, readInputs, subjectsPath } from "../../inputs/inputs-file.js";
 import { listedIn, namedLanguages } from "../../inputs/languages.js";
+import { ALL_LANGUAGES, type Contents, FULL_CONTENTS, holds, NO_CONTENTS } from "../../model/item.js";
 import { furtherLanguages } from "../../model/languages.js";
 import { type Access, accessOf } from "../../net/access.js";
 import { changedSource } from "../../sources/api-plans.js";
@@ -32,7 +33,7 @@ export interface Order {
   source: PlannedSource;
   /** All further ones, and not just those that are added, since starting over forgets the others. */
   languages: string[];
-  needsDetails: boolean;
+  needs: Contents;
   mustReindex: boolean;
   mustRetry: boolean;
   /** Why a finished import has work again. */
@@ -58,25 +59,26 @@ export async function readOrder(job: JobView, options: ImportOptions): Promise<O
 
   const { dump } = source;
   const { added, needsDump, deferred } = await planLanguages(job, named, dump, cache);
-  const mustReindex = options.reindex === true && (!isImported || lacksItemDetails(job.catalog));
+  const mustReindex = options.reindex === true && (!isImported || !holds(itemContents(job.catalog)));
   if (mustReindex && dump && !existsSync(dump.path)) {
     throw new InputError(`--reindex needs the "wikidata" dump, and ${dump.path} is gone. Put it back.`);
   }
   const languages = furtherLanguages(named).filter((language) => !deferred.includes(language));
-  const needsDetails = mustReindex || (isImported ? needsDump : languages.length > 0);
+  const needsLanguages = isImported ? needsDump : languages.length > 0;
+  const needs = mustReindex ? FULL_CONTENTS : needsLanguages ? ALL_LANGUAGES : NO_CONTENTS;
   return {
     inputs,
     subjectsFile,
     source,
     languages,
-    needsDetails,
+    needs,
     mustReindex,
     mustRetry: hasUnanswered(job.step).get(job.catalog) === true,
     reason: whyAgain(added, mustReindex, subjects === "enriched"),
     withSource: (context, work) =>
       Apis.during(context, terms, (apis) => {
         listLanguages(context.catalog, listedIn(options, inputs));
-        return work(source.open(context, apis, needsDetails));
+        return work(source.open(context, apis, needs));
       }),
   };
 }
@@ -95,6 +97,6 @@ async function planSource(
 
 function whyAgain(added: string[], mustReindex: boolean, isEnriched: boolean): string | undefined {
   if (added.length > 0) return `The entities lack ${added.join(", ")}.`;
-  if (mustReindex) return "The items lack their details.";
+  if (mustReindex) return "The items lack languages or properties.";
   return isEnriched ? "The subjects have gained their tags and points." : undefined;
 }

@@ -1,4 +1,5 @@
 import type { InputFile } from "../../inputs/inputs-file.js";
+import type { Contents } from "../../model/item.js";
 import type { Apis } from "../../sources/apis.js";
 import type { Wikidata } from "../../sources/wikidata/source.js";
 import type { StepContext } from "../../work/context.js";
@@ -9,8 +10,8 @@ export interface Task {
   /** A guess, unless they were counted. */
   subjects: number;
   countedSubjects?: number;
-  /** Whether the items must come with all their languages and details. */
-  needsDetails: boolean;
+  /** What the items must hold. */
+  needs: Contents;
 }
 
 /** Import's source of items, as a plan sees it. */
@@ -22,5 +23,5 @@ export interface PlannedSource {
   /** Throws if it cannot do the task. */
   estimate(task: Task): Promise<Estimate>;
   /** Makes it the step's source. */
-  open(context: StepContext, apis: Apis, needsDetails: boolean): Wikidata;
+  open(context: StepContext, apis: Apis, needs: Contents): Wikidata;
 }

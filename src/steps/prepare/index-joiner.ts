@@ -2,10 +2,10 @@ import { withBlockChecksum } from "../../dumps/bz2-edges.js";
 import { type Dump, damaged, END_OF_FILE } from "../../dumps/dump.js";
 import { addTally, checkTally, emptyTally, type LineTally } from "../../dumps/json-lines.js";
 import { checkRecordLength, RecordError } from "../../dumps/records.js";
-import { INDEX_FORMAT, requireItems, trailerAfter } from "../../sources/wikidata/index-frame.js";
+import type { Contents } from "../../model/item.js";
+import { appendFrame, appendTrailer } from "../../sources/wikidata/index-frame.js";
 import { createReader, ITEM_SCAN, indexOnly } from "../../sources/wikidata/item-reader.js";
 import type { AppendFile } from "../../system/append-file.js";
-import { formatLine } from "../../system/checked-file.js";
 import { InputError } from "../../system/errors.js";
 import type { Checksum, SliceContent } from "./slice-files.js";
 
@@ -25,9 +25,9 @@ export class IndexJoiner {
   constructor(
     private readonly dump: Dump,
     private readonly file: AppendFile,
-  ) {
-    file.append(formatLine(INDEX_FORMAT));
-  }
+    /** What all the slices hold. */
+    private readonly contents: Contents,
+  ) {}
 
   async add({ head, tail, seams, frames, tally, checksums }: SliceContent): Promise<void> {
     this.checkStreams(checksums);
@@ -41,8 +41,7 @@ export class IndexJoiner {
   async finish(): Promise<void> {
     await this.closeRecord(END_OF_FILE);
     checkTally(this.dump, this.tally, "a Wikidata JSON dump", true);
-    requireItems(this.dump, this.file.length);
-    this.file.append(trailerAfter(this.file.length, this.tally.anonymous));
+    appendTrailer(this.file, this.dump, this.tally.anonymous);
   }
 
   private checkStreams(checksums: Checksum[]): void {
@@ -71,7 +70,7 @@ export class IndexJoiner {
   }
 
   private append(frames: Uint8Array[], tally: LineTally): void {
-    for (const frame of frames) this.file.append(frame);
+    for (const frame of frames) appendFrame(this.file, frame, this.contents);
     addTally(this.tally, tally);
     checkTally(this.dump, this.tally, "a Wikidata JSON dump", false);
   }

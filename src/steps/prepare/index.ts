@@ -5,6 +5,7 @@ import { checkJsonDump } from "../../dumps/json-lines.js";
 import { openWholeDump } from "../../dumps/open.js";
 import { checkNamed, fingerprintOf, probeOf } from "../../inputs/file-identity.js";
 import { dumpOf, type InputFile, readInputs, requiredInput } from "../../inputs/inputs-file.js";
+import { ALL_LANGUAGES, FULL_CONTENTS } from "../../model/item.js";
 import { explained, InputError } from "../../system/errors.js";
 import { Reporter } from "../../system/progress.js";
 import type { StepOptions } from "../../work/options.js";
@@ -16,6 +17,8 @@ export interface PrepareOptions extends Omit<StepOptions, "work" | "restart"> {
   inputs: string;
   cache: string;
   part?: Part;
+  /** Read the dump again where the cache's index or parts lack properties. */
+  reindex?: boolean;
 }
 
 export interface PrepareResult extends Reading {
@@ -67,6 +70,7 @@ async function open(file: InputFile, options: PrepareOptions, report: Reporter):
     probe: await probeOf(dump.path),
     knownDigest: file.sha256 ?? cache.digestOf(fingerprint),
     cache,
+    needs: options.reindex ? FULL_CONTENTS : ALL_LANGUAGES,
     threads: options.threads ?? availableParallelism(),
     decompressor,
     reserve,

@@ -1,8 +1,10 @@
 import { rmSync } from "node:fs";
 import type { CacheSource } from "../../cache/cache.js";
 import { endOf, requireCuttable } from "../../dumps/cuts.js";
+import { commonContents, FULL_CONTENTS, lackOf, NO_CONTENTS } from "../../model/item.js";
 import { counted } from "../../model/units.js";
 import { INDEX_FORMAT } from "../../sources/wikidata/index-frame.js";
+import { contentsOfIndex } from "../../sources/wikidata/item-index.js";
 import { INDEX } from "../../sources/wikidata/wikidata-dumps.js";
 import { AppendFile } from "../../system/append-file.js";
 import { SideFileDamage } from "../../system/checked-file.js";
@@ -11,9 +13,9 @@ import { requireReserve } from "../../work/disk.js";
 import { countBytes, cover, digestsOf } from "./coverage.js";
 import { IndexJoiner } from "./index-joiner.js";
 import type { Reading } from "./part.js";
-import { type Preparation, requireUntouched } from "./preparation.js";
+import { cachedIndex, type Preparation, requireUntouched } from "./preparation.js";
 import { scanSlices } from "./scan-slices.js";
-import { listSlices, readSlice, removeSlice, type Slice } from "./slice-files.js";
+import { contentsOfSlice, listSlices, readSlice, removeSlice, type Slice } from "./slice-files.js";
 
 /** One round finds the damaged slices, and the next replaces them. */
 const MOST_ROUNDS = 3;
@@ -80,12 +82,20 @@ export async function joinIndex(
     const isStored = gaps.length === 0 && atHand.length === chain.length;
     if (isStored) break;
   }
-  for (const slice of listSlices(preparation)) removeSlice(preparation, slice);
+  const entry = await cachedIndex(preparation, source);
+  const lack = entry && lackOf(contentsOfIndex(entry));
+  if (lack) preparation.report.warn(`The cache's index has ${lack}. To read the dump again, add --reindex.`);
+  // Slices that hold more are those of a --reindex that is under way.
+  for (const slice of listSlices(preparation, NO_CONTENTS)) {
+    const isAhead = lack && !lackOf(contentsOfSlice(preparation, slice));
+    if (!isAhead) removeSlice(preparation, slice);
+  }
   return { scanned_bytes: scanned, reused_bytes: Math.max(0, dump.size - scanned) };
 }
 
-async function hasSoundIndex({ cache, signal, report }: Preparation, source: CacheSource): Promise<boolean> {
-  const entry = await cache.find(INDEX_FORMAT, [source]);
+async function hasSoundIndex(preparation: Preparation, source: CacheSource): Promise<boolean> {
+  const { signal, report } = preparation;
+  const entry = await cachedIndex(preparation, source);
   if (!entry) return false;
   try {
     await INDEX.verify(entry, signal);
@@ -108,7 +118,8 @@ async function storeJoined(preparation: Preparation, source: CacheSource, chain:
   const file = new AppendFile(path);
   const sound: Slice[] = [];
   try {
-    const joiner = new IndexJoiner(dump, file);
+    const held = chain.map((slice) => contentsOfSlice(preparation, slice));
+    const joiner = new IndexJoiner(dump, file, held.reduce(commonContents, FULL_CONTENTS));
     for (const [at, slice] of chain.entries()) {
       signal.throwIfAborted();
       requireReserve(cache.folder, preparation.reserve);

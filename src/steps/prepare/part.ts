@@ -1,7 +1,6 @@
 import { cutNear, requireCuttable } from "../../dumps/cuts.js";
-import { INDEX_FORMAT } from "../../sources/wikidata/index-frame.js";
 import { countBytes, cover, digestsOf } from "./coverage.js";
-import type { Preparation } from "./preparation.js";
+import { cachedIndex, type Preparation } from "./preparation.js";
 import { scanSlices } from "./scan-slices.js";
 import { listSlices, readSlice, type Slice } from "./slice-files.js";
 
@@ -20,13 +19,13 @@ export interface Reading {
 
 /** Indexes what the cache lacks of one part. Of the dump it reads that part alone, and its two edges. */
 export async function preparePart(preparation: Preparation, part: Part): Promise<Reading> {
-  const { dump, cache, probe, knownDigest } = preparation;
+  const { dump, probe, knownDigest } = preparation;
   await requireCuttable(dump);
   const cutAfter = (parts: number): Promise<number> =>
     cutNear(dump, Math.ceil((parts / part.of) * dump.size));
   const span = { from: await cutAfter(part.number - 1), to: await cutAfter(part.number) };
   const isJoined =
-    knownDigest && (await cache.find(INDEX_FORMAT, [{ probe, digest: async () => knownDigest }]));
+    knownDigest && (await cachedIndex(preparation, { probe, digest: async () => knownDigest }));
   if (isJoined) return { scanned_bytes: 0, reused_bytes: countBytes(dump, [span]) };
 
   const left = listSlices(preparation).filter(

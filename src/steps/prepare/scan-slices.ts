@@ -5,6 +5,7 @@ import { addTally, emptyTally } from "../../dumps/json-lines.js";
 import { type Checkpoint, type ScanStep, scanDump } from "../../dumps/scan.js";
 import type { LooseEnds } from "../../dumps/scan-worker.js";
 import { formatBytes } from "../../model/units.js";
+import { INDEX_FORMAT } from "../../sources/wikidata/index-frame.js";
 import { ITEM_SCAN, type ItemResult, type ItemScan, indexOnly } from "../../sources/wikidata/item-reader.js";
 import { requireReserve } from "../../work/disk.js";
 import { countBytes, digestsOf } from "./coverage.js";
@@ -85,14 +86,14 @@ class OpenSlice {
 
 async function publish(
   preparation: Preparation,
-  span: Omit<Slice, "digest">,
+  span: Omit<Slice, "digest" | "version">,
   content: Omit<SliceContent, "checksums">,
 ): Promise<Slice> {
   const [digest] = await digestsOf(preparation, [span]);
   const checksums = await checksumsIn(preparation.dump, span);
   requireUntouched(preparation);
   requireReserve(preparation.cache.folder, preparation.reserve);
-  const slice = { ...span, digest };
+  const slice = { ...span, digest, version: INDEX_FORMAT.version };
   await writeSlice(preparation, slice, { ...content, checksums });
   return slice;
 }

@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import type { Span } from "../../dumps/dump.js";
 import type { LineTally } from "../../dumps/json-lines.js";
-import { INDEX_FORMAT } from "../../sources/wikidata/index-frame.js";
+import { type Contents, FULL_CONTENTS, holds } from "../../model/item.js";
+import { contentsLine, HEAD_BYTES, INDEX_FORMAT, readHeader } from "../../sources/wikidata/index-frame.js";
 import { asBuffer } from "../../system/bytes.js";
+import { headOfFile } from "../../system/checked-file.js";
 import { codeOf } from "../../system/errors.js";
 import { writeAtomically } from "../../system/files.js";
 import type { Preparation } from "./preparation.js";
@@ -14,15 +16,19 @@ import type { Preparation } from "./preparation.js";
 // nothing but the bytes of the dump that its name gives. It appears by rename, so it needs no lock.
 //
 //   name     the format, the dump's probe, the number of parts, the offsets, the SHA-256 of those bytes
-//   content  a CRC-32 of the name and the rest, a line of JSON, the head, the tail, the frames
+//   content  a CRC-32 of the name and the rest, the index's line of contents, a line of JSON,
+//            the head, the tail, the frames
 
-const FORMAT = `${INDEX_FORMAT.name}-v${INDEX_FORMAT.version}-slice-v1`;
-const AFTER_PROBE = /^of-(\d+)\.(\d+)-(\d+)\.([0-9a-f]{64})$/;
+const NAME = /^wikidata-index-v(\d+)-slice-v1\.(\w+)\.of-(\d+)\.(\d+)-(\d+)\.([0-9a-f]{64})$/;
+const PROBE_DIGITS = 16;
+const GONE = /^(ENOENT|ESTALE)$/;
 const CHECKSUM_BYTES = 4;
 
 export interface Slice extends Span {
   /** Into how many parts the dump was cut. */
   parts: number;
+  /** Of the index. */
+  version: number;
   digest: string;
 }
 
@@ -42,25 +48,40 @@ export interface SliceContent {
   checksums: Checksum[];
 }
 
-function prefixOf({ probe }: Preparation): string {
-  return `${FORMAT}.${probe.slice(0, 16)}.`;
+function nameOf({ probe }: Preparation, { version, parts, from, to, digest }: Slice): string {
+  const format = `${INDEX_FORMAT.name}-v${version}-slice-v1`;
+  return `${format}.${probe.slice(0, PROBE_DIGITS)}.of-${parts}.${from}-${to}.${digest}`;
 }
 
-function nameOf(preparation: Preparation, { parts, from, to, digest }: Slice): string {
-  return `${prefixOf(preparation)}of-${parts}.${from}-${to}.${digest}`;
-}
-
-/** Those that may be of this dump, in file order. */
-export function listSlices(preparation: Preparation): Slice[] {
-  const prefix = prefixOf(preparation);
+/** Those that may be of this dump and hold what is needed, in file order. */
+export function listSlices(preparation: Preparation, needs = preparation.needs): Slice[] {
   const slices: Slice[] = [];
   for (const name of readdirSync(preparation.cache.folder)) {
-    const match = name.startsWith(prefix) && AFTER_PROBE.exec(name.slice(prefix.length));
-    if (!match) continue;
-    const [, parts, from, to, digest] = match;
-    slices.push({ parts: Number(parts), from: Number(from), to: Number(to), digest });
+    const [, version, probe, parts, from, to, digest] = NAME.exec(name) ?? [];
+    if (probe !== preparation.probe.slice(0, PROBE_DIGITS) || Number(version) > INDEX_FORMAT.version)
+      continue;
+    slices.push({
+      version: Number(version),
+      parts: Number(parts),
+      from: Number(from),
+      to: Number(to),
+      digest,
+    });
   }
-  return slices.sort((a, b) => a.from - b.from || b.to - a.to);
+  return slices
+    .filter((slice) => holds(contentsOfSlice(preparation, slice), needs))
+    .sort((a, b) => a.from - b.from || b.to - a.to || b.version - a.version);
+}
+
+/** Of one that is gone or damaged it claims everything, since `readSlice` will refuse that. */
+export function contentsOfSlice(preparation: Preparation, slice: Slice): Contents {
+  try {
+    const head = headOfFile(join(preparation.cache.folder, nameOf(preparation, slice)), HEAD_BYTES);
+    return readHeader(slice.version, head.subarray(CHECKSUM_BYTES))?.contents ?? FULL_CONTENTS;
+  } catch (error) {
+    if (GONE.test(codeOf(error))) return FULL_CONTENTS;
+    throw error;
+  }
 }
 
 export async function writeSlice(
@@ -71,7 +92,9 @@ export async function writeSlice(
   const name = nameOf(preparation, slice);
   const header = JSON.stringify({ ...rest, headBytes: head.length, tailBytes: tail.length });
   // zlib starts its checksum anew at an empty array.
-  const chunks = [Buffer.from(`${header}\n`), head, tail, ...frames].filter((chunk) => chunk.length > 0);
+  const chunks = [contentsLine(FULL_CONTENTS), Buffer.from(`${header}\n`), head, tail, ...frames].filter(
+    (chunk) => chunk.length > 0,
+  );
   const checksum = chunks.reduce((crc, chunk) => crc32(chunk, crc), crc32(name));
   await writeAtomically(
     join(preparation.cache.folder, name),
@@ -87,15 +110,16 @@ export async function readSlice(preparation: Preparation, slice: Slice): Promise
   const name = nameOf(preparation, slice);
   const path = join(preparation.cache.folder, name);
   const bytes = await readFile(path).catch((error: unknown) => {
-    if (!/^(ENOENT|ESTALE)$/.test(codeOf(error))) throw error;
+    if (!GONE.test(codeOf(error))) throw error;
   });
   if (!bytes) return undefined;
-  const body = bytes.subarray(CHECKSUM_BYTES);
-  if (body.length === 0 || crc32(body, crc32(name)) !== bytes.readUInt32LE()) {
+  const checked = bytes.subarray(CHECKSUM_BYTES);
+  if (checked.length === 0 || crc32(checked, crc32(name)) !== bytes.readUInt32LE()) {
     preparation.report.warn(`${path} is damaged, so that stretch of the dump is read again.`);
     removeSlice(preparation, slice);
     return undefined;
   }
+  const body = checked.subarray(readHeader(slice.version, checked)?.length);
   const headAt = body.indexOf("\n") + 1;
   const { headBytes, tailBytes, ...rest } = JSON.parse(body.toString("utf8", 0, headAt));
   const tailAt = headAt + headBytes;

@@ -6,7 +6,6 @@ import { openWholeDump } from "../../dumps/open.js";
 import { readSqlTable } from "../../dumps/sql-table.js";
 import { checkNamed } from "../../inputs/file-identity.js";
 import { type InputFile, type Inputs, requiredInput } from "../../inputs/inputs-file.js";
-import { INDEX_FORMAT } from "../../sources/wikidata/index-frame.js";
 import { PAGE_TABLE, REDIRECT_TABLE } from "../../sources/wikidata/redirect-reader.js";
 import { WikidataDumps, type WikidataRole } from "../../sources/wikidata/wikidata-dumps.js";
 import type { ProgressEvent } from "../../system/progress.js";
@@ -49,7 +48,7 @@ export async function prepareWhole(
 
 /** Makes side files as import does, and gives them to the cache. */
 function sideFilesStep(
-  { cache }: Preparation,
+  { cache, needs }: Preparation,
   files: Record<WikidataRole, InputFile>,
   withIndex: boolean,
 ): Step<StepOptions, void> {
@@ -66,7 +65,7 @@ function sideFilesStep(
           async run(context) {
             const dumps = WikidataDumps.ofImport(context, comparison.pin(context), cache);
             await dumps.redirects();
-            if (withIndex) await dumps.withItems(async () => {}, INDEX_FORMAT.version);
+            if (withIndex) await dumps.withItems(async () => {}, needs);
             await dumps.share();
           },
         }
