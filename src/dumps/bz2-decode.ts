@@ -7,7 +7,7 @@ import { type WorkerFactory, WorkerPool } from "../system/worker-pool.js";
 import { decodeBlock } from "./bz2-block.js";
 import { bz2Segments } from "./bz2-edges.js";
 import { BadBlockError } from "./bz2-header.js";
-import { wrapBlock } from "./bz2-wrap.js";
+import { unbzip2, wrapBlock } from "./bz2-wrap.js";
 import {
   byteAt,
   type CompressedFile,
@@ -17,7 +17,6 @@ import {
   UndecodableError,
 } from "./dump.js";
 import { lbzip2Blocks } from "./lbzip2.js";
-import { unbzip2 } from "./unbzip2.js";
 
 const TURN_BYTES = 32 * 2 ** 20;
 

@@ -27,3 +27,16 @@ function copyShifted(from: Uint8Array, shift: number, to: Uint8Array, length: nu
   if (shift === 0) to.set(from.subarray(0, length));
   else for (let at = 0; at < length; at++) to[at] = (from[at] << shift) | (from[at + 1] >>> (8 - shift));
 }
+
+/** Decodes a bz2 file with unbzip2-stream, which is slow, but shares no code with our decoder. */
+export async function unbzip2(file: Buffer): Promise<Buffer> {
+  const { default: createDecoder } = await import("unbzip2-stream");
+  const chunks: Buffer[] = [];
+  return new Promise((resolve, reject) => {
+    createDecoder()
+      .on("data", (chunk: Buffer) => chunks.push(chunk))
+      .on("error", reject)
+      .on("end", () => resolve(Buffer.concat(chunks)))
+      .end(file);
+  });
+}

@@ -5,8 +5,7 @@ import fc from "fast-check";
 import { decodeBlock } from "../../dist/dumps/bz2-block.js";
 import { findEdges } from "../../dist/dumps/bz2-edges.js";
 import { BadBlockError } from "../../dist/dumps/bz2-header.js";
-import { wrapBlock } from "../../dist/dumps/bz2-wrap.js";
-import { unbzip2 } from "../../dist/dumps/unbzip2.js";
+import { unbzip2, wrapBlock } from "../../dist/dumps/bz2-wrap.js";
 import { seededRandom } from "../../fixtures/random.js";
 import { fuzzing } from "../support/fuzz.js";
 

@@ -112,7 +112,7 @@ for (const [name, pack] of Object.entries(LAYOUTS)) {
         );
         for (const slice of slicesIn(preparation.folder)) {
           const header = JSON.parse(
-            readFileSync(join(preparation.folder, slice)).subarray(4).toString().split("\n")[0],
+            readFileSync(join(preparation.folder, slice)).subarray(4).toString().split("\n")[1],
           );
           if (header.tailBytes > 0) seen.insideRecord++;
           if (!header.seams) seen.withoutLineEnd++;

@@ -1,9 +1,14 @@
-// The first release kept four languages of each item, and no descriptions.
+// The first release kept four languages of each item and no descriptions, and the second few properties.
 import assert from "node:assert/strict";
-import { readFileSync, renameSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { itemDetails } from "../../dist/catalog/details.js";
+import { readCatalog } from "../../dist/work/catalog.js";
+import { wikibase } from "../../fixtures/stand-in/wikibase.js";
 import { call, shardsIn, TODAY, unpack } from "./play.js";
+import { PREPARE, RUN_CACHED } from "./scenarios.js";
+import { frozen, withServices } from "./services.js";
 
 async function succeed(folder, line) {
   const answer = await call(TODAY, folder, line);
@@ -44,5 +49,56 @@ test("--reindex gives a released job's places their descriptions, and changes no
   assert.equal(await descriptions(), 0);
   await succeed(job, "import --reindex");
   assert.ok((await descriptions()) > 0);
+  assert.deepEqual(await cellsOf(job), before);
+});
+
+const LACKS = /no statements of \d+ of the Wikidata properties.*--reindex/;
+const warningsOf = ({ events }) => events.filter(({ text }) => LACKS.test(text)).length;
+const lacksProperties = async (job) => warningsOf(await succeed(job, "export --out lacks.geojsonl")) === 1;
+const passes = ({ events }) => events.some(({ stage }) => stage === "reading Wikidata");
+
+test("--reindex replaces the second release's index, in the job and in the cache", async () => {
+  const job = await unpack("parts", "release-2");
+  assert.equal(warningsOf(await succeed(job, PREPARE)), 1);
+  assert.equal((await succeed(job, PREPARE)).result.scanned_bytes, 0);
+  await succeed(job, "subjects");
+  assert.ok(!passes(await succeed(job, "import --cache cache --languages it")));
+  assert.ok(await lacksProperties(job));
+
+  assert.ok(passes(await succeed(job, "import --cache cache --reindex")));
+  assert.ok(!(await lacksProperties(job)));
+  assert.ok(!passes(await succeed(job, "import --cache cache --reindex")));
+  const prepared = await succeed(job, `${PREPARE} --reindex`);
+  assert.deepEqual([prepared.result.scanned_bytes, warningsOf(prepared)], [0, 0]);
+});
+
+test("prepare --reindex leaves out the parts that lack something", async () => {
+  const job = await unpack("parts", "release-2");
+  const prepared = await succeed(job, `${PREPARE} --reindex`);
+  assert.deepEqual([prepared.result.reused_bytes, warningsOf(prepared)], [0, 0]);
+  assert.deepEqual(
+    readdirSync(join(job, "cache")).filter((name) => name.includes("slice")),
+    [],
+  );
+});
+
+test("--reindex asks the API again, past the cache's older answers, and changes no shard", async () => {
+  const job = await unpack("answers", "release-2");
+  const population = {
+    mainsnak: { snaktype: "value", datavalue: { value: { amount: "+7" } } },
+    rank: "normal",
+  };
+  await withServices("release-2", () => succeed(job, RUN_CACHED));
+  const before = await cellsOf(job);
+  assert.ok(await lacksProperties(job));
+
+  const known = JSON.parse(readFileSync(frozen("release-2", "services.json"), "utf8"));
+  const castle = known.wikidata.entities.find(({ id }) => id === "Q101");
+  Object.assign(castle, { lastrevid: castle.lastrevid + 1, claims: { P1082: [population] } });
+  const edited = wikibase(known.wikidata);
+  await withServices("release-2", () => succeed(job, "import --cache cache --reindex"), edited);
+  const { claims } = await readCatalog(job, (catalog) => itemDetails(catalog, 101));
+  assert.deepEqual(claims, { P1082: [population] });
+  assert.ok(!(await lacksProperties(job)));
   assert.deepEqual(await cellsOf(job), before);
 });

@@ -10,11 +10,9 @@ import { AppendFile } from "../../system/append-file.js";
 import { SideFileDamage } from "../../system/checked-file.js";
 import { codeOf, WikiError } from "../../system/errors.js";
 import { requireReserve } from "../../work/disk.js";
-import { countBytes, cover, digestsOf } from "./coverage.js";
 import { IndexJoiner } from "./index-joiner.js";
-import type { Reading } from "./part.js";
+import { countBytes, cover, digestsOf, type Reading, scanSlices } from "./part.js";
 import { cachedIndex, type Preparation, requireUntouched } from "./preparation.js";
-import { scanSlices } from "./scan-slices.js";
 import { contentsOfSlice, listSlices, readSlice, removeSlice, type Slice } from "./slice-files.js";
 
 /** One round finds the damaged slices, and the next replaces them. */
