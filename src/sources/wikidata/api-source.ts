@@ -151,8 +151,10 @@ class AskedItems implements Items {
         ASKED_AGAIN.set(catalog, step, id, true);
       },
       fail() {},
+      factOf: entityFact,
       sharing: {
         ...this.sharingOfItems("item", (id) => id),
+        answerIn: () => undefined,
         isEnough: (item) => !item || holds(upgradeAnswer(item).contents),
       },
     });

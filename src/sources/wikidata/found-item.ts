@@ -1,9 +1,9 @@
-import { itemDetails } from "../../catalog/details.js";
+import { itemContents, itemDetails } from "../../catalog/details.js";
 import { type FactRow, factRow, presentFact } from "../../catalog/facts.js";
 import type { ItemRow } from "../../catalog/items.js";
 import type { Entity, Label } from "../../model/fact-types.js";
 import { FactLimitError } from "../../model/facts.js";
-import type { ItemDetails } from "../../model/item.js";
+import type { Contents, ItemDetails } from "../../model/item.js";
 import { BASE_LANGUAGES, termIn } from "../../model/languages.js";
 import { qidOf } from "../../model/qid.js";
 import { targetsOf } from "../../model/statements.js";
@@ -88,7 +88,10 @@ export function foundItem(item: Item, sitelinks: Sitelink[], languages: readonly
   }
 }
 
-/** The reverse of `foundItem`: the item that a catalog's rows were made of. */
+/** Finding them may take a walk over all items. */
+const CONTENTS = new WeakMap<Catalog, Contents>();
+
+/** The reverse of `foundItem`: the item that the rows of a catalog that no longer changes were made of. */
 export function storedItem(catalog: Catalog, id: number): Item | undefined {
   const details = itemDetails(catalog, id);
   const entity = presentFact(catalog, "entity", qidOf(id))?.entity;
@@ -97,12 +100,15 @@ export function storedItem(catalog: Catalog, id: number): Item | undefined {
     ([language, label]) => RAW_LABELS.includes(language) && !label?.["for-language"],
   );
   const sitelinks = Object.entries(details.sitelinks);
+  const contents = CONTENTS.get(catalog) ?? itemContents(catalog);
+  CONTENTS.set(catalog, contents);
   return {
     id,
     revision: entity.lastrevid,
     labels: Object.fromEntries(labels),
     claims: entity.claims,
     sitelinks,
+    contents,
     details,
   };
 }
