@@ -5,7 +5,8 @@ import { NOT_UPDATED } from "../work/failures.js";
 export function dropImported(catalog: Catalog): void {
   catalog.exec(`
     DELETE FROM facts WHERE kind IN ('entity', 'link');
-    DELETE FROM objects; DELETE FROM object_details; DELETE FROM placements; DELETE FROM shard_sizes;
+    DELETE FROM objects; DELETE FROM object_details; DELETE FROM object_areas;
+    DELETE FROM placements; DELETE FROM shard_sizes;
     DELETE FROM links; DELETE FROM sitelinks; DELETE FROM places; DELETE FROM classes;
     DELETE FROM items; DELETE FROM item_details; DELETE FROM unreadable_items; DELETE FROM answers;`);
 }

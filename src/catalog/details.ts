@@ -9,7 +9,7 @@ import type { Catalog } from "../work/catalog.js";
 import { note } from "../work/notes.js";
 import { answers } from "./answers.js";
 
-export type ObjectDetails = Pick<Subject, "point" | "extent" | "tags">;
+export type ObjectDetails = Pick<Subject, "point" | "extent" | "area" | "tags">;
 
 /** What an article's fact says besides its long lead. */
 export type PageDetails = Pick<
@@ -31,7 +31,12 @@ export interface ReadPage extends PageDetails {
 const asJson = (value: unknown): string | null => JSON.stringify(value) ?? null;
 
 /** `id` is the object's place in the subjects file, from 1. */
-export function putObjectDetails(catalog: Catalog, id: number, { point, extent, tags }: ObjectDetails): void {
+export function putObjectDetails(
+  catalog: Catalog,
+  id: number,
+  { point, extent, area, tags }: ObjectDetails,
+): void {
+  if (area) catalog.run("REPLACE INTO object_areas VALUES (?, ?)", id, asJson(area));
   if (!(point ?? extent ?? tags)) return;
   const [lon = null, lat = null] = point ?? [];
   catalog.run(
@@ -45,14 +50,21 @@ export function putObjectDetails(catalog: Catalog, id: number, { point, extent, 
 }
 
 export function objectDetails(catalog: Catalog, id: number): ObjectDetails {
-  const row = catalog.get<{ lon: number | null; lat: number; extent: string | null; tags: string | null }>(
-    "SELECT lon, lat, extent, tags FROM object_details WHERE id = ?",
+  const row = catalog.get<{
+    lon: number | null;
+    lat: number;
+    extent: string | null;
+    area: string | null;
+    tags: string | null;
+  }>(
+    "SELECT lon, lat, extent, area, tags FROM object_details LEFT JOIN object_areas USING (id) WHERE id = ?",
     id,
   );
   if (!row) return {};
   return {
     point: row.lon === null ? undefined : [row.lon, row.lat],
     extent: row.extent === null ? undefined : JSON.parse(row.extent),
+    area: row.area === null ? undefined : JSON.parse(row.area),
     tags: row.tags === null ? undefined : JSON.parse(row.tags),
   };
 }

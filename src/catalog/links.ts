@@ -19,7 +19,7 @@ const INDEXES = {
 export function clearObjects(catalog: Catalog): void {
   for (const name of [...Object.keys(INDEXES), "links_by_identity", "sitelinks_by_title"])
     catalog.exec(`DROP INDEX IF EXISTS ${name}`);
-  catalog.exec("DELETE FROM objects; DELETE FROM object_details");
+  catalog.exec("DELETE FROM objects; DELETE FROM object_details; DELETE FROM object_areas");
   catalog.exec("DELETE FROM placements; DELETE FROM shard_sizes; DELETE FROM links");
   catalog.exec(
     "DROP TABLE IF EXISTS temp.new_placements; CREATE TEMP TABLE new_placements (shard INTEGER, object INTEGER)",

@@ -61,6 +61,22 @@ export function objectsOf(catalog: Catalog, links: string[]): SubjectObject[] {
   }));
 }
 
+/** Of the objects that the extract holds whole. */
+export function boundsOfObjects(catalog: Catalog): { count: number; bounds?: Box } {
+  const sql = "SELECT json_array(count(west), min(west), min(south), max(east), max(north)) FROM objects";
+  const [count, ...bounds] = JSON.parse(catalog.value(sql) as string);
+  return { count, bounds: count > 0 ? (bounds as Box) : undefined };
+}
+
+/** As `X Y`, counted from the south-west of the world: the cells of this size that hold an object's middle. */
+export function cellsWithObjects(catalog: Catalog, degrees: number): string[] {
+  return catalog.values(
+    `SELECT DISTINCT CAST(((west + east) / 2 + 180) / :degrees AS INTEGER) || ' ' ||
+       CAST(((south + north) / 2 + 90) / :degrees AS INTEGER) FROM objects WHERE west IS NOT NULL`,
+    { degrees },
+  );
+}
+
 export function hasArticlesIn(catalog: Catalog, language: string): boolean {
   const sql = `SELECT 1 FROM facts WHERE kind = 'article' AND status = 'present'
     AND key > :language || ':' AND key < :language || ';' LIMIT 1`;

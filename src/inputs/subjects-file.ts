@@ -15,6 +15,16 @@ const latitude = z.number().min(-90).max(90);
 const bounds = z
   .tuple([longitude, latitude, longitude, latitude])
   .refine(([, south, , north]) => south <= north, "south is greater than north");
+const point = z.tuple([longitude, latitude]);
+const area = z.object({
+  cut: z.boolean().optional(),
+  centre: point.optional(),
+  extract: z.array(bounds).optional(),
+  parts: z
+    .array(z.object({ extent: bounds, point }))
+    .min(1)
+    .optional(),
+});
 const subjectSchema = z
   .object({
     osm: z.string().regex(/^[nwr]-?\d+$/, "expected n, w or r and an id"),
@@ -23,7 +33,8 @@ const subjectSchema = z
     peak: z.boolean().nullish(),
     box: bounds.nullish(),
     extent: bounds.nullish(),
-    point: z.tuple([longitude, latitude]).nullish(),
+    point: point.nullish(),
+    area: area.nullish(),
     // Not z.record, which would copy the tags of four million objects.
     tags: z.custom<Record<string, string>>(isTags, "expected an object of strings").nullish(),
   })
@@ -62,7 +73,7 @@ function parseSubject(line: string, place: string): Subject | undefined {
   } catch (error) {
     throw new InputError(`${place}: not JSON in UTF-8 (${messageOf(error)}). It should look like ${SHAPE}`);
   }
-  const { osm, wikidata, wikipedia, peak, box, extent, point, tags } = checked(
+  const { osm, wikidata, wikipedia, peak, box, extent, point, area, tags } = checked(
     value,
     subjectSchema,
     place,
@@ -76,6 +87,7 @@ function parseSubject(line: string, place: string): Subject | undefined {
     box: box ?? undefined,
     extent: extent ?? undefined,
     point: point ?? undefined,
+    area: area ?? undefined,
     tags: tags ?? undefined,
   };
 }

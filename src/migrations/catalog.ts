@@ -198,6 +198,9 @@ const NOTES_OF_VERSION_2 = `
 `;
 
 const VERSION_3 = `
+  -- The area of a subject, as JSON.
+  CREATE TABLE object_areas (id INTEGER PRIMARY KEY, area TEXT NOT NULL);
+
   -- What was made of a page's prose, by the text rules of that number.
   CREATE TABLE page_texts (
     language TEXT NOT NULL, pageid INTEGER NOT NULL, rules INTEGER NOT NULL, summary TEXT NOT NULL,

@@ -1,13 +1,16 @@
 // Where a label goes. Distances are in degrees of latitude, on a plane that is true near the shape.
-import { boxOf, centreOf, type Path, rounded, unwrapped, wrapped } from "./extents.js";
-import type { Box } from "./grid.js";
-import type { Point } from "./subject.js";
+import { boxOf, centreOf, type Path, rounded, unwrapped, widthOf, wrapped } from "./extents.js";
+import { type Box, boxesMeet } from "./grid.js";
+import type { AreaPart, Point } from "./subject.js";
 
 /** An outer ring, then its holes. */
 export type Polygon = Path[];
 
 /** Where an area is cut in search of its thickest place, as shares of its height, the middle first. */
 const CUTS = [4, 3, 5, 2, 6, 1, 7].map((eighths) => eighths / 8);
+
+/** A coast has thousands of rocks, and no capital is on one. */
+const MOST_PARTS = 32;
 
 /** How long a degree of longitude is. */
 function eastScale(latitude: number): number {
@@ -72,6 +75,26 @@ export function pointInside(polygons: Polygon[]): Point | undefined {
     mostRoom = room;
   }
   return found;
+}
+
+/** The largest parts of an area. None if it has only one, or has a ring across the antimeridian. */
+export function partsOf(polygons: Polygon[]): AreaPart[] | undefined {
+  if (polygons.length < 2 || polygons.some(([outer]) => unwrapped(outer) !== outer)) return undefined;
+  const parts = polygons
+    .map((polygon) => ({ polygon, area: measure(polygon[0]).area }))
+    .sort((a, b) => b.area - a.area)
+    .slice(0, MOST_PARTS)
+    .flatMap(({ polygon }) => {
+      const point = pointInside([polygon]);
+      return point ? [{ extent: boxOf([polygon[0]]), point }] : [];
+    });
+  return parts.length > 1 ? parts : undefined;
+}
+
+/** A point within the bounds of both an island and the mainland is most likely on the island. */
+export function partWith(parts: AreaPart[], point: Point): AreaPart | undefined {
+  const around = parts.filter(({ extent }) => boxesMeet(extent, [...point, ...point]));
+  return best(around, ({ extent }) => -widthOf(extent) * (extent[3] - extent[1]));
 }
 
 function largestPart(polygons: Polygon[]): Polygon {

@@ -15,4 +15,29 @@ export interface Subject {
   extent?: Box;
   /** Where its label goes. */
   point?: Point;
+  area?: Area;
+}
+
+export interface AreaPart {
+  extent: Box;
+  point: Point;
+}
+
+/** What it takes to place an area that has no outline or several. */
+export interface Area {
+  /** Only if it has no outline: whether that is because the extract lacks some of it. */
+  cut?: boolean;
+  /** Its `label` node, or else its `admin_centre`. */
+  centre?: Point;
+  /** If it is cut: the bounds that the extract states for itself. */
+  extract?: Box[];
+  /** Its largest parts, if it has several and no label node. */
+  parts?: AreaPart[];
+}
+
+/** A border between two countries is a line, and a site is a list of things. */
+export function isAreaRelation({ type, boundary, place }: Record<string, string>): boolean {
+  if (/^(?:multipolygon|boundary|land_area|treaty)$/.test(type)) return true;
+  const isLine = /route|linestring|segment|waterway|street/i.test(type ?? "");
+  return !isLine && (boundary !== undefined || place !== undefined || type === "group");
 }

@@ -4,16 +4,17 @@ import type { ItemDetails } from "../model/item.js";
 import { termIn } from "../model/languages.js";
 import type { Statement } from "../model/statements.js";
 import { isWikipediaSite, siteOf } from "../model/wikipedias.js";
-import { coordinateOf, currentItems, elevationOf } from "./claims.js";
+import { type Claims, coordinateOf, currentItems, currentValues, elevationOf, isOffEarth } from "./claims.js";
 import { factsOf } from "./facts.js";
 import { type ClassVerdict, kindOf } from "./kind.js";
-import { LONG_KINDS } from "./kind-rules.js";
+import { GROUP_OF_KIND, HIGH_KINDS, type Kind, LONG_KINDS } from "./kind-rules.js";
 import { type NameSources, type Naming, nameIn, nameOf } from "./name.js";
 import type { ArticleText, Outline, Place, PlaceText } from "./place.js";
-import { boundsOf, type OsmObject, positionOf } from "./position.js";
-import { rankOf } from "./rank.js";
+import { boundsOf, type Clues, type OsmObject, positionOf } from "./position.js";
+import { rankOf, type Standing } from "./rank.js";
 import { searchNames } from "./search-names.js";
 import { united } from "./sphere.js";
+import { lifeOfPlace } from "./standing.js";
 
 export interface Item extends ItemDetails {
   claims: Record<string, Statement[] | undefined>;
@@ -25,6 +26,7 @@ export interface KnownSubject {
   item: Item;
   /** What the item's classes say. */
   verdict: ClassVerdict;
+  isInExtract?: Clues["isInExtract"];
 }
 
 export interface KnownArticle {
@@ -50,36 +52,65 @@ function termOf<Term>(terms: Record<string, Term>, language: string): Term | und
   return termIn(terms, LABEL_LANGUAGES[language] ?? language);
 }
 
-/** Where a subject is and what it is. Undefined if it has no position. */
-function settle({ objects, item, verdict }: KnownSubject) {
-  const coordinate = coordinateOf(item.claims.P625);
+/** Whether an item is something that one can go to, and no person, event, language or class of things. */
+function isPlaceItem(claims: Claims, verdict: ClassVerdict): boolean {
   // Some real places are called a subclass by mistake, and no real class has a coordinate.
-  const isClass = !coordinate && currentItems(item.claims.P279).length > 0;
-  const isPlace = verdict !== "no place" && !isClass;
-  const position = positionOf(objects, isPlace ? coordinate : undefined);
-  if (!position) return undefined;
-  const tags = position.objects.map((object) => object.tags);
-  const sitelinks = Object.keys(item.sitelinks).filter(isWikipediaSite).length;
-  return { ...position, ...kindOf(tags, isPlace ? verdict : undefined), tags, isPlace, sitelinks };
+  const isClass = !coordinateOf(claims.P625) && currentItems(claims.P279).length > 0;
+  // There are too many classes of events to know them all, but only events have a point in time.
+  const isEvent = verdict === undefined && currentValues(claims.P585).length > 0;
+  return typeof verdict !== "string" && !isClass && !isEvent && !isOffEarth(claims.P625);
 }
 
-type Settled = NonNullable<ReturnType<typeof settle>>;
-
-function outline(id: string, { kind, weight, sitelinks, isPlace, point }: Settled, views?: number): Outline {
-  const rank = isPlace ? rankOf({ weight, wikipedias: sitelinks, views }) : 0;
-  return { id, kind, rank, lon: point[0], lat: point[1] };
+/** The kind of an item by itself. None for an event, an organisation, a former territory or an unknown class. */
+export function kindOfItem(claims: Claims, verdict: ClassVerdict): Kind | undefined {
+  if (typeof verdict !== "object" || !isPlaceItem(claims, verdict)) return undefined;
+  const { kind } = verdict;
+  return GROUP_OF_KIND[kind] === "inhabited" && lifeOfPlace(claims, [], kind) === "gone" ? undefined : kind;
 }
 
-/** `views` is the item's QRank. */
-export function outlineOf(subject: KnownSubject, views?: number): Outline | undefined {
+/** Where a subject is and what it is, or why it has no position. */
+function settle({ objects, item, verdict, isInExtract = () => true }: KnownSubject) {
+  const isPlace = isPlaceItem(item.claims, verdict);
+  const { claims, labels } = isPlace ? item : NO_ITEM;
+  const rule = isPlace && typeof verdict === "object" ? verdict : undefined;
+  const position = positionOf(objects, { coordinate: coordinateOf(claims.P625), rule, labels, isInExtract });
+  if (typeof position !== "object") return position;
+  const wikipedias = Object.keys(item.sitelinks).filter(isWikipediaSite);
+  const facts = factsOf(claims, position.tags);
+  const { kind, weight } = kindOf(position.ownTags, rule, facts.heritage === "world");
+  const standing: Standing = {
+    kind,
+    weight,
+    wikipedias,
+    hasWikivoyage: Object.keys(item.wikivoyage ?? {}).length > 0,
+    population: facts.population,
+    heritage: facts.heritage,
+    life: lifeOfPlace(claims, position.tags, kind),
+  };
+  return { ...position, isPlace, claims, facts, standing };
+}
+
+type Settled = Extract<ReturnType<typeof settle>, object>;
+
+function outline(id: string, { standing, isPlace, point }: Settled, views?: number): Outline {
+  return {
+    id,
+    kind: standing.kind,
+    rank: isPlace ? rankOf(standing, views) : 0,
+    lon: point[0],
+    lat: point[1],
+  };
+}
+
+/** `views` is the item's QRank. "outside" if the extract holds only its edge, and undefined without a position. */
+export function outlineOf(subject: KnownSubject, views?: number): Outline | "outside" | undefined {
   const settled = settle(subject);
-  return settled && outline(subject.id, settled, views);
+  return typeof settled === "object" ? outline(subject.id, settled, views) : settled;
 }
 
-function boundsAround(subject: KnownSubject, { kind, point, objects }: Settled): Box {
-  const own = LONG_KINDS.has(kind) ? subject.objects : objects;
-  const boxes = own.map(boundsOf).filter((box) => box !== undefined);
-  return boxes.reduce(united, [...point, ...point]);
+function boundsAround(subject: KnownSubject, { standing, point, boxes }: Settled): Box {
+  const own = LONG_KINDS.has(standing.kind) ? subject.objects.map(boundsOf) : boxes;
+  return own.filter((box) => box !== undefined).reduce(united, [...point, ...point]);
 }
 
 function namingIn(language: string, item: Item, articles: KnownArticle[]): Naming {
@@ -115,24 +146,24 @@ export interface Wanted {
 /** The whole place, but for its photo. */
 export function placeOf(subject: KnownSubject, articles: KnownArticle[], wanted: Wanted): Place | undefined {
   const settled = settle(subject);
-  if (!settled) return undefined;
-  const { tags, isPlace, sitelinks } = settled;
+  if (typeof settled !== "object") return undefined;
+  const { tags, ownTags, isPlace, claims, facts, standing } = settled;
   const { item } = subject;
   const ofItem: NameSources = {
-    objects: tags,
+    objects: ownTags,
     namings: wanted.languages.map((language) => namingIn(language, item, articles)),
     labels: item.labels,
     aliases: item.aliases.mul ?? [],
   };
   const namings = wanted.languages.map((language) => namingIn(language, NO_ITEM, []));
-  const ofOsm: NameSources = { objects: tags, namings, labels: {}, aliases: [] };
+  const ofOsm: NameSources = { objects: ownTags, namings, labels: {}, aliases: [] };
   // A memorial is not called Mozart, unless OSM has no other name for it.
   const sources = isPlace || nameOf(ofOsm) === undefined ? ofItem : ofOsm;
   const name = nameOf(sources);
   const texts = sources.namings.flatMap((naming): PlaceText[] => {
     const { language } = naming;
     const text = {
-      name: nameIn(tags, naming),
+      name: nameIn(sources, naming),
       description: termOf(item.descriptions, language),
       ...articles.find((article) => article.language === language)?.text,
     };
@@ -143,11 +174,11 @@ export function placeOf(subject: KnownSubject, articles: KnownArticle[], wanted:
     min_zoom: wanted.min_zoom,
     name,
     bounds: boundsAround(subject, settled),
-    elevation: elevationOf(tags[0]?.ele, isPlace ? item.claims.P2044 : []),
-    ...factsOf(isPlace ? item.claims : {}, tags),
-    sitelinks,
+    elevation: elevationOf(tags[0]?.ele, claims.P2044, HIGH_KINDS.has(standing.kind)),
+    ...facts,
+    sitelinks: standing.wikipedias.length,
     osm: subject.objects.map((object) => object.osm),
     texts,
-    names: wanted.names ? searchNames(withTitles(sources, articles), name) : [],
+    names: wanted.names ? searchNames(withTitles({ ...sources, objects: tags }, articles), name) : [],
   };
 }

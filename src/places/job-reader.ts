@@ -14,13 +14,14 @@ import { proseOf } from "../sources/wikipedia/prose.js";
 import type { Catalog } from "../work/catalog.js";
 import { type Item, type KnownArticle, type KnownSubject, NO_ITEM, outlineOf, placeOf } from "./assemble.js";
 import { currentItems } from "./claims.js";
+import { Coverage } from "./coverage.js";
 import { textCredit } from "./credit.js";
 import type { Parts } from "./formats/format.js";
 import { JobOrder } from "./job-order.js";
 import { choosePhoto, type PhotoChoice } from "./job-photos.js";
 import { type ClassVerdict, classVerdict } from "./kind.js";
 import type { ArticleText, Outline, Place } from "./place.js";
-import type { OsmObject } from "./position.js";
+import { type OsmObject, presumedArea } from "./position.js";
 import { type ItemReader, RelatedItems } from "./related.js";
 import { sizeOf } from "./sphere.js";
 
@@ -48,14 +49,17 @@ interface FoundPage {
 }
 
 /** A job of the first release has only the box, and whether the object is a peak. */
-function osmObject({ osm, peak, box, extent, point, tags }: SubjectObject): OsmObject {
-  return { osm, tags: tags ?? (peak ? { natural: "peak" } : {}), bounds: extent ?? box, point };
+function osmObject({ osm, peak, box, extent, point, area, tags }: SubjectObject): OsmObject {
+  area ??= presumedArea(osm, tags ?? {}, !box && !!extent);
+  return { osm, tags: tags ?? (peak ? { natural: "peak" } : {}), bounds: extent ?? box, point, area };
 }
 
 /** Of an object in two extracts, the one that knows more of it. */
 function isFuller(a: OsmObject, b: OsmObject): boolean {
   const size = ({ bounds }: OsmObject): number => (bounds ? sizeOf(bounds) : -1);
-  return (Number(!!a.point) - Number(!!b.point) || size(a) - size(b)) > 0;
+  const placed = ({ point, area }: OsmObject): number =>
+    area?.cut ? (area.centre ? 1 : 0.5) : point ? 2 : 0;
+  return (placed(a) - placed(b) || size(a) - size(b)) > 0;
 }
 
 /** For a job of the first release. A label that only stands in for a language is the one in `mul`. */
@@ -86,6 +90,7 @@ export class JobReader {
   /** For each catalog. It costs a scan, which a reader of one place is mostly spared. */
   private readonly missingItems = new Map<Catalog, Map<string, string[]>>();
   private readonly order: JobOrder;
+  private readonly coverage: Coverage;
   private readonly related: RelatedItems;
 
   constructor(
@@ -95,6 +100,7 @@ export class JobReader {
     private readonly retagged: Set<string>[] = [],
   ) {
     this.order = new JobOrder(catalogs);
+    this.coverage = new Coverage(catalogs);
     const reader: ItemReader = {
       subject: (item) => this.subject(this.entities(qidOf(item))[0]?.entity.redirects?.to ?? qidOf(item)),
       parentsOf: (item) => this.parentsOf(item),
@@ -107,7 +113,7 @@ export class JobReader {
   }
 
   /** Undefined for a subject without a position, and null for one whose objects were all retagged. */
-  outline(id: string, views?: number): Outline | undefined | null {
+  outline(id: string, views?: number): Outline | "outside" | undefined | null {
     const subject = this.subject(id);
     return subject.objects.length > 0 ? outlineOf(subject, views) : null;
   }
@@ -156,7 +162,7 @@ export class JobReader {
     }
     const sorted = [...objects.values()].sort((a, b) => byCodePoint(a.osm, b.osm));
     const verdict = this.verdict(currentItems(item.claims.P31));
-    return { id, objects: sorted, item, verdict, jobs: [...jobs] };
+    return { id, objects: sorted, item, verdict, isInExtract: this.coverage.holds, jobs: [...jobs] };
   }
 
   private linksToMissing(catalog: Catalog, id: string): string[] {

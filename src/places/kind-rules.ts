@@ -5,23 +5,83 @@ export interface KindRule {
   weight: number;
   /** Any of these matches. Each is `key=a|b` or `key=*`, or several of them with ` & ` between. */
   tags?: string[];
+  /** Tags that tell what it was built as. A present use of another kind comes before these. */
+  types?: string[];
   /** Wikidata's classes, by number. */
   classes?: number[];
+  /** Its classes say little, so another class counts even if it is a little further up. */
+  isBroad?: boolean;
 }
 
-export const KINDS = [
-  ...(["country", "region", "settlement", "island"] as const),
-  ...(["peak", "range", "pass", "valley", "glacier", "cave", "landscape", "park"] as const),
-  ...(["sea", "beach", "lake", "river", "waterfall", "spring"] as const),
-  ...(["castle", "church", "temple", "ruins", "monument", "museum", "theatre", "tower", "bridge"] as const),
-  ...(["station", "airport", "street", "route", "hut", "hotel", "school", "sport"] as const),
-  ...(["attraction", "building", "other"] as const),
-] as const;
+export const GROUPS = ["inhabited", "land", "water", "sights", "travel"] as const;
+export type Group = (typeof GROUPS)[number];
 
-export type Kind = (typeof KINDS)[number];
+/** Each kind, with its group if it has one. A new kind goes to the end, since files keep their numbers. */
+export const GROUP_OF_KIND = {
+  country: "inhabited",
+  region: "inhabited",
+  settlement: "inhabited",
+  island: "inhabited",
+  peak: "land",
+  range: "land",
+  pass: "land",
+  valley: "land",
+  glacier: "land",
+  cave: "land",
+  landscape: "land",
+  park: "land",
+  sea: "water",
+  beach: "water",
+  lake: "water",
+  river: "water",
+  waterfall: "water",
+  spring: "water",
+  castle: "sights",
+  church: "sights",
+  temple: "sights",
+  ruins: "sights",
+  monument: "sights",
+  museum: "sights",
+  theatre: "sights",
+  tower: "sights",
+  bridge: "sights",
+  station: "travel",
+  airport: "travel",
+  street: "travel",
+  route: "travel",
+  hut: "travel",
+  hotel: "travel",
+  school: undefined,
+  sport: undefined,
+  attraction: "sights",
+  building: undefined,
+  other: undefined,
+} as const satisfies Record<string, Group | undefined>;
+
+export type Kind = keyof typeof GROUP_OF_KIND;
+export const KINDS = Object.keys(GROUP_OF_KIND) as readonly Kind[];
 
 /** Their objects lie far apart for good reason. */
 export const LONG_KINDS: ReadonlySet<Kind> = new Set(["river", "route", "street", "range"]);
+
+/** These are never just above the sea. */
+export const HIGH_KINDS: ReadonlySet<Kind> = new Set(["peak", "range", "pass", "hut"]);
+
+/** What a building may be in use as today, whatever it was built as. */
+export const USE_KINDS: ReadonlySet<Kind> = new Set([
+  ...(["church", "temple", "museum", "theatre", "station", "hut", "hotel", "school", "sport"] as const),
+]);
+/** Uses that have no kind of their own. */
+export const OTHER_USES = [
+  "amenity=hospital|clinic|townhall|library|community_centre|restaurant|cafe|pub|bar|nightclub|bank|marketplace",
+  "amenity=courthouse|embassy|police|prison|post_office|fire_station|casino|events_venue|conference_centre",
+  "office=*",
+  "shop=*",
+];
+/** The weights by which other rules tell these from other settlements, regions and stations. */
+export const CAPITAL_WEIGHT = 0.95;
+export const PROVINCE_WEIGHT = 0.75;
+export const STOP_WEIGHT = 0.05;
 
 const ADMINISTRATIVE = "boundary=administrative";
 const WORSHIP = "amenity=place_of_worship|monastery";
@@ -36,38 +96,69 @@ export const KIND_RULES: KindRule[] = [
     classes: [6256, 3624078],
   },
   // Capital, national capital.
-  { kind: "settlement", weight: 0.95, tags: ["place=* & capital=yes|2"], classes: [5119, 108178728] },
+  {
+    kind: "settlement",
+    weight: CAPITAL_WEIGHT,
+    tags: ["place=* & capital=yes|2"],
+    classes: [5119, 108178728],
+  },
   // City, big city, city of millions, federal city of Russia.
   { kind: "settlement", weight: 0.85, tags: ["place=city"], classes: [515, 1549591, 1637706, 183342] },
-  // Town, city or town, urban municipality of Germany, city of the Philippines.
-  { kind: "settlement", weight: 0.7, tags: ["place=town"], classes: [3957, 7930989, 42744322, 104157] },
-  { kind: "settlement", weight: 0.55, tags: ["place=village"], classes: [532] },
-  // Suburb, neighbourhood, quarter, and three sorts of German quarter.
+  // Town, city or town, urban municipality of Germany, city of the Philippines, and city in the USA.
+  {
+    kind: "settlement",
+    weight: 0.7,
+    tags: ["place=town"],
+    classes: [3957, 7930989, 42744322, 104157, 1093829],
+  },
+  // Village, and the village, town and New England town of the USA.
+  { kind: "settlement", weight: 0.55, tags: ["place=village"], classes: [532, 751708, 15127012, 2154459] },
+  // Old town, historic district.
+  { kind: "attraction", weight: 0.5, classes: [676050, 15243209] },
+  // Suburb, neighbourhood, quarter, three sorts of German quarter, city district.
   {
     kind: "settlement",
     weight: 0.4,
     tags: ["place=borough|suburb|quarter|neighbourhood"],
-    classes: [188509, 123705, 2983893, 253019, 15830667, 278976],
+    classes: [188509, 123705, 2983893, 253019, 15830667, 278976, 4286337],
   },
-  { kind: "settlement", weight: 0.3, tags: ["place=hamlet|isolated_dwelling|farm"], classes: [5084] },
-  // Human settlement, and the municipalities of France, Italy and Germany.
-  { kind: "settlement", weight: 0.5, classes: [486972, 484170, 747074, 262166] },
+  // Hamlet, and the unincorporated community and census-designated place of the USA.
+  {
+    kind: "settlement",
+    weight: 0.3,
+    tags: ["place=hamlet|isolated_dwelling|farm"],
+    classes: [5084, 17343829, 498162],
+  },
+  // Human settlement. Municipalities of France, Italy, Germany, Spain, Catalonia, Switzerland and Austria.
+  {
+    kind: "settlement",
+    weight: 0.5,
+    classes: [486972, 484170, 747074, 262166, 2074737, 33146843, 70208, 667509],
+  },
   { kind: "region", weight: 1, tags: ["place=continent"], classes: [5107] },
   { kind: "island", weight: 0.65, tags: ["place=island|archipelago"], classes: [23442, 33837] },
   { kind: "island", weight: 0.35, tags: ["place=islet"], classes: [207524] },
   // First-level division, federated state, province.
   {
     kind: "region",
-    weight: 0.75,
+    weight: PROVINCE_WEIGHT,
     tags: ["place=state|province|region", `${ADMINISTRATIVE} & admin_level=3|4`],
     classes: [10864048, 107390, 34876],
   },
   // Those of the USA, Germany, Italy, France, the Netherlands, India, Indonesia, Russia (two), Chile, Japan.
   {
     kind: "region",
-    weight: 0.75,
+    weight: PROVINCE_WEIGHT,
     classes: [35657, 1221156, 16110, 36784, 134390, 13390680, 5098, 41162, 835714, 590080, 50337],
   },
+  // Those of Canada (two, each under two ids), Australia, Mexico, Spain, Switzerland, Poland and Brazil.
+  {
+    kind: "region",
+    weight: PROVINCE_WEIGHT,
+    classes: [11828004, 13218404, 9357527, 13218406, 5852411, 15149663, 10742, 23058, 150093, 485258],
+  },
+  // Dependent territory, two sorts of territory of the USA, country of the United Kingdom, autonomous region of Italy.
+  { kind: "region", weight: PROVINCE_WEIGHT, classes: [161243, 783733, 462778, 3336843, 1710033] },
 
   // Mountain, summit, volcano, stratovolcano, shield volcano, hill.
   {
@@ -123,54 +214,57 @@ export const KIND_RULES: KindRule[] = [
   },
   { kind: "park", weight: 0.7, tags: ["boundary=national_park"], classes: [46169] },
 
-  // Castle, palace, château, fortification, fort.
+  // Castle, palace, château, fortification, fort, fortress, royal palace, manor house, city gate.
   {
     kind: "castle",
     weight: 0.55,
-    tags: [
+    types: [
       "historic=castle|fort|palace|manor|citywalls|city_gate|battery|bastion",
       "building=castle|palace",
       "castle_type=*",
       "barrier=city_wall",
     ],
-    classes: [23413, 16560, 751876, 57821, 1785071],
+    classes: [23413, 16560, 751876, 57821, 1785071, 57831, 53536964, 879050, 82117],
   },
   // Cathedral, basilica.
-  { kind: "church", weight: 0.55, tags: ["building=cathedral|basilica"], classes: [2977, 163687] },
+  { kind: "church", weight: 0.55, types: ["building=cathedral|basilica"], classes: [2977, 163687] },
   // Mosque, synagogue, temple, Shinto shrine.
   {
     kind: "temple",
     weight: 0.4,
-    tags: [
-      "building=mosque|synagogue|temple",
-      `${WORSHIP} & religion=muslim|jewish|buddhist|hindu|shinto|taoist|sikh|jain|bahai|confucian`,
-    ],
+    tags: [`${WORSHIP} & religion=muslim|jewish|buddhist|hindu|shinto|taoist|sikh|jain|bahai|confucian`],
+    types: ["building=mosque|synagogue|temple|shrine"],
     classes: [32815, 34627, 44539, 845945],
   },
   // Church, chapel, monastery, abbey.
   {
     kind: "church",
     weight: 0.4,
-    tags: [
-      `${WORSHIP} & religion=christian`,
-      "building=church|chapel|monastery",
-      "historic=church|monastery",
-    ],
+    tags: [`${WORSHIP} & religion=christian`],
+    types: ["building=church|chapel|monastery", "historic=church|monastery"],
     classes: [16970, 108325, 44613, 160742],
   },
-  // Archaeological site, ruins.
+  // Archaeological site, ruins, ancient city.
   {
     kind: "ruins",
     weight: 0.45,
     tags: ["historic=archaeological_site|ruins|wreck", "building=ruins", "landuse=ruins"],
-    classes: [839954, 109607],
+    classes: [839954, 109607, 15661340],
   },
-  // Museum, art museum.
+  // Museum, art museum, national museum, history museum.
   {
     kind: "museum",
     weight: 0.5,
-    tags: ["tourism=museum|gallery", "building=museum"],
-    classes: [33506, 207694],
+    tags: ["tourism=museum|gallery"],
+    types: ["building=museum"],
+    classes: [33506, 207694, 17431399, 16735822],
+  },
+  // Amusement park, theme park, zoo, public aquarium.
+  {
+    kind: "attraction",
+    weight: 0.45,
+    tags: ["tourism=theme_park|zoo|aquarium", "leisure=water_park", "amenity=planetarium"],
+    classes: [194195, 2416723, 43501, 2281788],
   },
   // Theatre, opera house, concert hall, cinema.
   {
@@ -183,7 +277,7 @@ export const KIND_RULES: KindRule[] = [
   {
     kind: "tower",
     weight: 0.35,
-    tags: [
+    types: [
       "man_made=tower|lighthouse|windmill|water_tower",
       "historic=tower",
       "building=tower",
@@ -198,7 +292,7 @@ export const KIND_RULES: KindRule[] = [
     tags: ["man_made=bridge", "historic=bridge|aqueduct"],
     classes: [12280, 474],
   },
-  // Monument, memorial, sculpture, statue, fountain.
+  // Monument, memorial, sculpture, statue, fountain, war memorial, tomb, mausoleum.
   {
     kind: "monument",
     weight: 0.3,
@@ -207,19 +301,14 @@ export const KIND_RULES: KindRule[] = [
       "tourism=artwork",
       "amenity=fountain",
     ],
-    classes: [4989906, 5003624, 860861, 179700, 483453],
+    classes: [4989906, 5003624, 860861, 179700, 483453, 575759, 381885, 162875],
   },
-  // Park, garden, protected area, nature reserve, zoo, amusement park, cemetery.
+  // Park, garden, protected area, nature reserve, cemetery, botanical garden.
   {
     kind: "park",
     weight: 0.4,
-    tags: [
-      "leisure=park|garden|nature_reserve",
-      "boundary=protected_area",
-      "tourism=zoo|theme_park|aquarium",
-      "landuse=cemetery",
-    ],
-    classes: [22698, 1107656, 473972, 179049, 43501, 194195, 39614],
+    tags: ["leisure=park|garden|nature_reserve", "boundary=protected_area", "landuse=cemetery"],
+    classes: [22698, 1107656, 473972, 179049, 39614, 167346],
   },
   // Airport, aerodrome.
   { kind: "airport", weight: 0.55, tags: ["aeroway=aerodrome"], classes: [1248784, 62447, 644371] },
@@ -233,14 +322,14 @@ export const KIND_RULES: KindRule[] = [
       "public_transport=station",
       "amenity=bus_station|ferry_terminal",
       "aerialway=station",
-      "building=train_station",
     ],
+    types: ["building=train_station", "historic=railway_station|station"],
     classes: [55488, 928830, 494829],
   },
   // Bus stop, tram stop.
   {
     kind: "station",
-    weight: 0.05,
+    weight: STOP_WEIGHT,
     tags: ["highway=bus_stop", "railway=tram_stop|stop", "public_transport=*"],
     classes: [953806, 2175765],
   },
@@ -253,11 +342,24 @@ export const KIND_RULES: KindRule[] = [
   {
     kind: "hotel",
     weight: 0.15,
-    tags: ["tourism=hotel|hostel|guest_house", "building=hotel"],
+    tags: ["tourism=hotel|hostel|guest_house|motel"],
+    types: ["building=hotel"],
     classes: [27686],
   },
-  { kind: "school", weight: 0.4, tags: ["amenity=university"], classes: [3918] },
-  { kind: "school", weight: 0.15, tags: ["amenity=school|college", "building=school"], classes: [3914] },
+  // University, public and private university, higher education institution, college of Oxford.
+  {
+    kind: "school",
+    weight: 0.4,
+    tags: ["amenity=university"],
+    classes: [3918, 875538, 902104, 38723, 2581649],
+  },
+  {
+    kind: "school",
+    weight: 0.15,
+    tags: ["amenity=school|college"],
+    types: ["building=school"],
+    classes: [3914],
+  },
   // Stadium, sports venue, ski resort.
   {
     kind: "sport",
@@ -265,16 +367,16 @@ export const KIND_RULES: KindRule[] = [
     tags: ["leisure=stadium|sports_centre|ice_rink|pitch|golf_course|track", "landuse=winter_sports"],
     classes: [483110, 1076486, 130003],
   },
-  // Trail, long-distance trail, railway line.
+  // Trail, long-distance trail, railway line, metro.
   {
     kind: "route",
     weight: 0.35,
     tags: [
       "type=route|superroute|route_master",
-      "railway=rail|narrow_gauge|funicular",
+      "railway=rail|narrow_gauge|funicular|subway|light_rail|tram|disused|abandoned|razed",
       "aerialway=cable_car|gondola",
     ],
-    classes: [628179, 2143825, 728937],
+    classes: [628179, 2143825, 728937, 5503],
   },
   // Street, road, square, avenue.
   {
@@ -296,42 +398,96 @@ export const KIND_RULES: KindRule[] = [
     weight: 0.45,
     tags: ["place=county|district|municipality", `${ADMINISTRATIVE} & type=*`],
     classes: [56061, 15284, 755707, 82794],
+    isBroad: true,
   },
-  { kind: "building", weight: 0.2, classes: [41176] },
+  // County, ceremonial county, civil parish, French department.
+  { kind: "region", weight: 0.45, classes: [28575, 180673, 1115575, 6465] },
+  // Historical country.
+  { kind: "country", weight: 1, classes: [3024240], isBroad: true },
+  // Tourist attraction.
+  { kind: "attraction", weight: 0.35, classes: [570116], isBroad: true },
+  // Building, house, farmhouse, cottage, building complex, library, hospital, dam.
+  {
+    kind: "building",
+    weight: 0.2,
+    classes: [41176, 3947, 489357, 5783996, 1497364, 7075, 16917, 12323],
+    isBroad: true,
+  },
 ];
 
 /** Tags that say little. They decide only where no class does. */
 export const VAGUE_RULES: KindRule[] = [
   { kind: "temple", weight: 0.4, tags: [WORSHIP] },
+  { kind: "ruins", weight: 0.4, tags: ["ruins=*"] },
   { kind: "bridge", weight: 0.3, tags: ["bridge=yes|viaduct|aqueduct & highway=*"] },
-  { kind: "street", weight: 0.15, tags: ["highway=*"] },
-  { kind: "building", weight: 0.3, tags: ["building=* & historic=*", "building=* & tourism=attraction"] },
-  { kind: "building", weight: 0.2, tags: ["building=*", "historic=building", "waterway=dam", "power=plant"] },
-  { kind: "monument", weight: 0.3, tags: ["historic=*"] },
-  { kind: "region", weight: 0.15, tags: ["boundary=*", "type=boundary|treaty"] },
-  { kind: "attraction", weight: 0.3, tags: ["tourism=attraction|viewpoint"] },
-  {
-    kind: "building",
-    weight: 0.15,
-    tags: ["amenity=hospital|townhall|library|restaurant", "office=*", "shop=*"],
-  },
+  { kind: "street", weight: 0.15, tags: ["highway=*", "type=tunnel"] },
+  { kind: "region", weight: 0.15, tags: ["boundary=*", "type=boundary|treaty|land_area|group"] },
+  { kind: "building", weight: 0.2, tags: ["building=*", "waterway=dam", "power=plant"] },
+  { kind: "building", weight: 0.15, tags: OTHER_USES },
   { kind: "settlement", weight: 0.3, tags: ["landuse=residential"] },
   { kind: "landscape", weight: 0.2, tags: ["natural=*", "place=locality"] },
 ];
 
+/** These make a sight of what is else no more than a building, a piece of landscape or nothing known. */
+export const SIGHT_RULES: KindRule[] = [
+  {
+    kind: "attraction",
+    weight: 0.35,
+    tags: ["tourism=attraction|viewpoint", "historic=building|house|farm", "historic=* & building=*"],
+  },
+  { kind: "monument", weight: 0.3, tags: ["historic=*"] },
+];
+
 export const OTHER: KindRule = { kind: "other", weight: 0.1 };
+
+/** What belongs to a place or points to it, and often repeats its tag. */
+export const PARTS = [
+  ...[
+    "entrance=*",
+    "door=*",
+    "railway=subway_entrance|train_station_entrance",
+    "barrier=gate|turnstile|entrance",
+  ],
+  ...[
+    "public_transport=platform|stop_position",
+    "railway=platform|platform_edge|stop",
+    "highway=bus_stop|platform",
+  ],
+  ...[
+    "tourism=information",
+    "information=*",
+    "traffic_sign=*",
+    "highway=milestone|motorway_junction|elevator",
+  ],
+  ...["building:part=*", "amenity=parking|parking_entrance|bicycle_parking|toilets", "shop=ticket"],
+  "aeroway=gate|runway|taxiway|apron",
+];
 
 /** The classes of items that are no place. */
 export const NOT_PLACES: ReadonlySet<number> = new Set([
-  5, // Human.
-  16521, // Taxon.
-  431289, // Brand.
-  507619, // Retail chain.
-  18534542, // Restaurant chain.
-  1631129, // Hotel chain.
-  35127, // Website.
-  559856, // Video platform.
-  13406463, // List.
-  4167410, // Disambiguation page.
-  4167836, // Category.
+  ...[5, 16521, 41710], // Human, taxon, ethnic group.
+  ...[431289, 507619, 18534542, 1631129], // Brand, and chains of shops, restaurants and hotels.
+  ...[35127, 559856], // Website, video platform.
+  ...[13406463, 4167410, 4167836], // List, disambiguation page, category.
+  ...[34770, 1288568, 33384], // Language, modern language, dialect.
 ]);
+
+/** They are no places either, although an object may well stand for one, as a battlefield does. */
+export const EVENTS: ReadonlySet<number> = new Set([
+  ...[1190554, 1656682, 13418847, 132241, 861911], // Occurrence, event, historical event, festival, speech.
+  ...[198, 350604, 178561, 188055, 645883], // War, armed conflict, battle, siege, military operation.
+  ...[124734, 1323212, 45382, 3199915, 2223653], // Rebellion, insurgency, coup, massacre, terrorist attack.
+  ...[3839081, 8065, 7944, 8068, 171558, 7625093], // Disaster, natural one, earthquake, flood, accident, fire.
+  ...[40231, 131569, 625994], // Election, treaty, convention.
+]);
+
+/** Far enough up the tree these lead to classes of places, which says nothing about them. */
+export const ORGANISATIONS: ReadonlySet<number> = new Set([
+  ...[43229, 4830453, 163740, 708676], // Organisation, business, nonprofit, charity.
+  ...[327333, 31855, 955824, 476028], // Government agency, research institute, learned society, football club.
+]);
+
+/** Historical country, former administrative entity, historical administrative division. */
+export const FORMER_TERRITORIES = [3024240, 19953632, 19832712];
+/** Destroyed building or structure. */
+export const DESTROYED = 19860854;

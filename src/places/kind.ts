@@ -1,11 +1,27 @@
 import { InputError } from "../system/errors.js";
-import { KIND_RULES, KINDS, type Kind, type KindRule, NOT_PLACES, OTHER, VAGUE_RULES } from "./kind-rules.js";
+import {
+  EVENTS,
+  KIND_RULES,
+  KINDS,
+  type Kind,
+  type KindRule,
+  NOT_PLACES,
+  ORGANISATIONS,
+  OTHER,
+  OTHER_USES,
+  SIGHT_RULES,
+  STOP_WEIGHT,
+  USE_KINDS,
+  VAGUE_RULES,
+} from "./kind-rules.js";
+import { formerTags, lifeOf } from "./standing.js";
 
 export type Tags = Record<string, string>;
 
 /** Wikidata's tree is tangled: far enough up, everything is everything. */
 const MAX_CLASS_DEPTH = 6;
-const MAX_NOT_PLACE_DEPTH = 2;
+const NEAR_DEPTH = 2;
+const BUILDING: KindRule = { kind: "building", weight: 0.2 };
 
 /** `pattern` is written as in a KindRule. */
 export function tagTest(pattern: string): (tags: Tags) => boolean {
@@ -20,40 +36,79 @@ export function tagTest(pattern: string): (tags: Tags) => boolean {
     });
 }
 
-/** Gives the rule of the first object that has one. */
-function matcherOf(rules: KindRule[]): (objects: Tags[]) => KindRule | undefined {
-  const tests = rules.flatMap((rule) => (rule.tags ?? []).map((tags) => ({ rule, test: tagTest(tags) })));
-  return (objects) => {
-    for (const tags of objects) {
-      const match = tests.find(({ test }) => test(tags));
-      if (match) return match.rule;
-    }
-    return undefined;
-  };
+/** Whether any of the patterns matches. */
+export function anyTagTest(patterns: string[] = []): (tags: Tags) => boolean {
+  const tests = patterns.map(tagTest);
+  return (tags) => tests.some((test) => test(tags));
 }
 
-const ruleOfTags = matcherOf(KIND_RULES);
-const vagueRuleOfTags = matcherOf(VAGUE_RULES);
+/** Gives the first rule that an object's tags match. */
+function matcherOf(rules: KindRule[], ...lists: ("tags" | "types")[]): (tags: Tags) => KindRule | undefined {
+  const tests = rules.map((rule) => anyTagTest(lists.flatMap((list) => rule[list] ?? [])));
+  return (tags) => rules[tests.findIndex((test) => test(tags))];
+}
 
-export type ClassVerdict = KindRule | "no place" | undefined;
+const firstRule = matcherOf(KIND_RULES, "tags", "types");
+const ruleOfType = matcherOf(KIND_RULES, "types");
+const ruleOfUse = matcherOf(
+  KIND_RULES.filter(({ kind, weight }) => USE_KINDS.has(kind) && weight > STOP_WEIGHT),
+  "tags",
+);
+const vagueRule = matcherOf(VAGUE_RULES, "tags");
+const sightRule = matcherOf(SIGHT_RULES, "tags");
+const hasOtherUse = anyTagTest(OTHER_USES);
+
+/** The rule of an object's tags, unless they say little. */
+export function ruleOfTags(tags: Tags): KindRule | undefined {
+  const rule = firstRule(tags);
+  if (!rule) {
+    const former = formerTags(tags);
+    return former && lifeOf(tags) !== "living" ? firstRule(former) : undefined;
+  }
+  if (rule !== ruleOfType(tags)) return rule;
+  const use = ruleOfUse(tags);
+  // A manor is no less to see for being a hotel.
+  if (use) return { kind: use.kind, weight: Math.max(use.weight, rule.weight) };
+  // A church that is now a library is no church, but a castle with offices is still a castle.
+  return USE_KINDS.has(rule.kind) && hasOtherUse(tags) ? BUILDING : rule;
+}
+
+export type ClassVerdict = KindRule | "no place" | "event" | undefined;
 
 /** What the nearest known class says, from an item's P31 values up over P279. */
 export function classVerdict(classes: number[], parentsOf: (item: number) => number[]): ClassVerdict {
   const seen = new Set(classes);
   let level = classes;
-  for (let depth = 0; depth <= MAX_CLASS_DEPTH && level.length > 0; depth++) {
-    const rule = KIND_RULES.find((candidate) => candidate.classes?.some((known) => level.includes(known)));
-    if (rule) return rule;
-    if (depth <= MAX_NOT_PLACE_DEPTH && level.some((item) => NOT_PLACES.has(item))) return "no place";
-    level = [...new Set(level.flatMap(parentsOf))].filter((parent) => !seen.has(parent));
+  let broad: KindRule | undefined;
+  let lastDepth = MAX_CLASS_DEPTH;
+  for (let depth = 0; depth <= lastDepth && level.length > 0; depth++) {
+    const rules = KIND_RULES.filter((rule) => rule.classes?.some((known) => level.includes(known)));
+    const telling = rules.find((rule) => !rule.isBroad);
+    if (telling) return telling;
+    broad ??= rules[0];
+    if (broad) lastDepth = Math.min(lastDepth, depth + NEAR_DEPTH);
+    else if (depth <= NEAR_DEPTH && level.some((item) => NOT_PLACES.has(item))) return "no place";
+    else if (depth <= NEAR_DEPTH && level.some((item) => EVENTS.has(item))) return "event";
+    if (depth <= NEAR_DEPTH && level.some((item) => ORGANISATIONS.has(item))) lastDepth = NEAR_DEPTH;
+    const unknown = level.filter((item) => !rules.some((rule) => rule.classes?.includes(item)));
+    level = [...new Set(unknown.flatMap(parentsOf))].filter((parent) => !seen.has(parent));
     for (const parent of level) seen.add(parent);
   }
-  return undefined;
+  return broad;
 }
 
 /** `objects` are the tags of a place's objects, the best object first. */
-export function kindOf(objects: Tags[], byClass?: KindRule): Pick<KindRule, "kind" | "weight"> {
-  const { kind, weight } = ruleOfTags(objects) ?? byClass ?? vagueRuleOfTags(objects) ?? OTHER;
+export function kindOf(
+  objects: Tags[],
+  byClass?: KindRule,
+  isWorldHeritage = false,
+): Pick<KindRule, "kind" | "weight"> {
+  const first = (ruleOf: (tags: Tags) => KindRule | undefined): KindRule | undefined =>
+    objects.map(ruleOf).find(Boolean);
+  const known = first(ruleOfTags) ?? byClass;
+  const rule = known ?? first((tags) => vagueRule(tags) ?? vagueRule(formerTags(tags) ?? {})) ?? OTHER;
+  const isPlain = rule.kind === "building" || rule.kind === "other" || (!known && rule.kind === "landscape");
+  const { kind, weight } = (isPlain && (isWorldHeritage ? SIGHT_RULES[0] : first(sightRule))) || rule;
   // A capital that is mapped only as a boundary is a region, and still weighs as a capital.
   return { kind, weight: Math.max(weight, byClass?.weight ?? 0) };
 }

@@ -1,7 +1,8 @@
 // Whether a place is still there, and whether it is protected. `objects` are the tags of its OSM objects.
 import { currentStatements, targetsOf } from "../model/statements.js";
-import { type Claims, yearsOf } from "./claims.js";
+import { type Claims, currentItems, currentValues, yearsOf } from "./claims.js";
 import type { Tags } from "./kind.js";
+import { DESTROYED, FORMER_TERRITORIES, GROUP_OF_KIND, type Kind } from "./kind-rules.js";
 
 /** `closed` is out of use, but there to be seen. Of what is `gone`, nothing is left. */
 export type Life = "living" | "closed" | "gone";
@@ -71,6 +72,27 @@ export function endedOf(claims: Claims, objects: Tags[]): number | undefined {
   // What was closed and opened again ended on the last of its dates.
   const years = [claims.P576, claims.P3999].map(yearsOf).find((some) => some.length > 0);
   return years ? Math.max(...years) : objects.map(endYearOf).find((year) => year !== undefined);
+}
+
+/** What OSM's tags and the item say together. A former territory is `gone`. */
+export function lifeOfPlace(claims: Claims, objects: Tags[], kind: Kind): Life {
+  const mapped = objects.map(lifeOf).find(Boolean);
+  if (mapped === "living" || mapped === "gone") return mapped;
+  if (kind === "ruins") return "closed";
+  const classes = currentItems(claims.P31);
+  const isDissolved = currentValues(claims.P576).length > 0;
+  if (kind === "country" || kind === "region" || (kind === "other" && !mapped)) {
+    const isFormer = mapped || isDissolved || classes.some((each) => FORMER_TERRITORIES.includes(each));
+    if (isFormer) return "gone";
+  }
+  const hasEnded = isDissolved || classes.includes(DESTROYED);
+  // P576 also dates the end of the abbey or firm whose walls still stand, and the merger of a village.
+  const stands =
+    objects.some((tags) => tags.building !== undefined || tags.historic !== undefined) ||
+    heritageOf(claims, objects) !== undefined ||
+    (GROUP_OF_KIND[kind] === "inhabited" && !classes.includes(DESTROYED));
+  if (hasEnded && !stands) return "gone";
+  return mapped ?? (hasEnded || currentValues(claims.P3999).length > 0 ? "closed" : "living");
 }
 
 export type Heritage = "world" | "listed";

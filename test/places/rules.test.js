@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { NO_ITEM, placeOf } from "../../dist/places/assemble.js";
+import { WIKIPEDIAS } from "../../dist/model/wikipedias.js";
+import { kindOfItem, NO_ITEM, outlineOf, placeOf } from "../../dist/places/assemble.js";
 import { classVerdict } from "../../dist/places/kind.js";
-import { KIND_RULES, KINDS, VAGUE_RULES } from "../../dist/places/kind-rules.js";
+import { GROUP_OF_KIND, GROUPS, KIND_RULES, KINDS, VAGUE_RULES } from "../../dist/places/kind-rules.js";
 import { MAX_ZOOM } from "../../dist/places/min-zoom.js";
 import { tileAt } from "../../dist/places/quadtree.js";
 import { fuzzing } from "../support/fuzz.js";
@@ -14,6 +15,18 @@ const coordinate = (longitude, latitude, globe = "Q2", rest = {}) =>
   statement({ longitude, latitude, globe: `http://www.wikidata.org/entity/${globe}` }, rest);
 const node = (osm, tags, point = [8, 46]) => ({ osm, tags, point, bounds: [...point, ...point] });
 const wikipedias = (...codes) => Object.fromEntries(codes.map((code) => [`${code}wiki`, "Title"]));
+
+const items = (...numbers) => numbers.map((number) => statement({ id: `Q${number}` }));
+const year = (number) => [statement({ time: `+${number}-00-00T00:00:00Z`, precision: 9 })];
+const amount = (number, unit = "Q11573") => [statement({ amount: `+${number}`, unit })];
+/** From a text such as "building=yes name=A". */
+const tagsOf = (text) => Object.fromEntries(text.split(" ").map((tag) => tag.split("=")));
+const tagged = (text, ...rest) => place([node("n1", tagsOf(text))], ...rest);
+const pointOf = ({ lon, lat }) => [lon, lat];
+
+function assertDescending(ranks) {
+  for (let at = 1; at < ranks.length; at++) assert.ok(ranks[at - 1] > ranks[at], `${at}: ${ranks}`);
+}
 
 function place(objects, item = {}, { classes = [], articles = [], ...wanted } = {}) {
   const verdict = classVerdict(classes, () => []);
@@ -59,7 +72,7 @@ test("a capital ranks above its suburbs and its bus stops, and QRank parts equal
     rankWith({ highway: "bus_stop" }),
     0,
   ];
-  for (let at = 1; at < ranks.length; at++) assert.ok(ranks[at - 1] > ranks[at], `${ranks}`);
+  assertDescending(ranks);
   assert.ok(rankWith({}, {}, 5000) > rankWith({}, {}, 50));
   assert.ok(rankWith({ place: "country" }, wikipedias("en"), 1e12) <= 1);
 });
@@ -136,6 +149,237 @@ test("elevation is in metres", () => {
     [2942, 12.5, 30.5, 304.8, 304.8],
   );
   assert.equal(elevationWith(undefined, [statement({ amount: "+5", unit: "1" })]), undefined);
+});
+
+test("an `ele` that is impossible or a slip gives way to P2044", () => {
+  const cases = [
+    ["1.899", 1899, 1899],
+    ["1,899", 1899, 1899],
+    ["18941", 1894, 1894],
+    ["8941", 894, 894],
+    ["6230", 1899, 1899],
+    ["1850", 1899, 1850],
+    ["1899", 6230, 1899],
+    ["1.899", 2, 1.9],
+    ["10", 3, 10],
+    ["1.899", undefined, 1.9],
+    ["1'899", undefined, 1899],
+    ["18941", undefined, undefined],
+    ["high", 18941, undefined],
+  ];
+  for (const [ele, stated, expected] of cases) {
+    const claims = stated ? { P2044: amount(stated) } : {};
+    assert.equal(tagged(`ele=${ele}`, { claims }).elevation, expected, `${ele} and ${stated}`);
+  }
+  assert.equal(tagged("natural=peak ele=1.899").elevation, 1899);
+});
+
+test("present use comes before the type of building, and lifecycle prefixes count", () => {
+  const kinds = {
+    "building=church disused:amenity=place_of_worship tourism=museum": "museum",
+    "building=mosque amenity=place_of_worship religion=christian": "church",
+    "building=synagogue amenity=theatre": "theatre",
+    "building=chapel amenity=library": "building",
+    "building=train_station amenity=restaurant historic=yes": "attraction",
+    "historic=manor tourism=museum": "museum",
+    "man_made=lighthouse tourism=hotel": "hotel",
+    "historic=castle office=government": "castle",
+    "historic=archaeological_site tourism=museum": "ruins",
+    "tourism=theme_park leisure=park": "attraction",
+    "tourism=attraction building=yes": "attraction",
+    "historic=house building=yes": "attraction",
+    "historic=cannon": "monument",
+    "tourism=attraction natural=waterfall waterway=waterfall": "waterfall",
+    "boundary=historic historic=yes": "region",
+    "razed:railway=station": "station",
+    "abandoned:aeroway=aerodrome": "airport",
+    "demolished:building=yes": "building",
+    "disused:railway=station building=yes amenity=restaurant": "building",
+  };
+  assert.deepEqual(Object.fromEntries(Object.keys(kinds).map((tags) => [tags, tagged(tags).kind])), kinds);
+  assert.equal(tagged("tourism=attraction", {}, { classes: [41176] }).kind, "attraction");
+});
+
+test("a broad class gives way to a telling one, and an organisation has no far-fetched kind", () => {
+  const parents = { 1: [2977], 2: [4830453], 3: [4], 4: [5_000], 5000: [3918], 6: [178561] };
+  const verdictOf = (...classes) => classVerdict(classes, (item) => parents[item] ?? []);
+  assert.equal(verdictOf(570116, 41176, 1).kind, "church");
+  assert.equal(verdictOf(570116).kind, "attraction");
+  assert.equal(verdictOf(3).kind, "school");
+  assert.equal(verdictOf(2, 3), undefined);
+  assert.equal(verdictOf(2, 1).kind, "church");
+  assert.equal(verdictOf(6), "event");
+});
+
+test("an item by itself has a kind unless it is an event, an organisation or a former territory", () => {
+  const kindWith = (classes, claims) =>
+    kindOfItem(
+      { P31: items(...classes), P625: [coordinate(8, 46)], ...claims },
+      classVerdict(classes, () => []),
+    );
+  assert.deepEqual(
+    [[33506, 163740], [178561], [4830453], [3024240], [6256]].map((classes) => kindWith(classes)),
+    ["museum", undefined, undefined, undefined, "country"],
+  );
+  assert.equal(kindWith([34876], { P576: year(1806) }), undefined);
+  assert.equal(kindWith([23413], { P576: year(1689) }), "castle");
+  assert.deepEqual([...new Set(Object.values(GROUP_OF_KIND))], [...GROUPS, undefined]);
+});
+
+test("an event, a language and a crater on the Moon are no places", () => {
+  const rankWith = (classes, claims) =>
+    tagged("name=A", { claims, sitelinks: wikipedias("en") }, { classes }).rank;
+  assert.deepEqual(
+    [
+      rankWith([178561], {}),
+      rankWith([34770], { P625: [coordinate(8, 46)] }),
+      rankWith([], { P585: year(1963) }),
+      rankWith([], { P625: [coordinate(8, 46, "Q405")] }),
+    ],
+    [0, 0, 0, 0],
+  );
+  assert.ok(rankWith([4989906], { P585: year(1963) }) > 0);
+});
+
+test("what has ended ranks below its living equal, but a ruin does not", () => {
+  const known = (tags, claims = {}, classes = []) =>
+    tagged(tags, { claims, sitelinks: wikipedias("en", "de") }, { classes });
+  const stations = ["railway=station", "disused:railway=station", "razed:railway=station end_date=1965-03"];
+  assertDescending(stations.map((tags) => known(tags).rank));
+  assert.deepEqual(
+    stations.map((tags) => known(tags).ended),
+    [undefined, undefined, 1965],
+  );
+  const state = known("name=A", { P576: year(1806) }, [6256]);
+  assert.equal(state.ended, 1806);
+  assertDescending([known("name=A", {}, [6256]).rank, state.rank]);
+  assertDescending([known("building=yes").rank, known("building=yes demolished=yes").rank]);
+  for (const tags of ["historic=castle ruins=yes", "historic=ruins", "building=monastery", "place=village"])
+    assert.equal(known(tags, { P576: year(1689) }).rank, known(tags).rank, tags);
+  assert.equal(known("historic=ruins", { P576: year(1689) }).ended, 1689);
+  assert.equal(known("place=village", { P576: year(1974) }).ended, undefined);
+  assert.equal(known("building=yes end_date=2999").ended, undefined);
+});
+
+test("bots count for little, a town's size bounds its fame, and heritage and Wikivoyage add to it", () => {
+  const lake = tagged("natural=water", { sitelinks: wikipedias("ceb", "sv") });
+  const church = (tags = "", item = {}) =>
+    tagged(`building=church${tags}`, { sitelinks: wikipedias("sv", "fi"), ...item });
+  const world = { claims: { P1435: [{ ...items(916475)[0], rank: "preferred" }, ...items(9259)] } };
+  const churches = [
+    church("", world),
+    church(" heritage=2"),
+    church("", { wikivoyage: { enwikivoyage: "A" } }),
+  ];
+  assertDescending([...churches, church(), lake].map(({ rank }) => rank));
+  assert.deepEqual(
+    churches.map(({ heritage }) => heritage),
+    ["world", "listed", undefined],
+  );
+  const sitelinks = wikipedias(..."en de fr ja ko he fi da cs tr el ru th hi bg hr et lt lv sl".split(" "));
+  const town = (people) => tagged("place=town", { sitelinks, claims: { P1082: amount(people, "1") } }).rank;
+  assertDescending([town(100_000), tagged("tourism=museum", { sitelinks }).rank, town(2000), town(0)]);
+});
+
+test("name, kind and position come from the object that fits the item best", () => {
+  const way = (osm, tags, size) => ({
+    osm,
+    tags: tagsOf(tags),
+    bounds: [8, 46, 8 + size, 46 + size],
+    point: [8, 46 + size],
+  });
+  const shown = (...rest) => {
+    const { name, kind, lat } = place(...rest);
+    return [name, kind, lat];
+  };
+  const hall = way("w1", "building=yes name=Hall name:en=Hall", 0.002);
+  assert.deepEqual(shown([hall, way("w2", "historic=castle name=Keep", 0.001)]), ["Keep", "castle", 46.001]);
+  const named = [
+    way("w1", "highway=primary name=Chapel_Road", 0.01),
+    way("w2", "building=yes name=Chapel", 0.001),
+  ];
+  assert.deepEqual(shown(named, { labels: { de: "Chapel" } }), ["Chapel", "building", 46.001]);
+  const lake = [
+    node("n1", tagsOf("place=village name=Orlen")),
+    way("w2", "natural=water name=Orlensee", 0.01),
+  ];
+  assert.deepEqual(shown(lake, {}, { classes: [23397] }), ["Orlensee", "lake", 46.01]);
+
+  const station = node("n9", tagsOf("railway=station name=Orlen"), [8, 46.001]);
+  const item = { labels: { de: "Bahnhof Orlen" }, claims: { P625: [coordinate(8, 46.0002)] } };
+  for (const tags of [
+    "railway=subway_entrance",
+    "entrance=main",
+    "public_transport=platform",
+    "highway=bus_stop",
+    "tourism=information",
+  ]) {
+    const part = way("w1", `${tags} name=Exit_1 name:en=Exit_1`, 0.0005);
+    assert.deepEqual(shown([part, station], item), ["Orlen", "station", 46.001], tags);
+    assert.deepEqual(shown([part], item, { classes: [55488] }), ["Bahnhof Orlen", "station", 46.0002], tags);
+  }
+  const stop = [node("n1", tagsOf("highway=bus_stop name=Mill"))];
+  assert.deepEqual(shown(stop, item, { classes: [953806] }), ["Mill", "station", 46]);
+});
+
+test("a cut area is at its centre node or P625, or else outside", () => {
+  const outlineWith = (area, claims = {}) =>
+    outlineOf({
+      id: "Q1",
+      objects: [{ osm: "r1", tags: {}, bounds: [0, 0, 1, 1], point: [1, 1], area }],
+      item: { ...NO_ITEM, claims },
+      isInExtract: ([lon]) => lon < 5,
+    });
+  const at = (lon) => ({ P625: [coordinate(lon, 0.5)] });
+  assert.deepEqual(pointOf(outlineWith({ cut: true, centre: [2, 2] }, at(3))), [2, 2]);
+  assert.deepEqual(pointOf(outlineWith({ cut: true }, at(3))), [3, 0.5]);
+  assert.deepEqual([outlineWith({ cut: true }, at(9)), outlineWith({ cut: true })], ["outside", "outside"]);
+  // An outline with a gap is all there.
+  assert.deepEqual(pointOf(outlineWith({ cut: false }, at(0.5))), [0.5, 0.5]);
+  assert.deepEqual(pointOf(outlineWith({ cut: false }, at(9))), [1, 1]);
+});
+
+test("of an area in several parts, the point is in the part with P625", () => {
+  const parts = [
+    { extent: [-50, 60, -20, 80], point: [-40, 70] },
+    { extent: [8, 54, 13, 58], point: [9, 56] },
+    { extent: [11, 55, 12, 56], point: [11.5, 55.5] },
+  ];
+  const country = [{ osm: "r1", tags: {}, bounds: [-50, 54, 13, 80], point: [-40, 70], area: { parts } }];
+  const at = (...P625) => pointOf(place(country, { claims: { P625 } }));
+  assert.deepEqual(
+    [at(), at(coordinate(10, 57)), at(coordinate(11.9, 55.1)), at(coordinate(7.9, 56))],
+    [
+      [-40, 70],
+      [9, 56],
+      [11.5, 55.5],
+      [9, 56],
+    ],
+  );
+});
+
+test("a name is one name, without a qualifier, in a script that the reader knows", () => {
+  const cases = [
+    ["en", { name: "Orlen;Orlino" }, {}, "Orlen"],
+    ["en", { "name:en": " Orlen ; Orlino" }, {}, "Orlen"],
+    ["en", { name: "Dunmere" }, { en: "Dunmere, Ohio" }, "Dunmere"],
+    ["en", { name: "Залесник", "name:de": "Zalesnik" }, { en: "Zalesnik (Orlograd)" }, "Zalesnik"],
+    ["ja", { name: "中村" }, { ja: "中村（長野県）" }, "中村"],
+    ["en", {}, { en: "Cluny Castle, West Lodge" }, "Cluny Castle, West Lodge"],
+    ["de", { name: "Orlen (Saale)", "name:en": "Orlen" }, { de: "Orlen (Saale)" }, "Orlen (Saale)"],
+    ["zh", { "name:en": "Orlen", "name:zh-Hant": "奧倫", "name:zh-Hans": "奥伦" }, { en: "Orlen" }, "奥伦"],
+    ["zh", { name: "Orlen" }, { "zh-tw": "奧倫" }, "奧倫"],
+    ["sr", { name: "Orlen", "name:sr-Latn": "Orljen" }, {}, "Orljen"],
+    ["ja", { name: "中村", "name:ja-Latn": "Nakamura" }, {}, "中村"],
+    ["de", {}, { ceb: "Tarn Lake (lanaw sa Canada)", fr: "lac Tarn" }, "lac Tarn"],
+    ["de", {}, { ceb: "Tarn Lake (lanaw)", sv: "Tarn Lake (sjö)" }, "Tarn Lake"],
+    ["de", {}, { ar: "تارن", tr: "Tarn Gölü" }, "Tarn Gölü"],
+    ["ru", {}, { fr: "lac Tarn", uk: "Тарн" }, "Тарн"],
+  ];
+  for (const [language, tags, labels, expected] of cases)
+    assert.equal(place([node("n1", tags)], { labels }, { languages: [language] }).name, expected);
+  for (const language of WIKIPEDIAS)
+    assert.equal(place([node("n1", {})], { labels: { xx: "Tarn" } }, { languages: [language] }).name, "Tarn");
 });
 
 test("a place shows from the first zoom at which no better one is in its cell", () => {

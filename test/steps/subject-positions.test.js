@@ -114,6 +114,32 @@ test("what has no geometry is placed by what the extract holds of it", async () 
   );
 });
 
+test("an area says whether it is cut, and where its centre and its parts are", async () => {
+  const { w3, w4, r1, r2, r3, r4, r5, r6 } = await subjectsOf(`
+    ${nodes(1, "0 0, 10 0, 10 10, 0 10, 20 0, 22 0, 22 2, 20 2, 20.5 0.5")}
+    w1 T ${ring(1, 4)}
+    w2 T ${ring(5, 4)}
+    w3 Twikidata=Q1,natural=water Nn1,n2,n99,n1
+    w4 Twikidata=Q1,highway=primary Nn1,n2,n99,n1
+    w5 T Nn1,n2,n3
+    r1 Ttype=boundary,wikidata=Q1 Mw1@outer,w2@outer
+    r2 Ttype=boundary,wikidata=Q1 Mw1@outer,w2@outer,n9@admin_centre
+    r3 Ttype=boundary,wikidata=Q1 Mw5@outer,w99@outer,n9@admin_centre
+    r4 Ttype=multipolygon,wikidata=Q1 Mw3@outer
+    r5 Ttype=boundary,wikidata=Q1 Mw5@outer,r99@subarea
+    r6 Ttype=route,wikidata=Q1 Mw5@,w99@`);
+  const parts = [
+    { extent: [0, 0, 10, 10], point: [5, 5] },
+    { extent: [20, 0, 22, 2], point: [21, 1] },
+  ];
+  assert.deepEqual([r1.point, r1.area, r2.point], [[5, 5], { parts }, [21, 1]]);
+  assert.deepEqual([r3.point, r3.area], [[20.5, 0.5], { cut: true, centre: [20.5, 0.5] }]);
+  assert.deepEqual(
+    [w3, w4, r4, r5, r6].map(({ area }) => area?.cut),
+    [true, undefined, true, false, undefined],
+  );
+});
+
 test("a relation's extent is that of all that it reaches, through any cycles", async () => {
   const COUNT = 60;
   const ids = Array.from({ length: COUNT }, (_, at) => at + 1);

@@ -21,7 +21,8 @@ export function addExportFlags(command: Command): Command {
 }
 
 export function describeExport(result: ExportResult): string {
-  const { places, with_text, with_photo, photos_left_out, without_position, failures, bytes, out } = result;
+  const { places, with_text, with_photo, photos_left_out, without_position, outside, failures, bytes, out } =
+    result;
   const parts = [
     formatCount(places),
     with_text > 0 && `${formatCount(with_text)} with text`,
@@ -29,6 +30,7 @@ export function describeExport(result: ExportResult): string {
     formatBytes(bytes),
   ].filter(Boolean);
   const lacks = [
+    outside > 0 && `${counted(outside, "area")} outside the extract`,
     without_position > 0 && `${counted(without_position, "subject")} without a position`,
     photos_left_out > 0 && `${counted(photos_left_out, "photo")} that cannot be credited`,
   ].filter(Boolean);

@@ -2,7 +2,7 @@ import type Database from "better-sqlite3";
 import { fileKey } from "../../model/commons-names.js";
 import type { Fact } from "../../model/facts.js";
 import { BASE_LANGUAGES } from "../../model/languages.js";
-import { rankOf } from "../../places/rank.js";
+import { rankOfFame } from "../../places/rank.js";
 import { dig } from "../../shards/photo-seals.js";
 import { keysNamedBy } from "../../shards/subject-facts.js";
 import { sha256 } from "../../system/digest.js";
@@ -99,7 +99,7 @@ export class ShardTables {
       dig(fact.entity, name),
     );
     const names = [...this.languages, "mul"].map((language) => dig(labels, language, "value"));
-    const rank = rankOf({ weight: 0, wikipedias: Object.keys(sitelinks ?? {}).length });
+    const rank = rankOfFame(Object.keys(sitelinks ?? {}).length);
     this.insert.entity.run(
       fact.key,
       textOrNull(names.find(Boolean)),

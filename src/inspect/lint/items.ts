@@ -86,7 +86,7 @@ export class Items {
         isUnread ||= !parents;
         return parents ?? [];
       });
-      const kind = typeof verdict === "object" ? verdict.kind : verdict;
+      const kind = typeof verdict === "object" ? verdict.kind : verdict === "event" ? undefined : verdict;
       this.kinds.set(key, kind ?? (isUnread ? "unread" : undefined));
     }
     return this.kinds.get(key);

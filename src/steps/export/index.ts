@@ -156,7 +156,7 @@ async function writeFile(context: StepContext, catalogs: Catalog[], request: Req
     return { ...written, inode: statSync(partial).ino };
   });
   rememberCounts(catalogs, request, given);
-  if (tally.places === 0 && identities.length > tally.without_position) {
+  if (tally.places === 0 && identities.length > tally.without_position + tally.outside) {
     context.report.warn("No place passed --bbox, --kinds and --min-rank, so the file is empty.");
   }
   const { size: bytes, ino } = statSync(out);

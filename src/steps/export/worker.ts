@@ -28,6 +28,7 @@ export interface Outlines {
   lons: Float64Array;
   lats: Float64Array;
   withoutPosition: number;
+  outside: number;
 }
 
 /** Each is a `MadePlace`. */
@@ -37,11 +38,12 @@ export type Answer = Outlines | SerializedPlaces;
 
 function outlinesOf(reader: JobReader, subjects: Omit<Planned, "min_zoom">[], choice: Choice): Outlines {
   const column = (): Float64Array => new Float64Array(subjects.length).fill(Number.NaN);
-  const outlines = { ranks: column(), lons: column(), lats: column(), withoutPosition: 0 };
+  const outlines = { ranks: column(), lons: column(), lats: column(), withoutPosition: 0, outside: 0 };
   for (const [at, { id, views }] of subjects.entries()) {
     const outline = reader.outline(id, views);
     if (outline === undefined) outlines.withoutPosition++;
-    if (!outline || !isChosen(outline, choice)) continue;
+    if (outline === "outside") outlines.outside++;
+    if (!outline || outline === "outside" || !isChosen(outline, choice)) continue;
     outlines.ranks[at] = outline.rank;
     outlines.lons[at] = outline.lon;
     outlines.lats[at] = outline.lat;

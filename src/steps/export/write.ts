@@ -32,6 +32,8 @@ export interface Tally {
   photos_left_out: number;
   /** Subjects that are no place for that reason. */
   without_position: number;
+  /** Areas of which the extract holds only an edge, such as the neighbouring countries. */
+  outside: number;
 }
 
 export interface Assignment extends Setup {
@@ -68,7 +70,14 @@ async function viewsIn(context: Context, path: string, identities: string[]): Pr
 }
 
 class Passes {
-  readonly tally: Tally = { places: 0, with_text: 0, with_photo: 0, photos_left_out: 0, without_position: 0 };
+  readonly tally: Tally = {
+    places: 0,
+    with_text: 0,
+    with_photo: 0,
+    photos_left_out: 0,
+    without_position: 0,
+    outside: 0,
+  };
   /** By each job. */
   readonly given: Counts[];
   private readonly leftOut = new Set<string>();
@@ -93,11 +102,12 @@ class Passes {
     const batches = batchesOf(length, OUTLINES_PER_TASK, (subject) => this.named(subject));
     let first = 0;
     for await (const answer of this.answers(batches, (outline) => ({ outline }))) {
-      const { ranks, lons, lats, withoutPosition } = answer as Outlines;
+      const { ranks, lons, lats, withoutPosition, outside } = answer as Outlines;
       for (const [at, rank] of ranks.entries()) {
         if (!Number.isNaN(rank)) ranking.add(first + at, { rank, lon: lons[at], lat: lats[at] });
       }
       this.tally.without_position += withoutPosition;
+      this.tally.outside += outside;
       first += ranks.length;
       stage.set(first);
     }

@@ -1,6 +1,6 @@
 import { wrapsTheWorld } from "../../model/extents.js";
 import type { Box } from "../../model/grid.js";
-import type { Point, Subject } from "../../model/subject.js";
+import type { Area, Point, Subject } from "../../model/subject.js";
 import { tagOfLanguageKeys } from "../../model/tags.js";
 import { type OplObject, tagsOf } from "./osm-text.js";
 
@@ -17,6 +17,7 @@ export interface FoundSubject {
   extent?: Box;
   label?: Point;
   point?: Point;
+  area?: Area;
 }
 
 /** The subject that an object's tags make, if they make one. */
@@ -30,7 +31,7 @@ export function subjectOf(object: OplObject): Subject | undefined {
 }
 
 /** What its line says, in the order of the keys there. */
-export function finished({ subject, box, extent, label, point }: FoundSubject): Subject {
+export function finished({ subject, box, extent, label, point, area }: FoundSubject): Subject {
   const { osm, wikidata, wikipedia, peak, tags } = subject;
   const needsExtent = !box || (extent !== undefined && wrapsTheWorld(box, extent));
   return {
@@ -42,5 +43,6 @@ export function finished({ subject, box, extent, label, point }: FoundSubject): 
     tags,
     extent: needsExtent ? extent : undefined,
     point: label ?? point,
+    area,
   };
 }

@@ -2,7 +2,7 @@ import type Database from "better-sqlite3";
 import { extentOf, uniteExtents } from "../../model/extents.js";
 import { pointNearestCentre, pointOnLines } from "../../model/label-points.js";
 import type { Point } from "../../model/subject.js";
-import { membersOf, type OplObject, oplObject, stretchesOf } from "./osm-text.js";
+import { lacksNodes, membersOf, type OplObject, oplObject, stretchesOf } from "./osm-text.js";
 import { keyOf, type Position, Positions } from "./scratch.js";
 
 const RELATIONS_AT_ONCE = 500;
@@ -26,6 +26,8 @@ export class Holdings {
   private readonly selectRelation: Database.Statement;
   private readonly selectRelations: Database.Statement;
   private readonly markEmpty: Database.Statement;
+  /** Only ways that cross the extract's edge can be among these. */
+  private readonly cutWays = new Set<string>();
 
   constructor(database: Database.Database) {
     this.positions = new Positions(database, "holdings");
@@ -41,6 +43,7 @@ export class Holdings {
   addNodeOrWay(object: OplObject): Position | undefined {
     const stretches = stretchesOf(object);
     if (stretches.length === 0) return undefined;
+    if (lacksNodes(object)) this.cutWays.add(object.osm);
     const position = { bounds: stretches.map(extentOf).reduce(uniteExtents), point: pointOnLines(stretches) };
     this.positions.add(object.osm, position);
     return position;
@@ -60,10 +63,15 @@ export class Holdings {
     }
   }
 
-  labelOf(relation: OplObject): Point | undefined {
-    if (!relation.body.includes("@label")) return undefined;
+  holdsWholeWay(osm: string): boolean {
+    return !this.cutWays.has(osm) && this.positions.get(osm) !== undefined;
+  }
+
+  /** Where the relation's node with this role is. */
+  memberPoint(relation: OplObject, wanted: string): Point | undefined {
+    if (!relation.body.includes(`@${wanted}`)) return undefined;
     return membersOf(relation)
-      .filter(({ osm, role }) => role === "label" && osm[0] === "n")
+      .filter(({ osm, role }) => role === wanted && osm[0] === "n")
       .map(({ osm }) => this.positions.get(osm)?.point)
       .find((point) => point !== undefined);
   }

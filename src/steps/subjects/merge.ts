@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { uniteBoxes, uniteExtents, widthOf } from "../../model/extents.js";
 import type { Box } from "../../model/grid.js";
+import type { Area } from "../../model/subject.js";
 import type { FoundSubject } from "./found-subject.js";
 import { keyOf, openScratch } from "./scratch.js";
 
@@ -41,12 +42,25 @@ export async function* merged(
 
 function winner(a: FoundSubject, b: FoundSubject): FoundSubject {
   if (a.version !== b.version) return a.version > b.version ? a : b;
+  const fuller = amountHeld(b) > amountHeld(a) ? b : a;
   return {
     ...a,
     box: united(a.box, b.box, uniteBoxes),
     extent: united(a.extent ?? a.box, b.extent ?? b.box, uniteExtents),
     label: a.label ?? b.label,
-    point: amountHeld(b) > amountHeld(a) ? b.point : a.point,
+    point: fuller.point,
+    area:
+      a.area?.cut && b.area?.cut
+        ? bothFragments(a.area, b.area)
+        : (a.area?.cut ? b : b.area?.cut ? a : fuller).area,
+  };
+}
+
+function bothFragments(a: Area, b: Area): Area {
+  return {
+    cut: true,
+    centre: a.centre ?? b.centre,
+    extract: a.extract && b.extract && [...a.extract, ...b.extract],
   };
 }
 

@@ -108,6 +108,16 @@ export function stretchesOf({ body }: OplObject): Path[] {
   return stretches;
 }
 
+/** Whether the extract lacks a node of a way. */
+export function lacksNodes({ body }: OplObject): boolean {
+  return body.includes("xy");
+}
+
+export function isClosedWay({ body }: OplObject): boolean {
+  const first = /^N(n-?\d+x)/.exec(body)?.[1];
+  return first !== undefined && body.startsWith(first, body.lastIndexOf(",") + 1);
+}
+
 export interface Shape {
   osm: string;
   isArea: boolean;

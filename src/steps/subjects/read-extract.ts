@@ -1,13 +1,25 @@
 import { mkdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { wholeLines } from "../../dumps/records.js";
 import { boxOf } from "../../model/extents.js";
-import { pointInside } from "../../model/label-points.js";
+import type { Box } from "../../model/grid.js";
+import { partsOf, partWith, pointInside } from "../../model/label-points.js";
+import { type Area, isAreaRelation, type Point } from "../../model/subject.js";
 import { Uint32List } from "../../system/bytes.js";
 import { hasNumber, type NumberSet, numberSet } from "../../system/number-set.js";
 import { type FoundSubject, subjectOf, TAG_PATTERNS } from "./found-subject.js";
 import { Holdings } from "./holdings.js";
-import { isUntaggedNode, membersOf, type OplObject, oplObject, shapeOf, shortId } from "./osm-text.js";
+import {
+  isClosedWay,
+  isUntaggedNode,
+  lacksNodes,
+  membersOf,
+  type OplObject,
+  oplObject,
+  shapeOf,
+  shortId,
+} from "./osm-text.js";
 import { Osmium, type OsmiumContext } from "./osmium.js";
 import { openScratch, Positions } from "./scratch.js";
 
@@ -19,6 +31,9 @@ const NODE_INDEX = "nodes.index";
  * memory.
  */
 const FILE_INDEX_FROM_BYTES = 128 * 2 ** 20;
+
+/** A closed way with one of these keys is a loop, and no area. */
+const LINE_KEYS = ["highway", "railway", "barrier", "route", "aerialway"];
 
 export interface Extract {
   path: string;
@@ -53,6 +68,8 @@ export async function* readExtract(
 
 class ExtractReader {
   private readonly osmium: Osmium;
+  /** Those that the extract's header states. */
+  private bounds?: Box[];
 
   constructor(
     private readonly context: OsmiumContext,
@@ -89,6 +106,10 @@ class ExtractReader {
       ...TAG_PATTERNS,
     ];
     for await (const _ of this.osmium.run(args, onPercent));
+    const { header } = (await json(this.osmium.run(["fileinfo", "--json", FILTERED]))) as {
+      header: { boxes: Box[] };
+    };
+    if (header.boxes.length > 0) this.bounds = header.boxes;
   }
 
   async measureShapes(): Promise<void> {
@@ -100,7 +121,8 @@ class ExtractReader {
         if (!shape) continue;
         // A closed way comes twice. The line is first and has every node; the area adds the point.
         const point = shape.isArea ? pointInside(shape.polygons) : undefined;
-        this.shapes.add(shape.osm, { bounds: boxOf(shape.polygons.flat()), point });
+        const parts = shape.osm[0] === "r" ? partsOf(shape.polygons) : undefined;
+        this.shapes.add(shape.osm, { bounds: boxOf(shape.polygons.flat()), point, parts });
       }
       stage.advance(lines.length);
     }
@@ -155,7 +177,36 @@ class ExtractReader {
     const subject = subjectOf(object);
     if (!subject) return undefined;
     const shape = osm[0] === "n" ? held : this.shapes.get(osm);
-    return { subject, version, box: shape?.bounds, extent: held?.bounds, point: shape?.point ?? held?.point };
+    const { tags = {} } = subject;
+    const isFragment =
+      held &&
+      !shape &&
+      lacksNodes(object) &&
+      isClosedWay(object) &&
+      (tags.area === "yes" || !LINE_KEYS.some((key) => tags[key]));
+    const area = isFragment ? this.fragment() : undefined;
+    return {
+      subject,
+      version,
+      box: shape?.bounds,
+      extent: held?.bounds,
+      point: shape?.point ?? held?.point,
+      area,
+    };
+  }
+
+  private fragment(centre?: Point): Area {
+    return { cut: true, centre, extract: this.bounds };
+  }
+
+  /** For an area of which osmium can make no outline. */
+  private withoutOutline(relation: OplObject, centre?: Point): Area {
+    const isCut = membersOf(relation).some(({ osm, role }) =>
+      osm[0] === "w"
+        ? !this.holdings.holdsWholeWay(osm)
+        : osm[0] === "r" && role !== "subarea" && !this.shapes.get(osm),
+    );
+    return isCut ? this.fragment(centre) : { cut: false, centre };
   }
 
   private placeRelation(relation: OplObject): FoundSubject | undefined {
@@ -164,13 +215,19 @@ class ExtractReader {
     const shape = this.shapes.get(relation.osm);
     const shapeSaysAll = shape?.point && shape.bounds[2] - shape.bounds[0] <= 180;
     const held = shapeSaysAll ? undefined : this.holdings.ofRelation(relation.osm);
+    const label = this.holdings.memberPoint(relation, "label");
+    const centre = label ?? this.holdings.memberPoint(relation, "admin_centre");
+    const parts = label ? undefined : shape?.parts;
+    const lacksOutline = !shape && held && isAreaRelation(subject.tags ?? {});
+    const byCentre = lacksOutline ? centre : parts && centre && partWith(parts, centre)?.point;
     return {
       subject,
       version: relation.version,
       box: shape?.bounds,
       extent: held?.bounds,
-      label: this.holdings.labelOf(relation),
-      point: shape?.point ?? held?.point,
+      label,
+      point: byCentre ?? shape?.point ?? held?.point,
+      area: lacksOutline ? this.withoutOutline(relation, centre) : parts && { centre, parts },
     };
   }
 }

@@ -1,5 +1,5 @@
 import type { Box } from "../../model/grid.js";
-import type { Point } from "../../model/subject.js";
+import type { AreaPart, Point } from "../../model/subject.js";
 import { type Database, openDatabase, type Statement } from "../../system/sqlite.js";
 
 /** A database for one call. What grows with the extract is kept there, so that memory stays flat. */
@@ -14,9 +14,10 @@ export function openScratch(path: string): Database {
 export interface Position {
   bounds: Box;
   point?: Point;
+  parts?: AreaPart[];
 }
 
-type Row = [...bounds: Box, x: number | null, y: number | null];
+type Row = [...bounds: Box, x: number | null, y: number | null, parts: string | null];
 
 /** A number for an object, under which each type's rows lie together and in the order of the file. */
 export function keyOf(osm: string): bigint {
@@ -29,24 +30,40 @@ export class Positions {
   private readonly select: Statement;
 
   constructor(database: Database, table: string) {
-    database.exec(`CREATE TABLE ${table} (key INTEGER PRIMARY KEY, west, south, east, north, x, y)`);
+    database.exec(`CREATE TABLE ${table} (key INTEGER PRIMARY KEY, west, south, east, north, x, y, parts)`);
     this.insert = database.prepare(
-      `INSERT INTO ${table} VALUES (?, ?, ?, ?, ?, ?, ?)
+      `INSERT INTO ${table} VALUES (?, ?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT DO UPDATE SET x = coalesce(x, excluded.x), y = coalesce(y, excluded.y)`,
     );
-    this.select = database.prepare(`SELECT west, south, east, north, x, y FROM ${table} WHERE key = ?`).raw();
+    this.select = database
+      .prepare(`SELECT west, south, east, north, x, y, parts FROM ${table} WHERE key = ?`)
+      .raw();
   }
 
   /** What an object has already, it keeps. */
-  add(osm: string, { bounds, point }: Position): void {
+  add(osm: string, { bounds, point, parts }: Position): void {
     const [west, south, east, north] = bounds;
-    this.insert.run(keyOf(osm), west, south, east, north, point?.[0], point?.[1]);
+    this.insert.run(
+      keyOf(osm),
+      west,
+      south,
+      east,
+      north,
+      point?.[0],
+      point?.[1],
+      parts && JSON.stringify(parts),
+    );
   }
 
   get(osm: string): Position | undefined {
     const row = this.select.get(keyOf(osm)) as Row | undefined;
     if (!row) return undefined;
-    const [west, south, east, north, x, y] = row;
-    return { bounds: [west, south, east, north], point: x === null || y === null ? undefined : [x, y] };
+    const [west, south, east, north, x, y, parts] = row;
+    const point: Point | undefined = x === null || y === null ? undefined : [x, y];
+    return {
+      bounds: [west, south, east, north],
+      point,
+      parts: parts === null ? undefined : JSON.parse(parts),
+    };
   }
 }
