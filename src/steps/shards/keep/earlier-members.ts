@@ -44,7 +44,8 @@ function requireFolder({ name, type }: TarMember): void {
   const shown = JSON.stringify(name.slice(0, 200));
   const leavesShard = name.startsWith("/") || name.split("/").includes("..");
   if (leavesShard) throw new ShardDamage(`has a member with an absolute path or "..": ${shown}`);
-  if (type !== "folder") throw new ShardDamage(`has a member that is neither a fact nor a photo: ${shown}`);
+  if (type !== "directory")
+    throw new ShardDamage(`has a member that is neither a fact nor a photo: ${shown}`);
 }
 
 export function requireOwnName({ name, digest, bytes }: EarlierMember): void {
