@@ -3,6 +3,7 @@ import type { Entity } from "../model/fact-types.js";
 import { supportedLanguages } from "../model/languages.js";
 import { leadImage } from "../model/lead-image.js";
 import { currentStatements } from "../model/statements.js";
+import { splitKey } from "../model/titles.js";
 import type { Catalog } from "../work/catalog.js";
 import { broughtBy } from "./brought.js";
 import { presentFact } from "./facts.js";
@@ -29,7 +30,7 @@ export function* photoCandidates(catalog: Catalog, identity: string): Generator<
 /** A sitelink may lead through a redirect to the article of another item, which shows another thing. */
 function firstLead(catalog: Catalog, identity: string): string | undefined {
   const { articles, entities } = broughtBy(catalog, identity, ["articles", "entities"]);
-  const languageOf = (key: string): string => key.slice(0, key.indexOf(":"));
+  const languageOf = (key: string): string => splitKey(key)[0];
   for (const language of supportedLanguages(articles.map(languageOf))) {
     for (const key of articles.filter((each) => languageOf(each) === language)) {
       const article = presentFact(catalog, "article", key);

@@ -1,6 +1,8 @@
 // Objects with their tags and details, as lint reads them.
+
 import type { Box } from "../model/grid.js";
 import type { Subject } from "../model/subject.js";
+import { splitKey } from "../model/titles.js";
 import type { Catalog } from "../work/catalog.js";
 
 interface Row {
@@ -22,7 +24,7 @@ interface Row {
 const OBJECTS = "objects LEFT JOIN object_details USING (id)";
 const COLUMNS = "objects.*, lon, lat, extent, tags";
 
-const valueIn = (key: string | null): string | undefined => key?.slice(key.indexOf(":") + 1);
+const valueIn = (key: string | null): string | undefined => (key === null ? undefined : splitKey(key)[1]);
 
 function subjectOf(row: Row): Subject {
   return {

@@ -1,3 +1,4 @@
+import { splitKey } from "../model/titles.js";
 import { RecordError } from "./records.js";
 import type { SiteInfo } from "./xml-site.js";
 import { attributeOf, unescapeXml, withNewlines } from "./xml-text.js";
@@ -73,8 +74,7 @@ export class XmlPages {
         this.skip(name);
       }
     });
-    if (Number.isNaN(page.namespace))
-      page.namespace = this.namespaceIds.get(page.title.slice(0, Math.max(0, page.title.indexOf(":")))) ?? 0;
+    if (Number.isNaN(page.namespace)) page.namespace = this.namespaceIds.get(splitKey(page.title)[0]) ?? 0;
     return page;
   }
 

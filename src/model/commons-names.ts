@@ -1,4 +1,4 @@
-import { tidyTitle } from "./titles.js";
+import { splitKey, tidyTitle } from "./titles.js";
 
 export function fileKey(name: string): string {
   return `File:${withoutPrefix(name, /^(?:file|image) ?: ?/i)}`;
@@ -16,5 +16,5 @@ function withoutPrefix(name: string, prefix: RegExp): string {
 
 /** A key or title without its namespace. */
 export function bareName(title: string): string {
-  return title.slice(title.indexOf(":") + 1);
+  return splitKey(title)[1];
 }

@@ -15,6 +15,9 @@ export interface Fact {
   [field: string]: unknown;
 }
 
+/** The reasons of a Commons failure row which say that the file is no longer offered. */
+export const GONE_REASONS = ["not_a_file", "no_description", "file_hidden"];
+
 export const MAX_FACT_BYTES = 16 * 2 ** 20;
 export const MAX_FACT_DEPTH = 64;
 

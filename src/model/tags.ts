@@ -1,5 +1,5 @@
 import { itemNumber } from "./qid.js";
-import { capitalize, tidyTitle, titleFault } from "./titles.js";
+import { capitalize, splitKey, tidyTitle, titleFault } from "./titles.js";
 import { nearestLanguages, wikipediaLanguage } from "./wikipedias.js";
 
 export type TagName = "wikidata" | "wikipedia";
@@ -34,7 +34,7 @@ export function linkKey(name: TagName, value: string): string {
 
 /** What the tag in a link's key means. */
 export function parseLink(key: string): { item: number } | PageTag | MalformedTag {
-  const value = key.slice(key.indexOf(":") + 1);
+  const value = splitKey(key)[1];
   return key.startsWith("wikidata:") ? parseWikidataTag(value) : parseWikipediaTag(value);
 }
 

@@ -65,3 +65,9 @@ export function titleHash(site: string, title: string): number {
 export function articleKey(language: string, title: string): string {
   return `${language}:${title}`;
 }
+
+/** The two parts of a key such as `de:Title`, `wikidata:Q42` or `File:A.jpg`. The second may hold colons. */
+export function splitKey(key: string): [prefix: string, rest: string] {
+  const colon = key.indexOf(":");
+  return [key.slice(0, Math.max(0, colon)), key.slice(colon + 1)];
+}

@@ -1,4 +1,5 @@
 // Places from the catalogs of one job or many. Whatever shows or writes places takes them from here.
+
 import { broughtBy } from "../catalog/brought.js";
 import { articleDetails, itemDetails, type PageDetails, pageTexts, redirectsTo } from "../catalog/details.js";
 import { getFact, hasFact, presentFact } from "../catalog/facts.js";
@@ -8,7 +9,7 @@ import { isSelected } from "../catalog/selection.js";
 import type { Entity } from "../model/fact-types.js";
 import { itemNumber, qidOf } from "../model/qid.js";
 import { textsOf } from "../model/text/texts.js";
-import { byCodePoint } from "../model/titles.js";
+import { byCodePoint, splitKey } from "../model/titles.js";
 import { siteOf } from "../model/wikipedias.js";
 import { proseOf } from "../sources/wikipedia/prose.js";
 import type { Catalog } from "../work/catalog.js";
@@ -255,7 +256,7 @@ export class JobReader {
       const isCopy = (each: FoundPage): boolean =>
         each.page.language === language && each.page.pageid === page.pageid;
       const redirects = (parts.names ? found.filter(isCopy) : []).flatMap(({ catalog, key }) => [
-        key.slice(key.indexOf(":") + 1),
+        splitKey(key)[1],
         ...redirectsTo(catalog, page),
       ]);
       const titles = [page.title, ...redirects.sort(byCodePoint)];
@@ -302,7 +303,7 @@ export class JobReader {
         qid === null || ids.includes(qid) || presentFact(catalog, "entity", qid)?.identity === id;
       const keys = ids.flatMap((known) => broughtBy(catalog, known, ["articles"]).articles);
       return keys.flatMap((key) => {
-        const isWanted = languages?.includes(key.slice(0, key.indexOf(":"))) ?? true;
+        const isWanted = languages?.includes(splitKey(key)[0]) ?? true;
         const page = isWanted ? pageOf(catalog, key) : undefined;
         return page && isOwn(page) ? [{ catalog, page, key }] : [];
       });

@@ -84,17 +84,6 @@ export interface StepRow {
   reason?: string;
 }
 
-export interface Status {
-  work: string;
-  tiles?: string;
-  /** Changes when the shards' sizes may have. */
-  version: string;
-  subjects: number;
-  steps: { name: string; state: "done" | "running" | "stopped" | "not run" }[];
-  /** Why the page may lack something. */
-  notice?: string;
-}
-
 export interface ShardSize {
   shard: ShardId;
   subjects: number;
@@ -107,10 +96,8 @@ export type Outcome = "present" | "missing" | "failed" | "open";
 /** An OSM object. */
 export interface PlaceRow {
   osm: string;
-  identity?: string;
   name: string;
   class?: string;
-  box?: Box;
   outcome: Outcome;
   has_article: boolean;
   has_photo: boolean;
@@ -122,49 +109,16 @@ export interface Paged<Row> {
   next?: string;
 }
 
-export interface Found {
-  rows: PlaceRow[];
-  has_more: boolean;
-  /** Below 1 while the index is being made. */
-  searched: number;
-}
-
 export interface Link {
   text: string;
   url?: string;
 }
 
-/** A tag, an article or a photo, and what became of it. */
+/** A tag, and what became of it. */
 export interface Trace {
   key: string;
   outcome: Outcome;
   detail?: string;
-}
-
-export interface Article {
-  language: string;
-  source: Link;
-  lead_html: string;
-  notices_html: string;
-  license: Link;
-}
-
-export interface Photo {
-  sha256: string;
-  source: Link;
-  author_html: string;
-  license: Link;
-}
-
-export interface Place extends PlaceRow {
-  names: { language: string; name: string }[];
-  classes: Link[];
-  locales: Link[];
-  articles: Article[];
-  photos: Photo[];
-  tags: Trace[];
-  /** The articles and photos that were wanted and are not there. */
-  absent: Trace[];
 }
 
 export interface FailureGroup {

@@ -11,7 +11,6 @@ const TYPES: Record<string, string> = {
   ".txt": "text/plain; charset=utf-8",
 };
 
-/** A photo has no extension, and so gets a type that a browser shows in an `img` and never runs. */
 export function typeOf(file: string): string {
   return TYPES[extname(file)] ?? "application/octet-stream";
 }

@@ -4,17 +4,15 @@ import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { resolve } from "node:path";
-import { assetFile } from "../catalog/assets.js";
 import { MAX_ZOOM } from "../places/min-zoom.js";
 import { sha256 } from "../system/digest.js";
 import { codeOf, explained, InputError, messageOf, WikiError } from "../system/errors.js";
+import type { Listed, Overview } from "./answers.js";
 import { FileSource } from "./file-source.js";
 import { pageFiles, typeOf } from "./files.js";
 import { JobSource } from "./job/source.js";
 import { landAround } from "./land.js";
-import { routesOn } from "./routes.js";
-import type { Source } from "./source.js";
-import { tileOrigins } from "./tile-template.js";
+import type { Route, Source } from "./source.js";
 
 const LOOPBACK = "127.0.0.1";
 /**
@@ -70,7 +68,7 @@ function tileReply(source: Source, [z, x, y]: number[], language: string): Reply
   return { status: 200, type: "application/vnd.mapbox-vector-tile", body };
 }
 
-function replier(source: Source, { path, tiles }: ViewOptions): (request: IncomingMessage) => Promise<Reply> {
+function replier(source: Source, tiles?: string): (request: IncomingMessage) => Promise<Reply> {
   const files = pageFiles();
   const routes = routesOn(source, tiles);
   let land: { of: string; reply: Reply } | undefined;
@@ -95,8 +93,7 @@ function replier(source: Source, { path, tiles }: ViewOptions): (request: Incomi
       if (land?.of !== `${bounds}`) land = { of: `${bounds}`, reply: json(200, landAround(bounds)) };
       return land.reply;
     }
-    const photo = /^\/photos\/([0-9a-f]{64})$/.exec(pathname);
-    const file = photo ? assetFile(path, photo[1]) : files.get(pathname);
+    const file = files.get(pathname);
     if (file) return fileReply(file);
     if (accept.includes("text/html")) return fileReply(files.get("/not-found.html") as string, 404);
     return json(404, { error: "There is no such page." });
@@ -121,8 +118,8 @@ export async function startView(options: ViewOptions): Promise<{ url: string; cl
   const { path, isWork, tiles } = options;
   const headers = headersFor(tiles);
   const isFolder = statSync(path).isDirectory();
-  const source = isWork || isFolder ? await JobSource.open(path, tiles) : new FileSource(path);
-  const replyTo = replier(source, options);
+  const source = isWork || isFolder ? await JobSource.open(path) : new FileSource(path);
+  const replyTo = replier(source, tiles);
   const server = createServer(async (request, response) => {
     const { status, type, body } = await replyTo(request).catch((thrown) => {
       const error = explained(thrown, path);
@@ -139,4 +136,61 @@ export async function startView(options: ViewOptions): Promise<{ url: string; cl
     return source.close();
   };
   return { url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`, close };
+}
+
+/** A template as MapLibre takes it: one for each of the servers that `{s}` stands for. */
+export function tileTemplates(template: string): string[] {
+  const each = ["a", "b", "c"].map((server) => template.replaceAll("{s}", server).replace("{r}", "{ratio}"));
+  return [...new Set(each)];
+}
+
+/** The origins that a template of map tiles loads from. */
+function tileOrigins(template: string): string[] {
+  const origins = tileTemplates(template).map((url) => URL.parse(url)?.origin ?? "");
+  const hasPosition = ["{z}", "{x}", "{y}"].every((part) => template.includes(part));
+  const hasOtherParts = /[{}]/.test(template.replace(/\{[szxyr]\}/g, ""));
+  if (
+    !hasPosition ||
+    hasOtherParts ||
+    !origins.every((origin) => /^https?:\/\/[a-z0-9.-]+(:\d+)?$/.test(origin))
+  ) {
+    throw new InputError(
+      `--tiles ${template} is no template of map tiles. ` +
+        'Give one such as "https://tiles.example.org/{z}/{x}/{y}.png".',
+    );
+  }
+  return [...new Set(origins)];
+}
+
+// What the page asks of any source.
+
+const MOST_RESULTS = 30;
+
+/** The place that the text is the id of, if any, then those that it is a name of. */
+async function find(source: Source, text: string, language: string): Promise<Listed[]> {
+  const found = source.atlas?.search(text, language, MOST_RESULTS) ?? [];
+  const card = await source.card(text.trim(), language).catch(noneIfUnknown);
+  if (!card) return found;
+  const { id, name, kind, description } = card;
+  return [{ id, name, kind, description }, ...found.filter((place) => place.id !== id)];
+}
+
+function noneIfUnknown(error: unknown): undefined {
+  if (!(error instanceof InputError)) throw error;
+}
+
+function routesOn(source: Source, tiles?: string): Map<string, Route> {
+  const run = new Date().toISOString();
+  const overview = async (): Promise<Overview> => ({
+    ...(await source.overview()),
+    run,
+    places: source.atlas?.overview,
+    tiles: tiles === undefined ? undefined : tileTemplates(tiles),
+  });
+  return new Map<string, Route>([
+    ["/api/overview", overview],
+    ["/api/card", (the) => source.card(the("id"), the("language"))],
+    ["/api/find", (the) => find(source, the("text"), the("language"))],
+    ...source.routes,
+  ]);
 }

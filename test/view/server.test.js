@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { hash } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
@@ -43,8 +44,15 @@ test("the sizes are those of index.json", async () => {
   );
 });
 
+test("a shard's objects have the names of their places", async () => {
+  const { name, job } = await ask("card", { id: "n2" });
+  const { rows } = await ask("places", { shard: job.shards[0] });
+  const { class: _, ...row } = rows.find(({ osm }) => osm === "n2");
+  assert.deepEqual(row, { osm: "n2", name, outcome: "present", has_article: true, has_photo: true });
+});
+
 test("a search ignores case and accents, and takes titles, beginnings of words and ids", async () => {
-  const found = async (text) => (await ask("search", { text })).rows.map((row) => row.identity);
+  const found = async (text) => (await ask("find", { text })).map(({ id }) => id);
   assert.deepEqual(await found("EVEQUE"), ["Q109"]);
   assert.deepEqual(await found("alte muhle"), ["wiki-de-36"]);
   for (const text of ["falkenw", "q101", "W1", '"Falkenwacht" (*'])
@@ -55,7 +63,7 @@ test("a search ignores case and accents, and takes titles, beginnings of words a
 test("it follows a work directory from empty to imported, and pages what is long", async () => {
   const work = scratch();
   const { ask, indexed } = await view(["--work", work]);
-  assert.match((await ask("status")).error, /No step has run/);
+  assert.match((await ask("overview")).error, /No step has run/);
   buildRegion(work);
   const subject = (_, at) =>
     JSON.stringify({
@@ -79,7 +87,7 @@ test("it follows a work directory from empty to imported, and pages what is long
   });
   catalog.close();
   const unlock = lockWork(work, "articles").release;
-  assert.match((await ask("status")).notice, /articles step is running/);
+  assert.match((await ask("overview")).notice, /articles step is running/);
 
   const all = async (question, parameters, after = "") => {
     const { rows, next } = await ask(question, { ...parameters, after });
@@ -99,8 +107,7 @@ test("it follows a work directory from empty to imported, and pages what is long
   );
 
   assert.equal((await indexed()).places.count, 2100);
-  const { rows, searched } = await ask("search", { text: "hutte 2100" });
-  assert.deepEqual([rows[0].osm, searched], ["n2100", 1]);
+  assert.deepEqual((await ask("find", { text: "hutte 2100" }))[0].name, "Hütte 2100");
   unlock();
   assert.deepEqual((await indexed()).places.languages, ["en", "de", "fr", "es"]);
   await wikiResult(["import", "--work", work, "--restart", "--languages", "it"]);
@@ -159,8 +166,8 @@ test("the index is kept while the job is the same, and made again when it is dam
 });
 
 test("a damaged photo is named, and its place still shows", async () => {
-  const { photos } = await ask("place", { osm: "n2" });
-  writeFileSync(assetFile(work, photos[0].sha256), "damaged");
+  const { src } = (await ask("card", { id: "n2" })).photo;
+  writeFileSync(assetFile(work, hash("sha256", Buffer.from(src.split(",")[1], "base64"))), "damaged");
   const { name, photo, job } = await ask("card", { id: "n2" });
   assert.deepEqual([name, photo], ["Grauhorn", undefined]);
   assert.match(job.gaps.at(-1).note, /is damaged/);

@@ -1,3 +1,4 @@
+import { splitKey } from "../../model/titles.js";
 import { captionIn } from "../wikitext/caption.js";
 import type { Block, ExtensionTag, Node, Template, WikiLink } from "../wikitext/nodes.js";
 import { parseWikitext } from "../wikitext/parse.js";
@@ -123,7 +124,7 @@ export class PageText {
     if (this.wiki.isImage(link))
       this.addLine(captionIn(label, this.prose, this.wiki.words)?.nodes ?? [], this.asides);
     else if (this.wiki.destinationOf(target).namespace === CATEGORY)
-      this.addLine([target.slice(target.indexOf(":") + 1).replaceAll("_", " ")], this.asides);
+      this.addLine([splitKey(target)[1].replaceAll("_", " ")], this.asides);
   }
 }
 

@@ -1,7 +1,8 @@
 // The rule about how a value is written.
+
 import { qidOf } from "../../model/qid.js";
 import type { PageTag } from "../../model/tags.js";
-import { normalizeTitle } from "../../model/titles.js";
+import { normalizeTitle, splitKey } from "../../model/titles.js";
 import { languageOfSite, siteOf } from "../../model/wikipedias.js";
 import type { Complaint, Evidence, KnownItem, Rule, WikipediaTag } from "./evidence.js";
 import { valueFor } from "./page-values.js";
@@ -45,7 +46,7 @@ function malformedItem({ wikidata: about }: Evidence): Complaint | undefined {
 
 /** For a title whose language is absent or wrong: the item's one article of that title. */
 function articleTitled(value: string, item?: KnownItem): string | undefined {
-  const titles = [value, value.slice(value.indexOf(":") + 1)].map(normalizeTitle);
+  const titles = [value, splitKey(value)[1]].map(normalizeTitle);
   const matches = (item?.sites() ?? []).flatMap((site) => {
     const [language, title] = [languageOfSite(site), item?.titleOn(site)];
     return language && title && titles.includes(title) ? [`${language}:${title}`] : [];

@@ -6,7 +6,7 @@ import { isSelected } from "../../catalog/selection.js";
 import type { CategoryFact, CommonsFact, EntityFact, FileFact, LinkFact } from "../../model/fact-types.js";
 import { qidOf } from "../../model/qid.js";
 import { parseLink } from "../../model/tags.js";
-import { byCodePoint } from "../../model/titles.js";
+import { byCodePoint, splitKey } from "../../model/titles.js";
 import { counted, formatBytes } from "../../model/units.js";
 import type { Catalog } from "../../work/catalog.js";
 import { deadEnd, type Ending, factStage, pageEnding, type Stage, waitingFor } from "./stages.js";
@@ -66,7 +66,7 @@ export function linkStage(catalog: Catalog, key: string): Stage {
 
 /** `identity` is that of the subject whose article it is. */
 export function articleStage(catalog: Catalog, key: string, identity?: string): Stage {
-  const language = key.slice(0, key.indexOf(":"));
+  const [language] = splitKey(key);
   return factStage(catalog, "article", key, {
     present: ({ title, revision }) =>
       `Revision ${revision}${key === `${language}:${title}` ? "" : `, under the title ${title}`}.`,

@@ -1,6 +1,7 @@
 import { deleteFact, getFact } from "../../catalog/facts.js";
 import { isRequested } from "../../catalog/requests.js";
 import type { CommonsFact, FileFact } from "../../model/fact-types.js";
+import { GONE_REASONS } from "../../model/facts.js";
 import { RetryableFailure } from "../../net/failures.js";
 import { findPicture, uploadOf } from "./asset-store.js";
 import { askDescriptions, type Description } from "./descriptions.js";
@@ -8,9 +9,6 @@ import { sourceOf } from "./pictures.js";
 import type { Fetcher, Session } from "./session.js";
 import { losesLicence } from "./withdrawals.js";
 import { isWitnessedWith, staleness } from "./witnesses.js";
-
-/** The server has answered, and the name no longer leads to a picture with a credit. */
-const GONE_REASONS = ["not_a_file", "no_description", "file_hidden"];
 
 /**
  * Asks for new descriptions and checks old ones, by the same request. Revisions alone would cost as many

@@ -20,7 +20,7 @@ import type { Catalog } from "../../work/catalog.js";
 import type { Card, JobNotes } from "../answers.js";
 import type { Atlas } from "../atlas.js";
 import { cardOf } from "../card.js";
-import { closureOf, Subject, traceTag } from "./subject.js";
+import { closureOf, identityOf, taggedName, traceTag } from "./subject.js";
 
 type Gap = JobNotes["gaps"][number];
 /** `fault` is why its photo cannot be read. */
@@ -71,12 +71,11 @@ function gapsOf(catalog: Catalog, identity: string, links: string[], made: Made)
   return [...articles, ...photos, ...own.map((gap): Gap => ({ of: "photo", ...gap }))];
 }
 
-function cardOfObject(catalog: Catalog, object: StoredObject): Card {
+function cardOfObject(object: StoredObject): Card {
   const { osm, box } = object;
-  const name = new Subject(catalog, object).name;
   return {
     id: osm,
-    name,
+    name: taggedName(object),
     kind: "other",
     point: box && middleOf(box),
     bounds: box,
@@ -93,7 +92,7 @@ function whyNoPlace(catalog: Catalog, identity: string | undefined, isMade: bool
 }
 
 /** The object that an id names, or the first of a subject. */
-export function objectMeant(catalog: Catalog, id: string): StoredObject | undefined {
+function objectMeant(catalog: Catalog, id: string): StoredObject | undefined {
   const target = targetIn(id);
   if (!target) return undefined;
   if ("osm" in target) return objectNamed(catalog, target.osm);
@@ -110,10 +109,10 @@ export function cardInJob(catalog: Catalog, atlas: Atlas | undefined, id: string
   const object = objectMeant(catalog, id) ?? (indexed && objectNamed(catalog, indexed.osm[0]));
   if (!object) throw new InputError(`${id} is not among the subjects that were imported.`);
   // Of an object's two places, that of its wikidata tag is meant.
-  const ofObject = new Subject(catalog, object).identity;
+  const ofObject = identityOf(catalog, object);
   const identity = object.osm === id ? (ofObject ?? indexed?.id) : (indexed?.id ?? ofObject);
   const made = identity === undefined ? {} : madePlace(catalog, atlas, identity);
-  const card = made.place ? cardOf(made.place, language, atlas) : cardOfObject(catalog, object);
+  const card = made.place ? cardOf(made.place, language, atlas) : cardOfObject(object);
   const objects = card.osm.flatMap((osm) => objectNamed(catalog, osm) ?? []);
   const links = [...new Set(objects.flatMap((each) => each.links))];
   const noPlace = whyNoPlace(catalog, identity, made.place !== undefined);

@@ -1,32 +1,25 @@
 // What a job answers about its objects, shards and failures.
-import { objectNamed, objectsOfShard, type StoredObject } from "../../catalog/browsing.js";
-import { failureGroups } from "../../catalog/failure-report.js";
+import { lastObjectId, objectNamed, objectsOfShard, type StoredObject } from "../../catalog/browsing.js";
+import { failureGroups, failureRows, failuresByObject } from "../../catalog/failure-report.js";
+import { splitKey } from "../../model/titles.js";
 import { middleOf } from "../../places/sphere.js";
-import { InputError } from "../../system/errors.js";
 import { type Catalog, readCatalog } from "../../work/catalog.js";
-import type { Found, Mark, Outcome, Paged, Place, PlaceRow, Status, StepRow } from "../answers.js";
+import type { FailureRow, Mark, Outcome, Paged, PlaceRow, StepRow } from "../answers.js";
 import type { Route } from "../source.js";
-import { objectMeant } from "./card.js";
-import { failedObjects, failuresOfReason, objectsBehind } from "./failures.js";
-import { objectFacts } from "./object-facts.js";
-import { shardSizes, statusOf } from "./overview.js";
-import type { PlaceIndex } from "./place-index.js";
-import { outcomeOf, Subject } from "./subject.js";
+import { shardSizes } from "./overview.js";
+import { objectRows, outcomeOf } from "./subject.js";
 
 const OBJECTS_A_PAGE = 200;
-const MOST_RESULTS = 50;
 /** As SQLite's LIMIT takes it. */
 const ALL = -1;
 
 type CatalogRoute = (catalog: Catalog, parameter: (name: string) => string) => object;
 
-export function jobRoutes(work: string, index: PlaceIndex, tiles?: string): Map<string, Route> {
+export function jobRoutes(work: string): Map<string, Route> {
   const ofCatalog: Record<string, CatalogRoute> = {
-    status: (catalog): Status => ({ work: catalog.work, tiles, ...statusOf(catalog) }),
     shards: shardSizes,
+    subjects: (catalog) => ({ count: lastObjectId(catalog) }),
     places: (catalog, the) => objectsIn(catalog, Number(the("shard")), Number(the("after"))),
-    place: (catalog, the) => factsOf(catalog, the("osm")),
-    search: (catalog, the) => objectsFound(catalog, index, the("text")),
     reasons: failureGroups,
     failures: (catalog, the) => failuresOfReason(catalog, the("reason"), the("after")),
     "failure-objects": (catalog, the) => objectsBehind(catalog, the("kind"), the("key")),
@@ -55,28 +48,34 @@ function markOf(object: StoredObject | undefined, outcome: Outcome): Mark[] {
 
 function objectsIn(catalog: Catalog, shard: number, after: number): Paged<PlaceRow> {
   const objects = objectsOfShard(catalog, shard, after, OBJECTS_A_PAGE + 1);
-  const rows = objects.slice(0, OBJECTS_A_PAGE).map((object) => new Subject(catalog, object).row());
+  const rows = objectRows(catalog, objects.slice(0, OBJECTS_A_PAGE));
   return { rows, next: objects.length > OBJECTS_A_PAGE ? String(objects[OBJECTS_A_PAGE - 1].id) : undefined };
 }
 
-function factsOf(catalog: Catalog, osm: string): Place {
-  const object = objectNamed(catalog, osm);
-  if (!object) throw new InputError(`${osm} is not among the subjects that were imported.`);
-  return objectFacts(catalog, object);
+const FAILURES_A_PAGE = 100;
+const MOST_OBJECTS = 12;
+
+/** `after` is `KIND:KEY`, or empty for the first page. */
+function failuresOfReason(catalog: Catalog, reason: string, after: string): Paged<FailureRow> {
+  const [kind, key] = splitKey(after);
+  const found = [
+    ...failureRows(catalog, { reason, limit: FAILURES_A_PAGE + 1, after: { kind, key } }, MOST_OBJECTS),
+  ];
+  const rows = found
+    .slice(0, FAILURES_A_PAGE)
+    .map((row) => ({ ...row, objects: row.objects.map(({ osm }) => osm) }));
+  const last = rows[rows.length - 1];
+  return { rows, next: found.length > rows.length ? `${last.kind}:${last.key}` : undefined };
 }
 
-/** The object that the text names, then one object of each place that is found. */
-function objectsFound(catalog: Catalog, index: PlaceIndex, text: string): Found {
-  index.follow(catalog);
-  const { atlas, progress = 1 } = index;
-  const places = atlas?.search(text, "", MOST_RESULTS + 1) ?? [];
-  const objects = [text, ...places.map(({ id }) => id)].flatMap((id) => objectMeant(catalog, id) ?? []);
-  const rows = new Map<string, PlaceRow>();
-  for (const row of objects.map((object) => new Subject(catalog, object).row()))
-    if (!rows.has(row.identity ?? row.osm)) rows.set(row.identity ?? row.osm, row);
-  return {
-    rows: [...rows.values()].slice(0, MOST_RESULTS),
-    has_more: rows.size > MOST_RESULTS,
-    searched: progress,
-  };
+/** Every object behind one failure. */
+function objectsBehind(catalog: Catalog, kind: string, key: string): string[] {
+  return [...failuresByObject(catalog, { key })].flatMap((row) => (row.kind === kind && row.osm) || []);
+}
+
+/** Every object behind the failures of a reason. */
+function failedObjects(catalog: Catalog, reason: string): string[] {
+  const objects = new Set<string>();
+  for (const { osm } of failuresByObject(catalog, { reason })) if (osm) objects.add(osm);
+  return [...objects];
 }

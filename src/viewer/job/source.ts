@@ -16,22 +16,19 @@ export class JobSource implements Source {
   readonly routes: Map<string, Route>;
   private readonly index: PlaceIndex;
 
-  private constructor(
-    private readonly work: string,
-    tiles?: string,
-  ) {
+  private constructor(private readonly work: string) {
     this.index = new PlaceIndex(work);
-    this.routes = jobRoutes(work, this.index, tiles);
+    this.routes = jobRoutes(work);
   }
 
   /** A catalog that is yet to come is awaited by the page; one that cannot be read is refused now. */
-  static async open(work: string, tiles?: string): Promise<JobSource> {
+  static async open(work: string): Promise<JobSource> {
     if (!statSync(work).isDirectory()) {
       const forFile = `or view a places file with: wiki view ${shellWord(work)}`;
       throw new InputError(`${work} is a file. Give --work the work directory, ${forFile}`);
     }
     // SQLite would now take such a path for a URI.
-    const source = new JobSource(work.startsWith("file:") ? resolve(work) : work, tiles);
+    const source = new JobSource(work.startsWith("file:") ? resolve(work) : work);
     if (Catalog.isReadableIn(work)) await source.overview();
     return source;
   }
@@ -43,14 +40,14 @@ export class JobSource implements Source {
   overview(): Promise<SourceOverview> {
     return readCatalog(this.work, (catalog) => {
       this.index.follow(catalog);
-      const { notice, version, steps } = statusOf(catalog);
+      const { notice, version } = statusOf(catalog);
       const { failure, progress } = this.index;
       return {
         title: basename(resolve(this.work)),
         is_job: true,
         notice: failure ? `The index of places could not be made. ${failure.message}` : notice,
         progress,
-        job_version: JSON.stringify([version, steps]),
+        job_version: version,
       };
     });
   }

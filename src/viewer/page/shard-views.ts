@@ -1,7 +1,7 @@
 import { COMMON_SHARD, cellBox, type ShardId } from "../../model/grid.js";
 import { formatBytes, formatCount } from "../../model/units.js";
 import { shardPath } from "../../shards/format.js";
-import type { Mark, Paged, PlaceRow, ShardSize, Status, StepRow } from "../answers.js";
+import type { Mark, Paged, PlaceRow, ShardSize, StepRow } from "../answers.js";
 import { ask, el, inward } from "./dom.js";
 import { listRow, longList, objectRow, pagedList } from "./lists.js";
 import { boxAround } from "./map.js";
@@ -33,10 +33,10 @@ function stepList(steps: StepRow[]): HTMLElement {
 
 export async function showShards(scene: Scene): Promise<void> {
   const { map, signal, show } = scene;
-  const [sizes, steps, { subjects }] = await Promise.all([
+  const [sizes, steps, { count: subjects }] = await Promise.all([
     drawCells(scene),
     ask<StepRow[]>("steps", {}, signal),
-    ask<Status>("status", {}, signal),
+    ask<{ count: number }>("subjects", {}, signal),
   ]);
   const figure = (value: string, name: string): HTMLElement =>
     el("div", el("strong", value), el("span.muted", name));

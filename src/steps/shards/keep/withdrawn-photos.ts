@@ -1,12 +1,10 @@
 import { getFact, presentFact } from "../../../catalog/facts.js";
 import { type KeptFacts, WITHDRAWN } from "../../../catalog/kept-facts.js";
+import { GONE_REASONS } from "../../../model/facts.js";
 import { counted } from "../../../model/units.js";
 import type { StepContext } from "../../../work/context.js";
 import { getFailure } from "../../../work/failures.js";
 import { isUsable } from "./earlier-members.js";
-
-/** The failure rows with which Commons has said that it no longer shows a file. */
-const GONE_REASONS = ["not_a_file", "no_description", "file_hidden"];
 
 /**
  * Takes the photos that this run found deleted, hidden or no longer free out of every shard, whatever the
