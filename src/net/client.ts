@@ -1,4 +1,6 @@
+import { gunzipSync } from "node:zlib";
 import { formatDuration } from "../model/units.js";
+import { codeOf } from "../system/errors.js";
 import type { Reporter } from "../system/progress.js";
 import { type Access, requireContactFor, waitScaleFor } from "./access.js";
 import {
@@ -17,7 +19,6 @@ import type { RateLimiter } from "./rate-limiter.js";
 import { Busy, redirectOf, retryAfterSeconds } from "./statuses.js";
 import { BusyStop, Health } from "./stops.js";
 import { type HttpResponse, Transport } from "./transport.js";
-import { wholeBody } from "./whole-body.js";
 
 /** The wait after each attempt that met a busy server. The last one is left to the next call. */
 const BACKOFF_SECONDS = [5, 10, 20];
@@ -222,4 +223,37 @@ function allowedUrl({ address, base, origins }: HttpRequest, opening: string): U
     "foreign_host",
     `${opening} ${excerpt(address)}, which is not at ${origins.join(" or ")}.`,
   );
+}
+
+const MAX_BODY_BYTES = 32 * 2 ** 20;
+
+/** Takes a body into memory, within the limit. `onBytes` is awaited with the bytes so far. */
+async function wholeBody(
+  { header, body }: HttpResponse<AsyncIterable<Buffer>>,
+  onBytes?: (bytes: number) => Promise<void>,
+): Promise<Buffer> {
+  const declared = Number(header("content-length") ?? 0);
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of body) {
+    bytes += chunk.length;
+    if (Math.max(bytes, declared) > MAX_BODY_BYTES) throw tooLarge();
+    chunks.push(chunk);
+    await onBytes?.(bytes);
+  }
+  const whole = Buffer.concat(chunks);
+  return header("content-encoding")?.toLowerCase() === "gzip" ? inflated(whole) : whole;
+}
+
+function inflated(packed: Buffer): Buffer {
+  try {
+    return gunzipSync(packed, { maxOutputLength: MAX_BODY_BYTES });
+  } catch (error) {
+    throw codeOf(error) === "ERR_BUFFER_TOO_LARGE" ? tooLarge() : error;
+  }
+}
+
+function tooLarge(): RetryableFailure {
+  const limit = `${MAX_BODY_BYTES / 2 ** 20} MiB`;
+  return new RetryableFailure("too_large", `The answer is larger than the limit of ${limit}.`, true);
 }

@@ -1,15 +1,15 @@
 import { once } from "node:events";
-import { statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { resolve } from "node:path";
+import { extname, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { MAX_ZOOM } from "../places/min-zoom.js";
 import { sha256 } from "../system/digest.js";
 import { codeOf, explained, InputError, messageOf, WikiError } from "../system/errors.js";
 import type { Listed, Overview } from "./answers.js";
 import { FileSource } from "./file-source.js";
-import { pageFiles, typeOf } from "./files.js";
 import { JobSource } from "./job/source.js";
 import { landAround } from "./land.js";
 import type { Route, Source } from "./source.js";
@@ -192,5 +192,38 @@ function routesOn(source: Source, tiles?: string): Map<string, Route> {
     ["/api/card", (the) => source.card(the("id"), the("language"))],
     ["/api/find", (the) => find(source, the("text"), the("language"))],
     ...source.routes,
+  ]);
+}
+
+const TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".css": "text/css; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".mjs": "text/javascript; charset=utf-8",
+  ".svg": "image/svg+xml",
+  ".txt": "text/plain; charset=utf-8",
+};
+
+export function typeOf(file: string): string {
+  return TYPES[extname(file)] ?? "application/octet-stream";
+}
+
+/**
+ * Every file of the page, by the path of its URL. Scripts have the paths that they have in dist/, so that
+ * their imports hold.
+ */
+function pageFiles(): Map<string, string> {
+  const own = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
+  const filesIn = (folder: string): [string, string][] =>
+    readdirSync(own(folder)).map((name) => [`/${name}`, own(`${folder}/${name}`)]);
+  const page = "viewer/page";
+  const scripts = readdirSync(own(page)).filter((name) => name.endsWith(".js"));
+  const shared = ["model/grid.js", "model/units.js", "shards/format.js"];
+  const modules = [...shared, ...scripts.map((name) => `${page}/${name}`)];
+  return new Map([
+    ["/", own(`${page}/static/index.html`)],
+    ...filesIn(`${page}/static`),
+    ...filesIn(`${page}/maplibre`),
+    ...modules.map((path): [string, string] => [`/${path}`, own(path)]),
   ]);
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { decodeUtf8, encodeUtf8 } from "../../dist/corpus/search/utf8.js";
+import { decodeUtf8, encodeUtf8 } from "../../dist/corpus/search/prepare-worker.js";
 
 test("texts of any length are encoded and decoded as Buffer does it, broken ones too", () => {
   for (const piece of ["", "plain", "\ufeffä–東😀", "lone \ud800"]) {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { handOver } from "../../dist/sources/downloads/hand-overs.js";
+import { handOver } from "../../dist/sources/downloads/session.js";
 import { STORAGE_HOST } from "../../fixtures/stand-in/downloads.js";
 import { fileReply } from "../../fixtures/stand-in/files.js";
 import { VALDORIA } from "../../fixtures/stand-in/region.js";

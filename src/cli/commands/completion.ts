@@ -8,10 +8,7 @@ export function addCompletion(program: Command): void {
     .addArgument(new Argument("<shell>", "the shell").choices(["bash", "zsh"]))
     .addHelpText("after", "\nExample:\n  source <(wiki completion bash)")
     .action(async (shell: "bash" | "zsh") => {
-      const { grammarOf } = await import("../completion/grammar.js");
-      const { scriptOf } = await (shell === "bash"
-        ? import("../completion/bash.js")
-        : import("../completion/zsh.js"));
-      hostOf(program).stdout.write(scriptOf(grammarOf(program)));
+      const { bashScript, grammarOf, zshScript } = await import("../completion.js");
+      hostOf(program).stdout.write((shell === "bash" ? bashScript : zshScript)(grammarOf(program)));
     });
 }

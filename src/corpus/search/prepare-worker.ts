@@ -1,3 +1,4 @@
+import { isAscii, isUtf8, transcode } from "node:buffer";
 import { limited } from "../../system/in-order.js";
 import type { WorkerFactory } from "../../system/worker-pool.js";
 import { compress } from "../../system/zstd.js";
@@ -13,7 +14,6 @@ import { type DocumentRow, label, titleLabel } from "./database.js";
 import { type Document, documentsOf, isWiktionary, wikitextOf } from "./documents.js";
 import { PageText } from "./page-text.js";
 import { ALPHABET, titleKey, variantText } from "./spelling.js";
-import { decodeUtf8, encodeUtf8 } from "./utf8.js";
 import { WordWriter } from "./words.js";
 
 const ZSTD_LEVEL = 1;
@@ -90,4 +90,21 @@ function labelsOf(title: string, document: Document): string {
     (field) => document[field] && label(field, ALPHABET.wordsOf(document[field])),
   );
   return [titleLabel(titleKey(title)), ...filters].join(" ");
+}
+
+// The same results as `toString` and `Buffer.from`, in half the time for long texts beyond ASCII.
+
+const SHORTEST_TRANSCODED = 2048;
+const MOST_BYTES_PER_UNIT = 3;
+const scratch = Buffer.allocUnsafeSlow(2 ** 20);
+
+export function decodeUtf8(bytes: Buffer): string {
+  if (bytes.length < SHORTEST_TRANSCODED || isAscii(bytes) || !isUtf8(bytes)) return bytes.toString();
+  return transcode(bytes, "utf8", "utf16le").toString("utf16le");
+}
+
+/** With room for the worst case, V8 need not measure the text first. */
+export function encodeUtf8(text: string): Buffer {
+  if (MOST_BYTES_PER_UNIT * text.length > scratch.length) return Buffer.from(text);
+  return Buffer.from(scratch.subarray(0, scratch.write(text)));
 }

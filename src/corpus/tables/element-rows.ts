@@ -1,7 +1,7 @@
 import type { Page } from "../pages/page-reader.js";
 import { captionIn } from "../wikitext/caption.js";
+import { decodeEntities } from "../wikitext/characters.js";
 import { withoutComments } from "../wikitext/constructs.js";
-import { decodeEntities } from "../wikitext/entities.js";
 import { renderHtml } from "../wikitext/html.js";
 import type { ExternalLink, HtmlBlock, List, Table, Template, WikiLink } from "../wikitext/nodes.js";
 import type { Prose } from "../wikitext/prose.js";

@@ -1,3 +1,5 @@
+import { decodeHTMLStrict } from "entities/decode";
+
 const { charCodeAt } = String.prototype;
 
 /**
@@ -7,4 +9,18 @@ const { charCodeAt } = String.prototype;
  */
 export function codeAt(text: string, index: number): number {
   return charCodeAt.call(text, index);
+}
+
+const ENTITY = /&#?\w+;/g;
+
+/**
+ * The decoder is slow to start, so it is spared the ampersands of URLs and the one entity that is most of
+ * them.
+ */
+export function decodeEntities(text: string): string {
+  return text.includes("&") ? text.replace(ENTITY, decodeEntity) : text;
+}
+
+function decodeEntity(entity: string): string {
+  return entity === "&nbsp;" ? "\u00a0" : decodeHTMLStrict(entity);
 }

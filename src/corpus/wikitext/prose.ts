@@ -1,9 +1,7 @@
-import { decodeEntities } from "./entities.js";
-import { formulaText } from "./formula.js";
+import { decodeEntities } from "./characters.js";
 import type { Block, ExtensionTag, HtmlTag, Node, WikiLink } from "./nodes.js";
-import { boldThatIsItalic, spareApostrophes } from "./quotes.js";
 import { Spans } from "./spans.js";
-import { BREAKING_TAGS } from "./tags.js";
+import { BREAKING_TAGS, words } from "./tags.js";
 import { TemplateWords } from "./template-words.js";
 import type { Renderer } from "./templates/call.js";
 import { GAP, tidy } from "./tidy.js";
@@ -151,4 +149,56 @@ function isPlainWords(nodes: Node[]): nodes is [string] {
 
 function plain(text: string): string {
   return decodeEntities(text.includes("_") ? text.replace(SWITCH, "") : text);
+}
+
+const SYMBOLS = new Map(
+  words(`alpha:α beta:β gamma:γ delta:δ epsilon:ε varepsilon:ε zeta:ζ eta:η theta:θ kappa:κ lambda:λ mu:μ nu:ν xi:ξ pi:π rho:ρ sigma:σ tau:τ
+    phi:φ varphi:φ chi:χ psi:ψ omega:ω Gamma:Γ Delta:Δ Theta:Θ Lambda:Λ Pi:Π Sigma:Σ Phi:Φ Psi:Ψ Omega:Ω times:× cdot:· pm:± le:≤ leq:≤ ge:≥
+    geq:≥ ne:≠ neq:≠ approx:≈ equiv:≡ sim:~ in:∈ subset:⊂ cup:∪ cap:∩ to:→ rightarrow:→ infty:∞ circ:∘ sum:∑ int:∫ partial:∂ ldots:… dots:…
+    cdots:… sqrt:√ sin:sin cos:cos tan:tan log:log ln:ln exp:exp max:max min:min left: right: mathbf: mathrm: mathbb: mathcal: mathit:
+    text: mbox: operatorname: scriptstyle: textstyle: displaystyle:`).map(
+    (pair) => pair.split(":") as [string, string],
+  ),
+);
+
+/** A formula as a line of text, such as `x^2 ≤ α`, or undefined if it needs more than symbols. */
+function formulaText(tex: string): string | undefined {
+  const text = tex
+    .replace(/\\([a-zA-Z]+)|\\[,;! ]/g, (command, name?: string) =>
+      name ? (SYMBOLS.get(name) ?? command) : " ",
+    )
+    .replace(/([_^√])\{([^{}]{2,})\}/g, "$1($2)");
+  return text.includes("\\") ? undefined : text.replace(/[{}]/g, "").replace(/\s+/g, " ").trim();
+}
+
+/**
+ * In a line with an odd number of both italic and bold marks, MediaWiki reads one `'''` as an apostrophe and
+ * an italic mark, as in `''Britannica'''s`. Returns the index of that node in the line from `start` on, or
+ * -1.
+ */
+function boldThatIsItalic(nodes: Node[], start: number): number {
+  let italics = 0;
+  let bolds = 0;
+  let best = -1;
+  let bestRank = 0;
+  for (let index = start; index < nodes.length && nodes[index] !== "\n"; index++) {
+    const node = nodes[index];
+    if (typeof node === "string" || node.kind !== "quotes") continue;
+    if (node.count !== 2) bolds++;
+    if (node.count === 2 || node.count >= 5) italics++;
+    else if (rankAfter(nodes[index - 1]) > bestRank) [best, bestRank] = [index, rankAfter(nodes[index - 1])];
+  }
+  return italics % 2 === 1 && bolds % 2 === 1 ? best : -1;
+}
+
+/** An apostrophe is likeliest after a word of one letter, then after a longer word, then after a space. */
+function rankAfter(before: Node | undefined): number {
+  if (typeof before !== "string") return 2;
+  if (before.at(-1) === " ") return 1;
+  return before.at(-2) === " " ? 3 : 2;
+}
+
+/** The apostrophes of a run that are text: one of four, and all beyond five. */
+function spareApostrophes(count: number): string {
+  return count === 4 ? "'" : count > 5 ? "'".repeat(count - 5) : "";
 }

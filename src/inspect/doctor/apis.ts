@@ -1,6 +1,6 @@
 import type { CommonsFact } from "../../model/fact-types.js";
 import type { Access } from "../../net/access.js";
-import { hasKnownForm } from "../../net/contact.js";
+import { hasKnownForm } from "../../net/access.js";
 import { excerpt, Postponed } from "../../net/failures.js";
 import { ActionApi } from "../../net/mediawiki/action-api.js";
 import type { Session } from "../../sources/downloads/session.js";

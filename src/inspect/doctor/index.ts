@@ -3,13 +3,14 @@ import { RetryableFailure } from "../../net/failures.js";
 import { proxiesOf } from "../../net/proxy.js";
 import { DUMP_HOST } from "../../sources/downloads/dump-host.js";
 import { Session } from "../../sources/downloads/session.js";
+import { findOsmium } from "../../steps/subjects/osmium.js";
 import { WikiError } from "../../system/errors.js";
+import { findProgram, programOutput } from "../../system/programs.js";
 import { Reporter } from "../../system/progress.js";
 import type { StepOptions } from "../../work/options.js";
 import { apiChecks } from "./apis.js";
 import { type Check, Untested } from "./check.js";
 import { downloadChecks } from "./downloads.js";
-import { toolChecks } from "./tools.js";
 
 export type DoctorOptions = AccessOptions & Pick<StepOptions, "signal" | "onProgress">;
 
@@ -56,4 +57,24 @@ async function findingOf({ name, assumption, run }: Check): Promise<Finding> {
     if (!(error instanceof RetryableFailure || error instanceof WikiError)) throw error;
     return { name, assumption, state: "failed", detail: error.message };
   }
+}
+
+function toolChecks(signal: AbortSignal): Check[] {
+  const start = async (program: string): Promise<void> => {
+    for await (const _ of programOutput(program, ["--version"], { signal }));
+  };
+  const optional = (name: string): Check => ({
+    name,
+    assumption: "it is installed and starts",
+    async run() {
+      const program = findProgram(name);
+      if (!program) throw new Untested("It is not installed, so the built-in decompressor is used.");
+      await start(program);
+    },
+  });
+  return [
+    { name: "osmium", assumption: "it is installed and starts", run: async () => start(findOsmium()) },
+    optional("lbzip2"),
+    optional("pigz"),
+  ];
 }

@@ -1,7 +1,7 @@
 // Whether a tag's item can be the object itself. One tag is mended from the other only where it can.
 import { siteOf } from "../../model/wikipedias.js";
 import type { Evidence, KnownItem, Tag } from "./evidence.js";
-import { isTargetOwn, valueFor } from "./page-values.js";
+import { isTargetOwn, valueFor } from "./evidence.js";
 import { farFromItem, scattered } from "./position-rules.js";
 import { DEPICTS, hasAny, keyHolding, topicOf } from "./topics.js";
 

@@ -5,7 +5,7 @@ import type { PageTag } from "../../model/tags.js";
 import { normalizeTitle, splitKey } from "../../model/titles.js";
 import { languageOfSite, siteOf } from "../../model/wikipedias.js";
 import type { Complaint, Evidence, KnownItem, Rule, WikipediaTag } from "./evidence.js";
-import { valueFor } from "./page-values.js";
+import { valueFor } from "./evidence.js";
 
 /** The first that matches explains a value which differs from its proper form. */
 const SLIPS: [RegExp, string][] = [

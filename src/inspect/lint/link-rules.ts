@@ -1,9 +1,8 @@
 // Rules about where a tag leads.
 import { qidOf } from "../../model/qid.js";
 import { siteOf } from "../../model/wikipedias.js";
-import { named, type Rule } from "./evidence.js";
+import { isTargetOwn, named, type Rule, valueFor } from "./evidence.js";
 import { articleOfItem, isMisfit, itemOfArticle } from "./fit.js";
-import { isTargetOwn, valueFor } from "./page-values.js";
 import { topicOf } from "./topics.js";
 
 /** These Wikipedias also find a page by its title in another script, and no source lists those titles. */

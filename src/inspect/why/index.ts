@@ -1,8 +1,8 @@
 import { broughtBy } from "../../catalog/brought.js";
-import { currentLocales } from "../../catalog/current-locales.js";
 import { getFact, hasFact, presentFact } from "../../catalog/facts.js";
 import { itemEdges } from "../../catalog/items.js";
 import {
+  currentLocales,
   hasLink,
   isClass,
   itemWithArticle,

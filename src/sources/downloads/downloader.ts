@@ -4,11 +4,10 @@ import { RetryableFailure } from "../../net/failures.js";
 import { bodyOf } from "../../net/statuses.js";
 import type { HttpResponse } from "../../net/transport.js";
 import { InputError, TryLaterError, WikiError } from "../../system/errors.js";
-import { Digests } from "./digests.js";
 import { atMirror } from "./dump-host.js";
 import { type Enterprise, isAtEnterprise } from "./enterprise.js";
 import type { DownloadFolder, Slot } from "./folder.js";
-import { PartFile } from "./part-file.js";
+import { Digests, PartFile } from "./part-file.js";
 import { type LocalFile, Outdated, type RemoteFile } from "./remote-file.js";
 import { isGone, type Session, type SessionRequest } from "./session.js";
 

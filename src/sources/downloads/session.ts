@@ -18,7 +18,6 @@ import type { HttpResponse } from "../../net/transport.js";
 import { sleep } from "../../system/clock.js";
 import { InputError, TryLaterError, WikiError } from "../../system/errors.js";
 import type { Reporter } from "../../system/progress.js";
-import { handOver } from "./hand-overs.js";
 
 /** The pause after each attempt that brought nothing. */
 const PAUSE_SECONDS = [5, 10, 20];
@@ -141,4 +140,25 @@ function errorOf(address: string, trouble: RetryableFailure): WikiError {
   if (trouble instanceof Refused) return new InputError(`${finding} Check the contact and the proxy.`);
   const remedy = "Nothing is lost. If it stays so, the service has changed.";
   return new WikiError("failed", `${finding} ${remedy}`, { cause: trouble });
+}
+
+// The other hosts to which a host is known to redirect its large files. No listing or answer adds to them.
+
+const AMAZON_S3 = /(?:^|\.)s3(?:\.dualstack)?(?:[.-][a-z0-9-]+)?\.amazonaws\.com$/;
+const UMEA_SERVERS = /^[a-z]+\.ftp\.acc\.umu\.se$/;
+
+const FILE_HOSTS = new Map([
+  ["download.geofabrik.de", /^ftp5\.gwdg\.de$/],
+  ["api.enterprise.wikimedia.com", AMAZON_S3],
+  // The two names of one mirror of the dump host.
+  ["mirror.accum.se", UMEA_SERVERS],
+  ["ftp.acc.umu.se", UMEA_SERVERS],
+]);
+
+/** What to ask when a request to `asked` is redirected to `target`, if that is one of its hosts. */
+export function handOver(asked: URL, target: URL): URL | undefined {
+  const isKnownHost = target.host === asked.host || FILE_HOSTS.get(asked.host)?.test(target.host);
+  if (!isKnownHost || asked.protocol !== "https:") return undefined;
+  // Geofabrik's redirects may say http, and its hosts serve both.
+  return new URL(`https://${target.host}${target.pathname}${target.search}`);
 }

@@ -1,9 +1,9 @@
 // A job's objects as the page lists them. Names come from the rules of places, and states from `wiki why`.
 import { broughtByLink } from "../../catalog/brought.js";
 import { identityOfLink, type StoredObject, statusOfFact } from "../../catalog/browsing.js";
-import { currentLocales } from "../../catalog/current-locales.js";
 import { presentFact } from "../../catalog/facts.js";
 import { shownLanguages } from "../../catalog/languages.js";
+import { currentLocales } from "../../catalog/lookups.js";
 import { linkStage } from "../../inspect/why/fact-stages.js";
 import { bestValues } from "../../model/statements.js";
 import { splitKey } from "../../model/titles.js";

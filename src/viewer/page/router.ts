@@ -1,11 +1,12 @@
+import { counted } from "../../model/units.js";
 import type { Overview } from "../answers.js";
 import { amendAddress, hashAt, readAddress } from "./address.js";
 import { byId, type Child, el, inward, languageName, problem } from "./dom.js";
 import { showFailures } from "./failure-view.js";
-import { showHome } from "./home-view.js";
+import { longList, placeRow } from "./lists.js";
 import type { PlaceMap } from "./map.js";
 import { showPlace } from "./place-view.js";
-import type { View } from "./scene.js";
+import type { Scene, View } from "./scene.js";
 import { showSearch } from "./search-view.js";
 import { showShard, showShards } from "./shard-views.js";
 import { raiseSheet } from "./sheet.js";
@@ -131,4 +132,30 @@ function fillPanel(title: string, children: Child[], isNew: boolean): void {
   if (isNew) panel.parentElement?.scrollTo(0, 0);
   if ((isNew || hadFocus) && document.activeElement !== byId("search"))
     heading.focus({ preventScroll: true });
+}
+
+/** Lists what the map shows, so that the keyboard and a screen reader reach every place. */
+async function showHome({ map, overview: { title, places }, signal, show }: Scene): Promise<void> {
+  if (!places) return show(title, el("p.muted", "There are no places yet."));
+  const heading = el("h2", "In view");
+  const list = el("div");
+  let shown: string | undefined;
+  const update = (): void => {
+    const inView = map.placesInView();
+    // A list that is made anew loses the keyboard's place in it.
+    if (shown === JSON.stringify(inView)) return;
+    shown = JSON.stringify(inView);
+    heading.textContent = `${counted(inView.length, "place")} in view`;
+    list.replaceChildren(longList(inView, placeRow));
+  };
+  const { unsubscribe } = map.gl.on("idle", update);
+  signal.addEventListener("abort", unsubscribe);
+  map.gl.triggerRepaint();
+  show(
+    title,
+    el("p.muted", `${counted(places.count, "place")}. Zoom in for the lesser known.`),
+    heading,
+    list,
+    el("p.credit.footnote", places.attribution),
+  );
 }

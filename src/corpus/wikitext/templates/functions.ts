@@ -1,4 +1,4 @@
-import { lowered, raised } from "../scripts.js";
+import { lowered, raised } from "../spans.js";
 import type { Call } from "./call.js";
 import { convert } from "./convert.js";
 import type { Locale } from "./locale.js";
