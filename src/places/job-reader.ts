@@ -49,7 +49,7 @@ interface FoundPage {
   key: string;
 }
 
-/** A job of the first release has only the box, and whether the object is a peak. */
+/** An object without details has only the box, and whether the object is a peak. */
 function osmObject({ osm, peak, box, extent, point, area, tags }: SubjectObject): OsmObject {
   area ??= presumedArea(osm, tags ?? {}, !box && !!extent);
   return { osm, tags: tags ?? (peak ? { natural: "peak" } : {}), bounds: extent ?? box, point, area };
@@ -63,7 +63,7 @@ function isFuller(a: OsmObject, b: OsmObject): boolean {
   return (placed(a) - placed(b) || size(a) - size(b)) > 0;
 }
 
-/** For a job of the first release. A label that only stands in for a language is the one in `mul`. */
+/** For an item without details. A label that only stands in for a language is the one in `mul`. */
 function itemOfEntity({ labels, sitelinks, claims }: Entity): Item {
   const item: Item = { ...NO_ITEM, claims, labels: {}, sitelinks: {} };
   for (const label of Object.values(labels)) if (label) item.labels[label.language] = label.value;
