@@ -36,3 +36,17 @@ test("a step imports no other step, nor their list", () => {
   );
   assert.deepEqual(inStep.filter(({ from, to }) => from[1] !== to[1]).map(shown), []);
 });
+
+/** The lines outside `place` that match. */
+const linesOutside = (place, pattern) =>
+  sources
+    .filter((file) => !file.startsWith(place))
+    .flatMap((file) =>
+      read(`src/${file}`)
+        .split("\n")
+        .flatMap((line) => (pattern.test(line) ? `${file}: ${line.trim()}` : [])),
+    );
+
+test("only one file opens SQLite", () => {
+  assert.deepEqual(linesOutside("system/sqlite.ts", /^(?!import type ).*"better-sqlite3"/), []);
+});
