@@ -1,12 +1,14 @@
-import { fileKey } from "../model/commons-names.js";
+import { fileKey, taggedFiles } from "../model/commons-names.js";
 import type { Entity } from "../model/fact-types.js";
 import { supportedLanguages } from "../model/languages.js";
-import { leadImage } from "../model/lead-image.js";
+import { leadImages } from "../model/lead-image.js";
+import { photosFirst } from "../model/picture-names.js";
 import { currentStatements } from "../model/statements.js";
 import { splitKey } from "../model/titles.js";
 import type { Catalog } from "../work/catalog.js";
 import { broughtBy } from "./brought.js";
 import { presentFact } from "./facts.js";
+import { objectsOf } from "./place-subjects.js";
 
 /** The keys of an item's current images (P18). */
 export function itemImages(entity: Entity | undefined): string[] {
@@ -16,27 +18,25 @@ export function itemImages(entity: Entity | undefined): string[] {
     .map(fileKey);
 }
 
-/**
- * The keys of the files that may be a subject's photo, each once and the best first: its item's current
- * images (P18), then the lead image of its first article. Most callers stop before an article is read.
- */
-export function* photoCandidates(catalog: Catalog, identity: string): Generator<string> {
-  const keys = new Set(itemImages(presentFact(catalog, "entity", identity)?.entity));
-  yield* keys;
-  const image = leadImage(firstLead(catalog, identity) ?? "");
-  if (image !== undefined && !keys.has(fileKey(image))) yield fileKey(image);
+/** The keys of the files that may be a subject's photo, each once and the best first. */
+export function photoCandidates(catalog: Catalog, identity: string): Iterable<string> {
+  return photosFirst(namedImages(catalog, identity));
 }
 
-/** A sitelink may lead through a redirect to the article of another item, which shows another thing. */
-function firstLead(catalog: Catalog, identity: string): string | undefined {
-  const { articles, entities } = broughtBy(catalog, identity, ["articles", "entities"]);
+/** Its item's, then those in its objects' tags, then its leads'. Most callers stop before an article is read. */
+function* namedImages(catalog: Catalog, identity: string): Generator<string> {
+  yield* itemImages(presentFact(catalog, "entity", identity)?.entity);
+  const { links, articles, entities } = broughtBy(catalog, identity, ["links", "articles", "entities"]);
+  const objects = objectsOf(catalog, links);
+  for (const key of ["wikimedia_commons", "image"])
+    yield* objects.flatMap(({ tags }) => taggedFiles(tags?.[key]));
   const languageOf = (key: string): string => splitKey(key)[0];
   for (const language of supportedLanguages(articles.map(languageOf))) {
     for (const key of articles.filter((each) => languageOf(each) === language)) {
       const article = presentFact(catalog, "article", key);
-      const isOwn = !article?.qid || entities.includes(article.qid);
-      if (article && isOwn) return article.lead_html;
+      // A sitelink may lead through a redirect to the article of another item, which shows another thing.
+      if (article && (!article.qid || entities.includes(article.qid)))
+        yield* leadImages(article.lead_html).map(fileKey);
     }
   }
-  return undefined;
 }

@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from "node:querystring";
 import { Parser } from "htmlparser2";
+import { isDrawing, isEmblem, isMap } from "./picture-names.js";
 
 /** Narrower images are icons, inline flags and map markers. */
 const LEAST_WIDTH = 100;
@@ -22,56 +23,68 @@ const ASIDES = new Set([
 const COMMONS_FOLDER = /^(?:https?:)?\/\/(?:upload|thumb)\.wikimedia\.org\/wikipedia\/commons\//;
 const FILE_PATH = /\/commons\/(?:thumb\/)?\w\/\w\w\/([^/?]+)(?:\/[^/]*?(\d+)px-)?/;
 
-/** Many wikis mark their locator maps with no class, but Commons names them by convention. */
-const LOCATOR_MAP = /(?:location|locator|relief|physical)[ -]map|positionskarte|reliefkarte/i;
-/** These words mean a map or a pin only in the name of a drawing: a photo may show a map room. */
-const DRAWN_MAP = /\b(?:map|mapa|mappa|karte|carte|kaart|locator|orthographic|pog|pin|marker)\b/i;
-const DRAWN_LOCATION = /^(?:locat|locali[sz]a|lage |EU-|Europe-)| in [^.]{1,80}\.svg$/i;
-/** The pieces from which infoboxes put a sports kit together. */
-const DRAWN_KIT = /^Kit /;
-const DRAWING = /\.(?:svg|png|gif)$/i;
+/** The pieces from which infoboxes put a sports kit together, and the signature under a portrait. */
+const NO_PICTURE = /^Kit |signature/i;
+const MAP_ALT = /^\W*(?:map|carte|karte|mapa|mappa|kaart)\b/i;
+/** The key to a map's colours. */
+const LEGEND = /(?:^|\s)(?:legend(?:e-bloc\S*|-\S+)?(?:\s|$)|farblegende|leyenda)/i;
 
-/** The name of the first picture of an article's lead that is on Commons and shows the subject. */
-export function leadImage(html: string): string | undefined {
-  let found: string | undefined;
-  let depth = 0;
-  let asideDepth: number | undefined;
-  const parser = new Parser({
-    onopentag(name, attributes) {
-      depth++;
-      if (attributes.class?.split(/\s+/).some((one) => ASIDES.has(one))) asideDepth ??= depth;
-      if (name !== "img" || asideDepth !== undefined) return;
-      const file = pictureOf(attributes);
-      if (file === undefined) return;
-      found ??= file;
-      parser.pause();
-    },
-    onclosetag() {
-      if (depth-- === asideDepth) asideDepth = undefined;
-    },
-  });
-  parser.end(html);
-  return found;
+interface Shown {
+  file: string;
+  isAside: boolean;
+  isMap: boolean;
 }
 
-/** The Commons file that an `img` shows, unless it is an icon or a diagram. */
+/** The names of a lead's pictures that are on Commons and may show its subject, in their order. */
+export function leadImages(html: string): string[] {
+  const shown: Shown[] = [];
+  let depth = 0;
+  let asideDepth: number | undefined;
+  /** The drawing whose caption is being read. */
+  let captioned: Shown | undefined;
+  new Parser({
+    onopentag(name, attributes) {
+      depth++;
+      const { class: classes = "", alt = "" } = attributes;
+      if (classes.split(/\s+/).some((one) => ASIDES.has(one))) asideDepth ??= depth;
+      if (captioned && LEGEND.test(classes)) captioned.isMap = true;
+      const file = name === "img" ? pictureOf(attributes) : undefined;
+      if (file === undefined) return;
+      shown.push({
+        file,
+        isAside: asideDepth !== undefined,
+        isMap: isMap(file) || (isDrawing(file) && MAP_ALT.test(alt)),
+      });
+      captioned = isDrawing(file) ? shown.at(-1) : undefined;
+    },
+    onclosetag(name) {
+      if (depth-- === asideDepth) asideDepth = undefined;
+      if (name === "figure" || name === "td") captioned = undefined;
+    },
+  }).end(html);
+  return shown.filter(showsSubject).map(({ file }) => file);
+}
+
+/** A map may have any name. But an SVG is never a photo, and an infobox keeps its maps together. */
+function showsSubject({ file, isAside, isMap }: Shown, at: number, all: Shown[]): boolean {
+  if (isAside || isMap) return false;
+  if (!isDrawing(file) || isEmblem(file)) return true;
+  return !/\.svg$/i.test(file) && !NO_PICTURE.test(file) && !(all[at - 1]?.isMap && all[at + 1]?.isMap);
+}
+
+/** The Commons file that an `img` shows, unless it is an icon. */
 function pictureOf({ src = "", width }: Record<string, string | undefined>): string | undefined {
   const path = COMMONS_FOLDER.test(src) ? FILE_PATH.exec(src) : null;
   if (!path) return undefined;
   const file = percentDecode(path[1]).replaceAll("_", " ");
   const isLarge = Number(width) > 0 ? Number(width) >= LEAST_WIDTH : seemsLarge(file, path[2]);
-  return isLarge && !isDiagram(file) ? file : undefined;
+  return isLarge ? file : undefined;
 }
 
 /** For HTML that has lost the `width` attribute, as `lead_html` has. */
 function seemsLarge(file: string, widthInAddress: string | undefined): boolean {
   // A drawing that is shown unscaled is nearly always a small part of a diagram.
-  if (widthInAddress === undefined) return !DRAWING.test(file);
+  if (widthInAddress === undefined) return !isDrawing(file);
   const width = Number(widthInAddress);
   return width >= LEAST_WIDTH && width !== DOUBTFUL_WIDTH;
-}
-
-function isDiagram(file: string): boolean {
-  if (LOCATOR_MAP.test(file)) return true;
-  return DRAWING.test(file) && [DRAWN_MAP, DRAWN_LOCATION, DRAWN_KIT].some((words) => words.test(file));
 }

@@ -6,6 +6,7 @@ import { getCheck } from "../catalog/checks.js";
 import { getFact, presentFact } from "../catalog/facts.js";
 import { photoCandidates } from "../catalog/photo-candidates.js";
 import type { CommonsFact } from "../model/fact-types.js";
+import { isMap, photosFirst } from "../model/picture-names.js";
 import { byCodePoint } from "../model/titles.js";
 import { sha256 } from "../system/digest.js";
 import { InputError } from "../system/errors.js";
@@ -70,9 +71,9 @@ export function choosePhoto(
 ): PhotoChoice {
   const unusable: PhotoChoice["unusable"] = [];
   for (const catalog of catalogs) {
-    for (const key of filesOf(catalog, id)) {
+    for (const key of photosFirst(filesOf(catalog, id))) {
       const description = latestDescription(catalogs, key);
-      if (!description || isOutdated(catalog, key)) continue;
+      if (!description || isMap(key, description.categories) || isOutdated(catalog, key)) continue;
       const credit = photoCredit(description);
       if ("unusable" in credit) {
         unusable.push({ file: key, reason: credit.unusable });

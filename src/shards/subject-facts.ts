@@ -1,7 +1,7 @@
 import { categoryKey, fileKey } from "../model/commons-names.js";
 import type { Fact } from "../model/facts.js";
 
-import { leadImage } from "../model/lead-image.js";
+import { leadImages } from "../model/lead-image.js";
 import type { Statement } from "../model/statements.js";
 import { articleKey, byCodePoint } from "../model/titles.js";
 import { languageOfSite } from "../model/wikipedias.js";
@@ -79,8 +79,6 @@ export function keysNamedBy({
     const language = languageOfSite(site);
     return language && sitelink ? [articleKey(language, sitelink.title)] : [];
   });
-  const files = [...FILE_PROPERTIES.flatMap(values), lead && leadImage(lead)].filter(
-    (name) => name !== undefined,
-  );
+  const files = [...FILE_PROPERTIES.flatMap(values), ...leadImages(lead ?? "")];
   return [...articles, ...files.map(fileKey), ...values("P373").map(categoryKey)];
 }

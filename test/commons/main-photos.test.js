@@ -2,17 +2,22 @@ import assert from "node:assert/strict";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { leadImage } from "../../dist/model/lead-image.js";
+import Database from "better-sqlite3";
+import { openPlaces } from "../../dist/index.js";
+import { leadImages } from "../../dist/model/lead-image.js";
+import { photosFirst } from "../../dist/model/picture-names.js";
 import { buildRegion } from "../../fixtures/build.js";
 import { article, snapshot } from "../../fixtures/formats.js";
 import { articles } from "../../fixtures/region/articles.js";
 import { photos } from "../../fixtures/region/photos.js";
 import { readIndex, readShard } from "../../fixtures/shard-reader.js";
 import { wikiResult } from "../support/wiki.js";
-import { setUp } from "./support.js";
+import { photo, setUp } from "./support.js";
 
 const thumb = (name, width = 250, wiki = "commons") =>
   `<img src="//upload.wikimedia.org/wikipedia/${wiki}/thumb/a/ab/${name}/${width}px-${name}">`;
+
+const leadImage = (html) => [...photosFirst(leadImages(html))][0];
 
 test("the lead image is the first picture on Commons that is about the subject", () => {
   const skipped = [
@@ -108,4 +113,26 @@ test("--main-photos takes the best P18, else the lead image, of the selected sub
     "Lake Orlen.png",
     "Tour du Guet.png",
   ]);
+});
+
+test("a file in OSM's tags comes after P18 and before the lead's, unless Commons files it as a map", async (t) => {
+  const files = [photo("Tarn Mill.png"), photo("Tarn.png", { categories: ["Maps of Valdoria"] })];
+  const { job } = await setUp(t, [...photos, ...files.map((file, at) => ({ ...file, pageid: 900 + at }))]);
+  buildRegion(job.work);
+  rmSync(join(job.work, "requests.json"));
+  for (const name of ["subjects", "import", "articles"]) await wikiResult([name, "--work", job.work]);
+  const tags = {
+    wikimedia_commons: "File:Tarn.png",
+    image: "https://commons.wikimedia.org/wiki/File:Tarn_Mill.png",
+  };
+  const catalog = new Database(join(job.work, "catalog.sqlite"));
+  catalog.prepare("UPDATE object_details SET tags = json_patch(tags, ?)").run(JSON.stringify(tags));
+  catalog.close();
+  await job.run(["--main-photos"]);
+  const out = join(job.work, "places.gpkg");
+  await wikiResult(["export", "--work", job.work, "--out", out]);
+  const places = openPlaces(out);
+  const shown = ["Q101", "Q102"].map((id) => places.get(id).photo.source_url.split(":").at(-1));
+  places.close();
+  assert.deepEqual(shown, ["Falkenwacht_Castle_at_dawn.png", "Tarn_Mill.png"]);
 });

@@ -4,7 +4,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
-import { leadImage } from "../../dist/model/lead-image.js";
+import { leadImages } from "../../dist/model/lead-image.js";
+import { photosFirst } from "../../dist/model/picture-names.js";
 import { isWithin } from "../../dist/net/hosts.js";
 import { endpointOf } from "../../dist/steps/commons/endpoint.js";
 import { sourceOf } from "../../dist/steps/commons/pictures.js";
@@ -12,6 +13,8 @@ import { needsSamples, SAMPLES } from "../support/wiki.js";
 import { photo, setUp } from "./support.js";
 
 const sample = (name) => JSON.parse(readFileSync(join(SAMPLES, "commons", `${name}.json`), "utf8"));
+
+const leadImage = (html) => [...photosFirst(leadImages(html))][0];
 
 test("real imageinfo is kept whole", needsSamples, async (t) => {
   // These were asked without revisions and SHA-1, the second also in the older format.
@@ -84,9 +87,24 @@ test("the images of real leads", needsSamples, () => {
   );
 });
 
+test("the real leads that begin with a map or a logo", needsSamples, () => {
+  const pairs = gunzipSync(readFileSync(join(SAMPLES, "leads/pairs.ndjson.gz")))
+    .toString()
+    .trim()
+    .split("\n")
+    .map(JSON.parse);
+  const images = (title) => [...photosFirst(leadImages(pairs.find((pair) => pair.title === title).html))];
+  assert.deepEqual(["Bruxelles", "Espéranto", "Somme (fleuve)", "Groupe M6"].map(images), [
+    ["Brussels 4.35995E 50.84400N.jpg"],
+    [],
+    ["Somme.JPG"],
+    ["Siège M6.jpg", "Groupe M6 Logo.png"],
+  ]);
+});
+
 test("with its first pictures taken away, a real lead gives no locator map", needsSamples, () => {
   const { facts } = JSON.parse(gunzipSync(readFileSync(join(SAMPLES, "europe/expected/shards.json.gz"))));
-  for (const key of ["es:Grecia", "en:Spain", "en:Switzerland", "en:Ballylee Castle"]) {
+  for (const key of ["de:Malta", "es:Grecia", "en:Spain", "en:Switzerland", "en:Ballylee Castle"]) {
     const lead = facts[`article ${key}`].lead_html;
     assert.equal(leadImage(lead.replace(/<img[^>]*(?:Flag|Bandera|Coat|Thoor)[^>]*>/g, "")), undefined, key);
   }

@@ -11,6 +11,7 @@ import {
   unselectedWithMainRequests,
 } from "../../catalog/requests.js";
 import type { CommonsFact } from "../../model/fact-types.js";
+import { isMap } from "../../model/picture-names.js";
 import { RetryableFailure } from "../../net/failures.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
@@ -36,10 +37,13 @@ const CHOSEN_AFTER = note<string>("commons", "main_photos");
 /** That note while a call is at work, and after one was stopped. */
 const UNDER_WAY = "under way";
 
-/** The choice follows from those two steps alone, and takes minutes for a planet. */
+/** Raise it when the candidates change, and `--main-photos` chooses again. */
+const PHOTO_RULES = 2;
+
+/** The choice follows from the rules and those two steps alone, and takes minutes for a planet. */
 function basisOf(catalog: Catalog): string {
   const steps = ["import", "articles"].map((name) => getStep(catalog, name));
-  return steps.map((step) => `${step?.updated_at} ${step?.done}`).join();
+  return [PHOTO_RULES, ...steps.map((step) => `${step?.updated_at} ${step?.done}`)].join();
 }
 
 export function areMainPhotosCurrent(catalog: Catalog): boolean {
@@ -131,5 +135,9 @@ function choiceFor(
 }
 
 function isUsable(description: CommonsFact): boolean {
-  return isFree(description) && !(sourceOf(description.imageinfo) instanceof RetryableFailure);
+  return (
+    isFree(description) &&
+    !isMap(description.filename, description.categories) &&
+    !(sourceOf(description.imageinfo) instanceof RetryableFailure)
+  );
 }
