@@ -4,7 +4,7 @@
 import Database from "better-sqlite3";
 import { openGeoPackage, WRITING_PRAGMAS } from "../dist/places/formats/geopackage.js";
 import { AFTER_ROWS, TABLES } from "../dist/places/formats/geopackage-schema.js";
-import { filtersOf } from "../dist/places/formats/search-filters.js";
+import { searchRows } from "../dist/places/formats/search-filters.js";
 
 const [mode, from, to, count] = process.argv.slice(2);
 const source = new Database(from, { readonly: true });
@@ -33,18 +33,15 @@ function withWriter() {
 
 function withBareInserts() {
   const rowsOf = (table) => records.flatMap((record) => record[table].map(Object.values));
-  const words = records.flatMap(({ row, names }) =>
-    names
-      .filter(({ folded }, at) => names.findIndex((other) => other.folded === folded) === at)
-      .map(({ fid, folded }) => [BigInt(fid), folded, filtersOf(row.kind, [row.lon, row.lat])]),
-  );
+  const indexed = records.map(({ row, texts, names }) => searchRows({ ...row, texts, names }, names[0]?.fid));
   const tables = {
     places: places.map(Object.values),
     rtree_places_geom: places.map(({ fid, lon, lat }) => [fid, lon, lon, lat, lat]),
     objects: rowsOf("objects"),
     texts: rowsOf("texts"),
     names: rowsOf("names"),
-    "names_fts (rowid, folded, filters)": words,
+    "names_fts (rowid, folded, filters)": indexed.flatMap((rows) => rows.names_fts),
+    "trigrams_fts (rowid, terms)": indexed.flatMap((rows) => rows.trigrams_fts),
   };
   return () => {
     const database = new Database(to).unsafeMode();

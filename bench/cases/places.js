@@ -56,10 +56,35 @@ function queriesOn(places, random) {
   };
 }
 
+/** These find nothing as they are typed. */
+function fallbacksOn(places, random) {
+  const finds = (text, options) => assert.ok(places.search(text, options).length > 0, text);
+  const inside = ({ own }) =>
+    own
+      .split(" ")
+      .find((word) => word.length > 3)
+      ?.slice(1) ?? "astle";
+  function slipped({ name }) {
+    const at = name.search(/\w{4}/) + below(random, 4);
+    return `${name.slice(0, at)}x${name.slice(at + 1)}`;
+  }
+  return {
+    "search, without spaces": ({ name }) => finds(name.replaceAll(" ", "")),
+    "search, inside a word": (place) => finds(inside(place)),
+    "search, inside a word and a position": (place) =>
+      finds(inside(place), { lon: place.point[0], lat: place.point[1] }),
+    "search, one wrong letter": (place) => finds(/\w{4}/.test(place.name) ? slipped(place) : "Castxe"),
+    "search, a name and some town": ({ name }) =>
+      places.search(`${name} ${placeAt(below(random, 1000)).own}`),
+    "search, no such name": ({ name }) => assert.deepEqual(places.search(`${name} xqxq`), []),
+  };
+}
+
 function timeQueries(bench, file, count) {
   const places = openPlaces(file);
   const random = seededRandom(15);
-  for (const [label, ask] of Object.entries(queriesOn(places, random))) {
+  const fallbacks = fallbacksOn(places, random);
+  for (const [label, ask] of Object.entries({ ...queriesOn(places, random), ...fallbacks })) {
     const times = Array.from({ length: QUERIES }, () => {
       const place = placeAt(below(random, count));
       const start = performance.now();
@@ -68,7 +93,7 @@ function timeQueries(bench, file, count) {
     }).sort((a, b) => a - b);
     bench.figure(`${label}, 95th percentile`, times[Math.ceil(QUERIES * 0.95) - 1], {
       unit: "ms",
-      atMost: 10,
+      atMost: label in fallbacks ? 50 : 10,
     });
   }
   places.close();

@@ -8,6 +8,11 @@ const EARLIER_COLUMNS: Record<number, Record<string, string>> = {
   },
 };
 
+/** Empty stand-ins for the indexes that each earlier version lacks. Making them would take each reader seconds. */
+const LACKING_TABLES: Record<number, string> = {
+  1: "CREATE TEMP TABLE words (word TEXT); CREATE VIRTUAL TABLE temp.trigrams_fts USING fts5(terms);",
+};
+
 /** SQL for temporary views that stand in for a file's tables, with null in each column that came later. */
 export function placesFileViews(version: number, columns: Record<string, string[]>): string {
   const views = Object.entries(EARLIER_COLUMNS[version] ?? {}).map(([table, earlier]) => {
@@ -15,5 +20,5 @@ export function placesFileViews(version: number, columns: Record<string, string[
     const all = ["*", ...added.map((name) => `NULL AS ${name}`)];
     return `CREATE TEMP VIEW ${table} AS SELECT ${all.join(", ")} FROM main.${table};`;
   });
-  return views.join("\n");
+  return views.join("\n") + (LACKING_TABLES[version] ?? "");
 }

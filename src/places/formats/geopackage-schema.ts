@@ -80,6 +80,8 @@ export const TABLES = `
   CREATE VIRTUAL TABLE names_fts USING fts5(
     folded, filters, content='', columnsize=0, tokenize='ascii', prefix='1 2 3'
   );
+  CREATE VIRTUAL TABLE trigrams_fts USING fts5(terms, content='', columnsize=0, tokenize='ascii', detail=none);
+  CREATE TABLE words (word TEXT PRIMARY KEY) WITHOUT ROWID;
 `;
 
 const PUT_IN_RTREE = `INSERT OR REPLACE INTO rtree_places_geom VALUES (
@@ -114,5 +116,9 @@ export const AFTER_ROWS = [
   "CREATE INDEX texts_by_place ON texts (place, language, name)",
   "CREATE INDEX names_by_folded ON names (folded)",
   "INSERT INTO names_fts (names_fts) VALUES ('optimize')",
+  "INSERT INTO trigrams_fts (trigrams_fts) VALUES ('optimize')",
+  // Numbers sort before the letters, and the filters after them.
+  `CREATE VIRTUAL TABLE temp.terms USING fts5vocab(main, names_fts, row);
+   INSERT INTO words SELECT term FROM terms WHERE term >= 'a' AND term < char(0xe000)`,
   ...RTREE_TRIGGERS,
 ];

@@ -13,7 +13,7 @@ import {
   TABLES,
   WGS_84,
 } from "./geopackage-schema.js";
-import { filtersOf } from "./search-filters.js";
+import { searchRows } from "./search-filters.js";
 
 export const WRITING_PRAGMAS = [
   // A row of `texts` takes about 2 kB, so smaller pages would stay half empty.
@@ -62,6 +62,7 @@ function prepareStatements(database: Database) {
     text: insert(`texts (place, ${TEXT_COLUMNS})`, 1 + TEXT_COLUMNS.length),
     name: insert("names", 6),
     words: insert("names_fts (rowid, folded, filters)", 3),
+    trigrams: insert("trigrams_fts (rowid, terms)", 2),
     about: insert("about (key, value)", 2),
     contents: insert("gpkg_contents", 10),
     photo: database.prepare(
@@ -130,16 +131,12 @@ class GeoPackageWriter implements PlacesWriter {
     this.extent.add(place);
   }
 
-  /** The full-text index has each folded form of a place once, however many languages share it. */
-  private addNames({ id, kind, lon, lat, names }: Place): void {
-    const filters = filtersOf(kind, [lon, lat]);
-    const indexed = new Set<string>();
-    for (const { language, name, folded, is_title } of names) {
-      const fid = ++this.names;
-      this.statements.name.run(fid, id, language, name, folded, Number(is_title));
-      if (!indexed.has(folded)) this.statements.words.run(BigInt(fid), folded, filters);
-      indexed.add(folded);
-    }
+  private addNames(place: Place): void {
+    const { names_fts, trigrams_fts } = searchRows(place, this.names + 1);
+    for (const { language, name, folded, is_title } of place.names)
+      this.statements.name.run(++this.names, place.id, language, name, folded, Number(is_title));
+    for (const row of names_fts) this.statements.words.run(row);
+    for (const row of trigrams_fts) this.statements.trigrams.run(row);
   }
 
   /** Places that share a photo share its row. */
