@@ -20,13 +20,21 @@ export type { Box } from "./model/grid.js";
 export { type FoundPlace, type FullPlace, openPlaces, type Places } from "./places/queries/open.js";
 export type { ShardEntry, ShardIndex } from "./shards/format.js";
 export { type Asset, openShards, type Shards } from "./shards/open.js";
-export type { ArticlesOptions, ArticlesResult } from "./steps/articles/index.js";
-export type { CommonsOptions, CommonsResult } from "./steps/commons/index.js";
+export type { ArticlesResult } from "./steps/articles/index.js";
+export type { CommonsResult } from "./steps/commons/index.js";
 export type { ExportResult } from "./steps/export/index.js";
-export type { ImportOptions, ImportResult } from "./steps/import/index.js";
-export type { RunOptions, RunResult } from "./steps/run.js";
-export type { ShardsOptions, ShardsResult } from "./steps/shards/index.js";
-export type { SubjectsOptions, SubjectsResult } from "./steps/subjects/index.js";
+export type { ImportResult } from "./steps/import/index.js";
+export type {
+  ArticlesOptions,
+  CommonsOptions,
+  ImportOptions,
+  RunOptions,
+  ShardsOptions,
+  SubjectsOptions,
+} from "./steps/options.js";
+export type { RunResult } from "./steps/run.js";
+export type { ShardsResult } from "./steps/shards/index.js";
+export type { SubjectsResult } from "./steps/subjects/index.js";
 export { type ErrorCode, WikiError } from "./system/errors.js";
 export type { ProgressEvent, StageProgress, StepMessage } from "./system/progress.js";
 export type { StepOptions } from "./work/options.js";

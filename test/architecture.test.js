@@ -32,7 +32,7 @@ test("imports point down that list", () => {
 
 test("a step imports no other step, nor their list", () => {
   const inStep = imports.filter(
-    ({ from, to }) => from[0] === "steps" && from.length > 2 && to[0] === "steps",
+    ({ from, to }) => from[0] === "steps" && from.length > 2 && to[0] === "steps" && to[1] !== "options.ts",
   );
   assert.deepEqual(inStep.filter(({ from, to }) => from[1] !== to[1]).map(shown), []);
 });

@@ -1,15 +1,16 @@
 // Whether a subjects file is the one that import has read.
+
 import { existsSync, statSync } from "node:fs";
-import { basename } from "node:path";
+import { resolve } from "node:path";
 import { subjectsPath } from "../inputs/inputs-file.js";
 import { identify } from "../inputs/pins.js";
 import { readSubjects } from "../inputs/subjects-file.js";
+import type { Box } from "../model/grid.js";
 import type { Subject } from "../model/subject.js";
 import { linkKey } from "../model/tags.js";
 import type { Catalog } from "../work/catalog.js";
-import type { Job, Outlook } from "../work/job.js";
-import { stageNote } from "../work/notes.js";
-import { FILE, rememberedOptions } from "../work/options.js";
+import type { Job, JobView } from "../work/job.js";
+import { note, stageNote } from "../work/notes.js";
 import { getPin, identifying } from "../work/pin-store.js";
 import { hasObjectDetails } from "./details.js";
 
@@ -20,10 +21,15 @@ export const HAS_OBJECTS = stageNote("import", "subjects");
 /** Set while the objects get the details that a file of the first release lacked. */
 export const IS_ENRICHING = stageNote("import", "enriching subjects");
 
+/** The subjects file of import's last call, from the work directory, so that it holds in a copy of the job. */
+export const IMPORTED_PATH = note<string>("import", "subjects file");
+/** The box that has cut the subjects file that the job wrote. Like that file, it outlives a restart. */
+export const SUBJECTS_BBOX = note<Box | null>("job", "subjects bbox");
+
 /** `enriched` has the same objects, with the keys that the first release did not write. */
 export type SubjectsLikeness = "same" | "enriched" | "changed";
 
-export async function compareSubjects(job: Job & Partial<Outlook>, path: string): Promise<SubjectsLikeness> {
+export async function compareSubjects(job: Job, path: string): Promise<SubjectsLikeness> {
   const { catalog } = job;
   const pin = getPin(catalog, "import", "subjects");
   if (!pin || !HAS_OBJECTS.get(catalog) || !existsSync(path)) return "same";
@@ -35,25 +41,15 @@ export async function compareSubjects(job: Job & Partial<Outlook>, path: string)
 }
 
 /** For the steps that ship what import has read. */
-export async function warnOfChangedSubjects(job: Job & Partial<Outlook>): Promise<void> {
-  const path = importedPath(job.catalog);
-  const isAboutToBeImported = job.ahead?.has("import") ?? false;
-  if (isAboutToBeImported || (await compareSubjects({ ...job, isGlance: true }, path)) !== "changed") return;
+export async function warnOfChangedSubjects(job: JobView): Promise<void> {
+  const path = resolve(job.work, IMPORTED_PATH.get(job.catalog) ?? subjectsPath("."));
+  if (job.waitsFor.has("import") || (await compareSubjects({ ...job, isGlance: true }, path)) !== "changed")
+    return;
   job.report.warn(
     "The subjects have changed since they were imported, so this has the earlier ones, " +
       `not those of ${path}. ` +
       `To import them: wiki import --restart --work ${job.work}`,
   );
-}
-
-function importedPath(catalog: Catalog): string {
-  const step = { name: "import", options: { subjects: FILE } };
-  const remembered = rememberedOptions<{ subjects: string }>(catalog, step);
-  if (remembered) return subjectsPath(catalog.work, remembered.subjects);
-  // The first release kept only the full path, which a copy of the job does not share.
-  const usual = subjectsPath(catalog.work);
-  const pinned = getPin(catalog, "import", "subjects")?.path ?? usual;
-  return basename(pinned) === basename(usual) ? usual : pinned;
 }
 
 /**

@@ -39,7 +39,7 @@ export function putObject(catalog: Catalog, id: number, subject: Subject): void 
 }
 
 /**
- * The statements that end the loading of objects. Each may take seconds, so the caller breathes between them.
+ * The statements that end the loading of objects. Each may take seconds, so the caller yields between them.
  */
 export const AFTER_OBJECTS: readonly string[] = [
   ...Object.entries(INDEXES).map(([name, columns]) => `CREATE INDEX ${name} ON ${columns}`),

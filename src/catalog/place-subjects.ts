@@ -107,9 +107,6 @@ export function linkedObjects(
   );
 }
 
-/** The steps whose work shows in places. */
-export const FEEDING_STEPS = ["subjects", "import", "articles", "commons"];
-
 /** Two readers that get the same text from this see the same places. */
 export function stateOf(catalog: Catalog): string {
   // A job that was made anew, or with another selection, may arrive at the same counts.

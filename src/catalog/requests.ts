@@ -39,6 +39,16 @@ export function setMainRequests(catalog: Catalog, identity: string, requests: Re
   return added.length > 0;
 }
 
+export function hasMainRequests(catalog: Catalog): boolean {
+  return catalog.value("SELECT 1 FROM main_requests") !== undefined;
+}
+
+export function dropMainRequests(catalog: Catalog): void {
+  catalog.exec(
+    `DELETE FROM requests WHERE (identity, kind, key) IN main_requests; DELETE FROM main_requests`,
+  );
+}
+
 /** The identities with a main photo that no tag leads to any more, or that the selection leaves out. */
 export function unselectedWithMainRequests(catalog: Catalog): string[] {
   return catalog.values(

@@ -59,15 +59,6 @@ export function isResumable(command: Command): boolean {
   return command.options.some((option) => option.long === "--reserve");
 }
 
-/** One of the five steps, or `run`. All take the same flags, so a program can pass one list to each. */
-export function stepCommand(parent: Command, usage: string, help: CommandHelp): Command {
-  return scanningCommand(parent, usage, help).option(
-    "--inputs <file>",
-    "the list of dumps (default: WORK/inputs.json)",
-    notEmpty,
-  );
-}
-
 /** Makes words such as `-ness` arguments of a command. Commander would take that one for `-n ess`. */
 export function takeDashedWords(command: Command): Command {
   const parseOptions = command.parseOptions.bind(command);
@@ -137,41 +128,9 @@ function size(text: string): number {
 
 export const days = decimal(0, Number.MAX_SAFE_INTEGER, "a number of days, 0 or more");
 
-export function addCacheFlag(command: Command): Command {
-  return command
-    .option(
-      "--cache <dir>",
-      "share what other jobs can use too, and one pace, through this folder (default: WIKI_CACHE)",
-      notEmpty,
-    )
-    .option("--max-age <days>", "check the APIs' answers that are older; 0 checks all (default: 30)", days);
-}
-
-/** For a flag that may be given more than once. */
-export function repeated(text: string, earlier: string[] = []): string[] {
-  return [...earlier, notEmpty(text)];
-}
-
-export function addLanguagesFlag(command: Command): Command {
-  const description = "further Wikipedias to support, such as it,ja, in the order in which to show them";
-  return command.option("--languages <codes>", description, commaList);
-}
-
-/** For a command that may use the network. */
-export function addAccessFlags(command: Command): Command {
-  return command
-    .option(
-      "--contact <text>",
-      "your e-mail address or web page, which Wikimedia requires (default: WIKI_CONTACT, or inputs.json)",
-    )
-    .option(
-      "--via <url>",
-      "send each request for https://HOST/PATH to URL/HOST/PATH (default: WIKI_VIA)",
-      notEmpty,
-    );
-}
-
-export function addDumpsFlag(command: Command): Command {
-  const description = "the folder for downloads, which jobs may share (default: WORK/dumps)";
-  return command.option("--dumps <dir>", description, notEmpty);
+export function percentage(text: string): number {
+  const digits = /^\s*(\d*[.,]?\d+)\s*%?\s*$/.exec(text)?.[1];
+  const number = Number(digits?.replace(",", "."));
+  if (number <= 100) return number;
+  throw new InvalidArgumentError("Give a percentage from 0 to 100, such as 5 or 0.5%.");
 }

@@ -26,3 +26,7 @@ export const HELP: HelpConfiguration = { groupItems, optionDescription };
 export function exampleText(example: string): string {
   return `\nExample:\n${example.replace(/^/gm, "  ")}`;
 }
+
+export const REGION_EXAMPLE =
+  "wiki run --work andorra --region andorra --languages ca,en --contact YOUR_EMAIL \\\n" +
+  "  --main-photos --export andorra.gpkg";

@@ -2,34 +2,63 @@ import { setFlagsFromString } from "node:v8";
 import { type Command, CommanderError } from "commander";
 import { codeOf } from "../system/errors.js";
 import { VERSION } from "../system/version.js";
+import type { StepName } from "../work/steps.js";
 import { type Host, Program } from "./call.js";
-import { addArticles } from "./commands/articles.js";
-import { addCache } from "./commands/cache.js";
-import { addCandidates } from "./commands/candidates.js";
-import { addCommons } from "./commands/commons.js";
-import { addCompletion } from "./commands/completion.js";
-import { addDiff } from "./commands/diff.js";
-import { addDoctor } from "./commands/doctor.js";
-import { addExport } from "./commands/export.js";
-import { addFacts } from "./commands/facts.js";
-import { addFailures } from "./commands/failures.js";
-import { addFetch } from "./commands/fetch.js";
-import { addImport } from "./commands/import.js";
-import { addLint } from "./commands/lint.js";
-import { addPlaces } from "./commands/places.js";
-import { addPrepare } from "./commands/prepare.js";
-import { addRun, REGION_EXAMPLE } from "./commands/run.js";
-import { addShards } from "./commands/shards.js";
-import { addStatus } from "./commands/status.js";
-import { addSubjects } from "./commands/subjects.js";
-import { addVerify } from "./commands/verify.js";
-import { addView } from "./commands/view.js";
-import { addWhy } from "./commands/why.js";
 import { isResumable } from "./flags.js";
-import { exampleText, HELP } from "./help.js";
+import { exampleText, HELP, REGION_EXAMPLE } from "./help.js";
 
-// The files in commands/ hold flags and wording only, and import their work when it is called, so that every
-// command starts fast.
+type Adder = (program: Command) => Promise<void>;
+
+function step(name: Exclude<StepName, "fetch">): Adder {
+  return async (program) => (await import("./commands/steps.js")).addStep(program, name);
+}
+
+// The files in commands/ hold flags and wording only, and import their work when it is called.
+const COMMANDS: Record<string, Record<string, Adder>> = {
+  "A region in one command:": {
+    run: async (program) => (await import("./commands/run.js")).addRun(program),
+  },
+  "Its steps, in order:": {
+    fetch: async (program) => (await import("./commands/fetch.js")).addFetch(program),
+    subjects: step("subjects"),
+    import: step("import"),
+    articles: step("articles"),
+    commons: step("commons"),
+    shards: step("shards"),
+    export: step("export"),
+  },
+  "Use the places:": {
+    places: async (program) => (await import("./commands/places.js")).addPlaces(program),
+    view: async (program) => (await import("./commands/view.js")).addView(program),
+  },
+  "Look at a job:": {
+    status: async (program) => (await import("./commands/status.js")).addStatus(program),
+    failures: async (program) => (await import("./commands/failures.js")).addFailures(program),
+    lint: async (program) => (await import("./commands/lint.js")).addLint(program),
+    why: async (program) => (await import("./commands/why.js")).addWhy(program),
+    verify: async (program) => (await import("./commands/verify.js")).addVerify(program),
+  },
+  "For a producer:": {
+    prepare: async (program) => (await import("./commands/prepare.js")).addPrepare(program),
+    candidates: async (program) => (await import("./commands/candidates.js")).addCandidates(program),
+    facts: async (program) => (await import("./commands/facts.js")).addFacts(program),
+    cache: async (program) => (await import("./commands/cache.js")).addCache(program),
+    diff: async (program) => (await import("./commands/diff.js")).addDiff(program),
+  },
+  "Set up:": {
+    doctor: async (program) => (await import("./commands/doctor.js")).addDoctor(program),
+    completion: async (program) => (await import("./commands/completion.js")).addCompletion(program),
+  },
+  "A wiki's text and links:": {
+    store: async (program) => (await import("./commands/store.js")).addStore(program),
+    index: async (program) => (await import("./commands/search.js")).addSearch(program),
+    tables: async (program) => (await import("./commands/tables.js")).addTables(program),
+    aliases: async (program) => (await import("./commands/aliases.js")).addAliases(program),
+    graph: async (program) => (await import("./commands/graph.js")).addGraph(program),
+  },
+};
+
+/** Declares only the command that is called, so that it starts fast. Help and completion need them all. */
 export async function buildProgram(firstArgument?: string, host: Host = process): Promise<Command> {
   const program = new Program(host)
     .description(
@@ -45,45 +74,14 @@ export async function buildProgram(firstArgument?: string, host: Host = process)
     .enablePositionalOptions()
     .exitOverride();
 
-  program.commandsGroup("A region in one command:");
-  addRun(program);
-
-  program.commandsGroup("Its steps, in order:");
-  addFetch(program);
-  addSubjects(program);
-  addImport(program);
-  addArticles(program);
-  addCommons(program);
-  addShards(program);
-  addExport(program);
-  // A step does not wait for the other commands to be declared.
-  if (program.commands.some((step) => step.name() === firstArgument)) return program;
-
-  program.commandsGroup("Use the places:");
-  addPlaces(program);
-  addView(program);
-
-  program.commandsGroup("Look at a job:");
-  addStatus(program);
-  addFailures(program);
-  addLint(program);
-  addWhy(program);
-  addVerify(program);
-
-  program.commandsGroup("For a producer:");
-  addPrepare(program);
-  addCandidates(program);
-  addFacts(program);
-  addCache(program);
-  addDiff(program);
-
-  program.commandsGroup("Set up:");
-  addDoctor(program);
-  addCompletion(program);
-
-  const { addCorpusCommands } = await import("./corpus-commands.js");
-  addCorpusCommands(program);
-
+  if (firstArgument === "--version") return program;
+  const isOne =
+    firstArgument !== "completion" &&
+    Object.values(COMMANDS).some((group) => Object.hasOwn(group, firstArgument ?? ""));
+  for (const [heading, group] of Object.entries(COMMANDS)) {
+    program.commandsGroup(heading);
+    for (const [name, add] of Object.entries(group)) if (!isOne || name === firstArgument) await add(program);
+  }
   return program;
 }
 

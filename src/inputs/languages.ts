@@ -3,17 +3,16 @@ import { wikipediaLanguage } from "../model/wikipedias.js";
 import { InputError } from "../system/errors.js";
 import type { Inputs } from "./inputs-file.js";
 
-export interface LanguagesOptions {
-  /** Wikipedias to support besides en, de, fr and es, by code. Their order says what to show first. */
+interface LanguagesOptions {
   languages?: string[];
 }
 
 /** The codes under which we keep the Wikipedias that a user has listed in an option. */
-export function checkedLanguages(typed: string[] = []): string[] {
+export function checkedLanguages(typed: string[] = [], place = "--languages"): string[] {
   const languages = typed.map((code) => {
     const language = wikipediaLanguage(code);
     if (language) return language;
-    throw new InputError(`--languages: ${unknownLanguage(code)}`);
+    throw new InputError(`${place}: ${unknownLanguage(code)}`);
   });
   return [...new Set(languages)];
 }

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { ExportOptions } from "../steps/export/index.js";
-import { STEP_NAMES } from "../steps/list.js";
+import type { ExportOptions } from "../steps/options.js";
 import { shellWord } from "../system/shell.js";
 import type { Holder } from "../work/lock.js";
+import { spelled } from "../work/options.js";
+import { STEP_NAMES } from "../work/steps.js";
 import { commandOn } from "./work.js";
 
 export interface Next {
@@ -48,8 +49,11 @@ export function nextOf(
     const isRunsChange =
       step.plan === "changed" && ofJob.some(({ step, state }) => step === "subjects" && state === "stale");
     if (!advice) continue;
-    const command = commandOn(work, isRunsChange ? "run --dry-run" : advice.command);
-    const flags = advice.command === "export" ? exportFlags(lastExport) : [];
+    const isExport = advice.command === "export";
+    // An export without a call of its own is one of the job's settings.
+    const own = isExport && !lastExport.out ? "run" : advice.command;
+    const command = commandOn(work, isRunsChange ? "run --dry-run" : own);
+    const flags = own === "export" ? exportFlags(lastExport) : [];
     return { command: [command, ...flags].join(" "), reason: advice.reason };
   }
   const stopped = others.find(({ state }) => state === "stopped");
@@ -69,7 +73,7 @@ export function nextOf(
 
 /** All of them, since `--out` alone would put other places into the same file. */
 function exportFlags({ also = [], photos, text, ...valued }: Partial<ExportOptions>): string[] {
-  const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
+  const flagOf = (name: string): string => `--${spelled(name, "-")}`;
   const given = Object.entries(valued).filter(([, value]) => String(value) !== "");
   return [
     ...also.map((work) => `--work ${shellWord(work)}`),

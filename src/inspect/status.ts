@@ -1,17 +1,18 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { NotAsStated } from "../inputs/pins.js";
-import type { ExportOptions } from "../steps/export/index.js";
-import { loadSteps, STEP_NAMES, STEPS } from "../steps/list.js";
+import { STEPS } from "../steps/list.js";
+import { type ExportOptions, optionsFor } from "../steps/options.js";
+import { callsInRun } from "../steps/run.js";
+import { isStream, lastOptions, type Settings, settingsAfter } from "../steps/settings.js";
 import { explained, WikiError } from "../system/errors.js";
 import { Catalog } from "../work/catalog.js";
 import { countFailures } from "../work/failures.js";
-import { BUSY_FILE, NOTHING_AHEAD, type Outlook } from "../work/job.js";
+import { BUSY_FILE } from "../work/job.js";
 import { type Holder, holderOf } from "../work/lock.js";
-import { rememberedOptions, type StepOptions } from "../work/options.js";
-import { askedInRun, outlookAfter, planStep } from "../work/planner.js";
-import type { AnyStep, Plan } from "../work/step.js";
-import { getStep, listSteps, type StepRecord } from "../work/steps.js";
+import { type PlannedStep, planStep, type StepCall } from "../work/planner.js";
+import { NO_COST, type Plan } from "../work/step.js";
+import { getStep, listSteps, STEP_NAMES, type StepName, type StepRecord } from "../work/steps.js";
 import { type Next, nextOf } from "./next-command.js";
 import { requireFolder } from "./work.js";
 
@@ -22,10 +23,10 @@ export interface StepStatus extends Partial<Omit<StepRecord, "name" | "done">> {
   state: StepState;
   failures: number;
   /**
-   * What `run` would do, given the flags of the step's last call. Absent where a bad input keeps it from
+   * What `run` would do, given the job's settings and the flags of the step's last call. Absent where a bad input keeps it from
    * saying.
    */
-  plan?: Plan<unknown>["state"];
+  plan?: Plan["state"];
   /** Why it is stale or skipped, or cannot be planned. */
   reason?: string;
 }
@@ -68,65 +69,86 @@ async function readSteps(
     const commands = listSteps(catalog).filter(({ name }) => !(STEP_NAMES as string[]).includes(name));
     return {
       steps: [...statuses, ...commands.map(({ name }) => statusOf(catalog, name))],
-      lastExport: rememberedOptions(catalog, await STEPS.export()),
+      lastExport: lastOptions(catalog, "export"),
     };
   } finally {
     catalog.close();
   }
 }
 
-/** Each step is planned with the options of its last call. One that has had none takes an earlier step's. */
 async function plannedStatuses(catalog: Catalog): Promise<StepStatus[]> {
   const statuses: StepStatus[] = [];
-  let outlook: Outlook = { ...NOTHING_AHEAD, isRun: true, isGlance: true };
-  let shared: { inputs?: string } = {};
-  for (const step of await loadSteps()) {
-    const remembered = rememberedOptions<typeof shared>(catalog, step);
-    if (remembered?.inputs) shared = { inputs: remembered.inputs };
-    const options = { work: catalog.work, ...(remembered ?? shared) };
-    const plan = await glanceAt(step, catalog, options, remembered !== undefined, outlook);
-    if (typeof plan !== "string") outlook = outlookAfter(outlook, step, plan);
-    const status = statusOf(catalog, step.name, plan);
-    if (status.started_at || ALWAYS_SHOWN.includes(step.name)) statuses.push(status);
+  const earlier: PlannedStep[] = [];
+  const settings = settingsAfter(catalog, {});
+  for (const name of STEP_NAMES) {
+    // A step that has had no call takes the inputs.json of an earlier one.
+    const { inputs } = lastOptions(catalog, name);
+    if (inputs) settings.inputs = inputs;
+    const planned = await glanceAt(name, catalog, settings, earlier);
+    if (typeof planned === "object") earlier.push(planned);
+    const status = statusOf(catalog, name, planned);
+    if (status.started_at || ALWAYS_SHOWN.includes(name)) statuses.push(status);
   }
   return withSkipsSettled(statuses);
 }
 
-/** A plan, or the message of the error that stands in its way. */
+/** What `run` would ask of a step, given the job's settings and what the step's last call added to them. */
+async function callsOf(name: StepName, catalog: Catalog, settings: Settings): Promise<StepCall[]> {
+  const { work } = catalog;
+  const { out, ...last } = lastOptions(catalog, name) as Settings;
+  if (name === "export" && out) {
+    return [
+      {
+        step: await STEPS.export(),
+        options: { ...optionsFor(name, settings), ...last, out, work } as ExportOptions,
+      },
+    ];
+  }
+  const written = out && { [name === "subjects" ? "subjects" : "out"]: out };
+  return callsInRun(name, catalog, { ...settings, ...last, ...written, work }, { region: settings.region });
+}
+
+/** A plan, or the message of the error that stands in its way. Of several exports it is the first with work. */
 async function glanceAt(
-  step: AnyStep,
+  name: StepName,
   catalog: Catalog,
-  options: StepOptions,
-  areItsOwn: boolean,
-  outlook: Outlook,
-): Promise<Plan<unknown> | string> {
-  const stream = Object.values(options).find(
-    (value) => /^\/(dev|proc)\//.test(value) && !value.startsWith("/dev/shm/"),
-  );
+  settings: Settings,
+  earlier: PlannedStep[],
+): Promise<PlannedStep | string | undefined> {
+  const stream = Object.values(lastOptions(catalog, name)).find(isStream);
   if (stream) return `Its last call read ${stream}, which cannot be read again.`;
   try {
-    const asked = areItsOwn ? options : askedInRun(step, catalog, options);
-    return "state" in asked ? asked : await planStep(step, catalog, asked, outlook);
+    const all: PlannedStep[] = [];
+    for (const call of await callsOf(name, catalog, settings))
+      all.push(await planStep(call, catalog, earlier, true));
+    return all.find(({ plan, isTentative }) => plan.state !== "finished" && !isTentative) ?? all[0];
   } catch (cause) {
     const error = explained(cause, catalog.work);
-    if (error instanceof NotAsStated)
-      return { state: "changed", input: step.name, problem: error.message, remedy: "" };
-    if (error instanceof WikiError) return error.message;
-    throw error;
+    if (!(error instanceof WikiError)) throw error;
+    if (!(error instanceof NotAsStated)) return error.message;
+    const plan: Plan = { state: "changed", input: name, problem: error.message, remedy: "" };
+    return {
+      step: await STEPS[name](),
+      options: { work: catalog.work },
+      plan,
+      isTentative: false,
+      estimate: NO_COST,
+    };
   }
 }
 
-function statusOf(catalog: Catalog, step: string, plan?: Plan<unknown> | string): StepStatus {
+function statusOf(catalog: Catalog, step: string, planned?: PlannedStep | string): StepStatus {
   const { name: _, done, ...record } = getStep(catalog, step) ?? {};
   const state = done === undefined ? "not_started" : done ? "finished" : "stopped";
   const status: StepStatus = { step, state, failures: countFailures(catalog, step), ...record };
-  if (typeof plan !== "object") return { ...status, reason: plan };
+  if (typeof planned !== "object") return { ...status, reason: planned };
+  const { plan, isTentative } = planned;
   status.plan = plan.state;
   if (plan.state === "changed")
     return { ...status, state: "stale", reason: `${plan.problem} ${plan.remedy}`.trim() };
   if (plan.state === "skipped" && state === "not_started")
     return { ...status, state: "skipped", reason: plan.reason };
-  if (plan.state === "to_do" && done && !plan.isTentative)
+  if (plan.state === "to_do" && done && !isTentative)
     return { ...status, state: "stale", reason: plan.reason };
   return status;
 }

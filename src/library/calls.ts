@@ -3,42 +3,33 @@ import { type CandidatesOptions, type CandidatesResult, writeCandidates } from "
 import { type FactsOptions, type FactsResult, writeLooseFacts } from "../inspect/loose-facts.js";
 import { type VerifyOptions, type VerifyResult, verifyShards } from "../inspect/verify/index.js";
 import { parseBytes } from "../model/units.js";
-import type { ArticlesOptions, ArticlesResult } from "../steps/articles/index.js";
-import type { CommonsOptions, CommonsResult } from "../steps/commons/index.js";
-import type { ExportResult, ExportOptions as OfOneJob } from "../steps/export/index.js";
-import type { ImportOptions, ImportResult } from "../steps/import/index.js";
-import { callStep, loadSteps, type OptionsOf, type ResultOf, type StepName } from "../steps/list.js";
-import { type RunOptions, type RunResult, runSteps } from "../steps/run.js";
-import type { ShardsOptions, ShardsResult } from "../steps/shards/index.js";
-import type { SubjectsOptions, SubjectsResult } from "../steps/subjects/index.js";
-import { explained, InputError } from "../system/errors.js";
+import type { ArticlesResult } from "../steps/articles/index.js";
+import type { CommonsResult } from "../steps/commons/index.js";
+import type { ExportResult } from "../steps/export/index.js";
+import type { ImportResult } from "../steps/import/index.js";
+import { callStep, type ResultOf } from "../steps/list.js";
 import {
-  FILE,
-  FLAG,
-  FOLDER,
-  type OptionType,
-  type OptionTypes,
-  required,
-  STEP_OPTIONS,
-  type StepOptions,
-} from "../work/options.js";
-import { checkedOptions } from "./options.js";
-
-type Types = Record<string, OptionType>;
+  type ArticlesOptions,
+  type CommonsOptions,
+  type ImportOptions,
+  type ExportOptions as OfOneJob,
+  OPTIONS,
+  type OptionsOf,
+  RUN_OPTIONS,
+  type RunOptions,
+  type ShardsOptions,
+  type SubjectsOptions,
+} from "../steps/options.js";
+import { type RunResult, runSteps } from "../steps/run.js";
+import type { ShardsResult } from "../steps/shards/index.js";
+import type { SubjectsResult } from "../steps/subjects/index.js";
+import { explained, InputError } from "../system/errors.js";
+import { file, folder, required, STEP_OPTIONS, type StepOptions, toggle } from "../work/options.js";
+import type { StepName } from "../work/steps.js";
+import { checked } from "./options.js";
 
 const { work, signal, onProgress } = STEP_OPTIONS;
 const READING = { signal, onProgress };
-
-/** Those of every step, as `run` takes them. */
-async function runOptions(): Promise<Types> {
-  const types = (await loadSteps()).map((step) => step.optionsInRun ?? step.options);
-  return Object.assign({ ...STEP_OPTIONS }, ...types);
-}
-
-async function checked<Options>(name: string, options: Options, own: Types): Promise<Options> {
-  const ofSteps = (await loadSteps()).flatMap((step) => Object.keys(step.options));
-  return checkedOptions(name, options, own, new Set([...ofSteps, ...Object.keys(await runOptions())]));
-}
 
 /** The commands take the default of --reserve from the environment. */
 function withReserve<Options extends StepOptions>(options: Options): Options {
@@ -50,8 +41,7 @@ function withReserve<Options extends StepOptions>(options: Options): Options {
 }
 
 async function step<Name extends StepName>(name: Name, options: OptionsOf<Name>): Promise<ResultOf<Name>> {
-  const [{ options: own }] = await loadSteps([name]);
-  return callStep(name, withReserve(await checked(name, options, { ...STEP_OPTIONS, ...own })));
+  return callStep(name, withReserve(checked(name, options, OPTIONS[name])));
 }
 
 async function reading<Result>(folder: string, result: Promise<Result>): Promise<Result> {
@@ -103,25 +93,32 @@ export async function run(options: RunOptions): Promise<RunResult> {
   if ((options as { dryRun?: unknown } | undefined)?.dryRun) {
     throw new InputError('run has no option "dryRun". For a plan, call: wiki run --dry-run --json');
   }
-  return runSteps(withReserve(await checked("run", options, await runOptions())));
+  return runSteps(withReserve(checked("run", options, RUN_OPTIONS)));
 }
 
 /** Checks an output folder against every rule of its readers. Faults are in the result, not thrown. */
 export async function verify(given: VerifyOptions): Promise<VerifyResult> {
-  const own: OptionTypes<VerifyOptions, object> = { ...READING, out: required(FOLDER), keep: FILE };
-  const options = await checked("verify", given, own);
+  const own = { ...READING, out: required(folder()), keep: file() };
+  const options = checked("verify", given, own);
   return reading(options.out, verifyShards(options));
 }
 
 /** Writes what a producer selects from, as JSON Lines. */
 export async function candidates(given: CandidatesOptions): Promise<CandidatesResult> {
-  const options = await checked("candidates", given, { ...READING, work, out: required(FILE) });
+  const options = checked("candidates", given, { ...READING, work, out: required(file()) });
   return reading(options.work, writeCandidates(options));
 }
 
 /** Writes the facts of some subjects and their classes as loose files. */
 export async function facts(given: FactsOptions): Promise<FactsResult> {
-  const own = { ...READING, work, selected: FILE, requests: FILE, out: required(FOLDER), text: FLAG };
-  const options = await checked("facts", given, own);
+  const own = {
+    ...READING,
+    work,
+    selected: file(),
+    requests: file(),
+    out: required(folder()),
+    text: toggle(),
+  };
+  const options = checked("facts", given, own);
   return reading(options.work, writeLooseFacts(options));
 }

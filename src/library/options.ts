@@ -1,7 +1,10 @@
 import { inspect } from "node:util";
 import { isOneSlipApart } from "../model/slips.js";
+import { OPTIONS, RUN_OPTIONS } from "../steps/options.js";
 import { InputError } from "../system/errors.js";
-import type { OptionType, StepOptions } from "../work/options.js";
+import { infoOf, type Shape, type StepOptions } from "../work/options.js";
+
+const ALL_NAMES = [...Object.values(OPTIONS), RUN_OPTIONS].flatMap(Object.keys);
 
 /** A shorter name is one slip away from too many words that a program may use for its own keys. */
 const LEAST_LETTERS_FOR_SLIPS = 6;
@@ -10,27 +13,24 @@ const LEAST_LETTERS_FOR_SLIPS = 6;
  * Refuses a wrong value and a mistyped name. Programs pass one object to every function, so another
  * function's option is accepted, and any other key only warns. Returns the function's own options.
  */
-export function checkedOptions<Options>(
-  name: string,
-  given: Options,
-  own: Record<string, OptionType>,
-  allNames: ReadonlySet<string>,
-): Options {
+export function checked<Options>(name: string, given: Options, own: Shape): Options {
   if (typeof given !== "object" || given === null) {
     throw new InputError(`${name} takes an object of options, not ${shown(given)}.`);
   }
   const values = given as Record<string, unknown>;
   const options: Record<string, unknown> = {};
-  for (const [key, { fits, expected, isRequired }] of Object.entries(own)) {
+  for (const [key, schema] of Object.entries(own)) {
     const value = values[key] ?? undefined;
-    if (value === undefined ? isRequired : !fits(value)) {
-      throw new InputError(`${key} must be ${expected}, not ${shown(values[key])}.`);
+    if (!schema.safeParse(value).success) {
+      throw new InputError(`${key} must be ${infoOf(schema).expected}, not ${shown(values[key])}.`);
     }
-    options[key] = value;
+    if (value !== undefined) options[key] = value;
   }
-  const strangers = Object.keys(values).filter((key) => !allNames.has(key) && values[key] !== undefined);
+  const strangers = Object.keys(values).filter(
+    (key) => !ALL_NAMES.includes(key) && !Object.hasOwn(own, key) && values[key] !== undefined,
+  );
   for (const key of strangers) {
-    const meant = meantBy(key, [...Object.keys(own), ...allNames]);
+    const meant = meantBy(key, [...Object.keys(own), ...ALL_NAMES]);
     if (meant) throw new InputError(`${name} has no option "${key}". Did you mean ${meant}?`);
   }
   for (const key of strangers) warn(name, `${name} has no option "${key}", so that is ignored.`, options);

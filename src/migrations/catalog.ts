@@ -234,6 +234,70 @@ const CORPUS_NOTES_OF_VERSION_3 = `
   FROM notes WHERE name = 'staging' AND value ->> 'language' IS NOT NULL;
 `;
 
+const noteOf = (step: string, name: string): string =>
+  `(SELECT value FROM notes WHERE step = '${step}' AND name = '${name}')`;
+
+/** Adds a note unless it is there, or the SQL gives null. */
+const addNote = (step: string, name: string, sql: string): string =>
+  `INSERT OR IGNORE INTO notes SELECT '${step}', '${name}', ${sql};`;
+
+const lastCalls = ["import", "articles", "commons"].map(
+  (step) => `(SELECT updated_at FROM steps WHERE name = '${step}')`,
+);
+/** The first release's note on its shards: those three times, the folder, and whether the shards have text. */
+const SHARDS_ORIGIN = `(${noteOf("shards", "origin")} ->> '$')`;
+
+/** What `subjects`, `import` and `shards` have worked from, as each of them now records it. */
+const BASES_OF_VERSION_3 = [
+  addNote("job", "subjects file", noteOf("subjects", "out")),
+  addNote("subjects", "options", noteOf("subjects", "flags")),
+  addNote("subjects", "bbox", `json_patch('{"bbox": "null"}', ${noteOf("subjects", "written")}) ->> 'bbox'`),
+  addNote("subjects", "bbox", `json_patch('{"bbox": "null"}', ${noteOf("subjects", "options")}) ->> 'bbox'`),
+  addNote("job", "subjects bbox", noteOf("subjects", "bbox")),
+  addNote("import", "subjects file", `${noteOf("import", "options")} -> 'subjects'`),
+  // A pin has the full path, which a copy of the job does not share.
+  addNote(
+    "import",
+    "subjects file",
+    `json_quote(path) FROM inputs WHERE step = 'import' AND role = 'subjects'
+     AND path NOT LIKE '%/subjects.ndjson' AND ${noteOf("import", "options")} IS NULL`,
+  ),
+  addNote("shards", "with text", `${SHARDS_ORIGIN} -> 2`),
+  // That release counted no changes, so any later call of an earlier step might have made one.
+  addNote("shards", "changes", `0 WHERE ${SHARDS_ORIGIN} -> 0 = json_array(${lastCalls})`),
+  addNote(
+    "output",
+    "own paths",
+    `json_group_array(name) FROM notes WHERE step = 'shards' AND name LIKE '%.tar.zst' AND ${SHARDS_ORIGIN} NOT NULL`,
+  ),
+].join("\n");
+
+/**
+ * The settings that the next `run` or `fetch` writes to job.json. They are the flags of each step's last call,
+ * and a later step's win. An export counts only if `run` could have written it.
+ */
+const SETTINGS_OF_VERSION_3 = `
+  WITH flags AS (
+    SELECT step, key, notes.value -> fullkey AS json FROM notes, json_each(notes.value)
+    WHERE name = 'options' OR (step, name) = ('job', 'fetch choices')),
+  settings (turn, key, json) AS (
+    SELECT instr('subjects import articles commons shards job', step), key, json FROM flags
+    WHERE step IN ('import', 'articles', 'commons', 'shards', 'job')
+      AND key NOT IN ('maxAge', 'reindex', 'done') AND (key, json) NOT IN (VALUES ('text', 'true'), ('source', '"api"'))
+    UNION ALL SELECT 0, iif(key = 'out', 'subjects', key), json FROM flags WHERE step = 'subjects'
+    UNION ALL SELECT 0, 'export', json FROM flags WHERE step = 'export' AND key = 'out' AND NOT EXISTS (
+      SELECT 1 FROM flags WHERE step = 'export' AND key <> 'out'
+        AND (key, json) NOT IN (VALUES ('photos', 'true'), ('also', '[]'))
+        AND (key, json) <> ('text', coalesce(${noteOf("shards", "with text")}, 'true')))
+    UNION ALL SELECT 0, 'text', 'false' WHERE ${noteOf("shards", "with text")} = 'false'
+    UNION ALL SELECT 0, 'mainPhotos', 'true' WHERE ${noteOf("commons", "main_photos")} NOT NULL)
+  INSERT INTO notes SELECT 'job', 'settings', json_group_object(key, json(json))
+  FROM (SELECT key, json, max(turn) FROM settings GROUP BY key) HAVING count(*) > 0;
+
+  DELETE FROM notes WHERE (step, name) IN (
+    VALUES ('fetch', 'options'), ('subjects', 'out'), ('subjects', 'flags'), ('shards', 'origin'));
+`;
+
 /**
  * The catalog's format, as the steps that lead to it: a catalog of version N has had the first N. A released
  * step never changes. To change the format, add one, and a test that opens a catalog of the version before.
@@ -243,7 +307,10 @@ const CORPUS_NOTES_OF_VERSION_3 = `
 const MIGRATIONS: readonly { tables: string; triggers?: string; rest: string }[] = [
   { tables: VERSION_1, rest: "" },
   { tables: VERSION_2, triggers: TRIGGERS_OF_VERSION_2, rest: NOTES_OF_VERSION_2 },
-  { tables: VERSION_3, rest: NOTES_OF_VERSION_3 + CORPUS_NOTES_OF_VERSION_3 },
+  {
+    tables: VERSION_3,
+    rest: NOTES_OF_VERSION_3 + CORPUS_NOTES_OF_VERSION_3 + BASES_OF_VERSION_3 + SETTINGS_OF_VERSION_3,
+  },
 ];
 
 export const CATALOG_VERSION = MIGRATIONS.length;

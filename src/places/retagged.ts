@@ -9,7 +9,7 @@ import { JobOrder } from "./job-order.js";
 /** For each catalog, the objects whose link is out of date. Only the dates of sources can tell. */
 export async function retaggedObjects(
   catalogs: Catalog[],
-  breathe: () => Promise<void>,
+  yieldNow: () => Promise<void>,
 ): Promise<Set<string>[]> {
   const order = new JobOrder(catalogs);
   const retagged = catalogs.map(() => new Set<string>());
@@ -25,7 +25,7 @@ export async function retaggedObjects(
     for (const catalog of order.catalogs) {
       const job = catalogs.indexOf(catalog);
       for (const { number, osm, identity } of linkedObjects(catalog)) {
-        if (number % 10_000 === 0) await breathe();
+        if (number % 10_000 === 0) await yieldNow();
         if (identity === null) continue;
         const [id, first] = [order.currentId(identity), find.get(osm)];
         if (!first) add.run(osm, job, id);

@@ -1,6 +1,9 @@
 // What a plan must know of the APIs before a step asks them.
+import { lastObjectId } from "../catalog/browsing.js";
+import { HAS_OBJECTS } from "../catalog/imported-subjects.js";
 import { pinnedApis } from "../catalog/sources.js";
 import { type ApiInput, type InputFile, isApi } from "../inputs/inputs-file.js";
+import { readSubjects } from "../inputs/subjects-file.js";
 import { formatCount, formatDuration } from "../model/units.js";
 import { type Access, requireContactFor } from "../net/access.js";
 import { proxiesOf } from "../net/proxy.js";
@@ -36,13 +39,25 @@ export function changedSource(
 }
 
 /** Refuses a call before it has changed anything. The client would refuse its first request. */
-export function requireAccess(job: JobView, access: () => Access, addresses: string[]): void {
-  if (job.isGlance || addresses.length === 0) return;
+export function requireAccess(access: () => Access, addresses: string[]): void {
+  if (addresses.length === 0) return;
   for (const address of addresses) requireContactFor(access(), new URL(address));
   proxiesOf();
 }
 
-/** `subjects` is a count, never a guess. */
+/** Counts up to just past the limit of the APIs. Undefined while the subjects file is yet to be written. */
+export async function countSubjects(job: JobView, path: string): Promise<number | undefined> {
+  if (HAS_OBJECTS.get(job.catalog)) return lastObjectId(job.catalog);
+  if (job.waitsFor.has("subjects")) return undefined;
+  let count = 0;
+  for await (const subjects of readSubjects(path, job.report)) {
+    count += subjects.length;
+    if (count > MAX_API_SUBJECTS) break;
+  }
+  return count;
+}
+
+/** `subjects` is a count, never an estimate. */
 export function requireFewSubjects({ work }: JobView, subjects: number | undefined, role: string): void {
   if (subjects === undefined || subjects <= MAX_API_SUBJECTS) return;
   const account = role === "wikidata" ? "" : " Articles then need a Wikimedia Enterprise account.";

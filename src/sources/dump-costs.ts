@@ -3,9 +3,9 @@ import { describeDecompressor } from "../dumps/decompressor.js";
 import type { Dump } from "../dumps/dump.js";
 import { openDump } from "../dumps/open.js";
 import type { InputFile } from "../inputs/inputs-file.js";
-import type { JobView } from "../work/job.js";
+import type { Job } from "../work/job.js";
 import type { Estimate } from "../work/step.js";
-import { DUMP_BYTES_A_CORE_SECOND } from "./rates.js";
+import { DUMP_BYTES_A_CORE_SECOND } from "./estimates.js";
 
 export interface ReadingCost extends Required<Pick<Estimate, "seconds" | "reads">> {
   bytes: number;
@@ -16,7 +16,7 @@ export interface ReadingCost extends Required<Pick<Estimate, "seconds" | "reads"
  * threads can share.
  */
 export async function costOfReading(
-  job: JobView,
+  job: Job,
   files: InputFile[],
   hasManyMembers = false,
   shareOf: (dump: Dump) => number = () => 1,
@@ -24,7 +24,7 @@ export async function costOfReading(
   const cost: ReadingCost = { seconds: 0, reads: [], bytes: 0 };
   const { bz2, gzipMembers, gzipStream } = DUMP_BYTES_A_CORE_SECOND;
   const gzipRate = hasManyMembers ? job.threads * gzipMembers : gzipStream;
-  for (const { path } of job.isGlance ? [] : files.filter((file) => existsSync(file.path))) {
+  for (const { path } of files.filter((file) => existsSync(file.path))) {
     const dump = await openDump(path);
     const bytes = Math.round(dump.size * shareOf(dump));
     cost.seconds += bytes / (dump.compression === "bz2" ? job.threads * bz2 : gzipRate);

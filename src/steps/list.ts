@@ -1,8 +1,20 @@
-import { driveStep } from "../work/driver.js";
-import { approve, planSequence } from "../work/planner.js";
-import { type AnyStep, type Estimate, NO_COST, type Step } from "../work/step.js";
+import { Reporter } from "../system/progress.js";
+import type { Catalog } from "../work/catalog.js";
+import { drive } from "../work/driver.js";
+import { approve, planSequence, type Sequence } from "../work/planner.js";
+import type { AnyStep, Estimate, Step } from "../work/step.js";
+import { type StepName, stepsAfter } from "../work/steps.js";
+import { type OptionsOf, optionsFor, type RunOptions } from "./options.js";
+import {
+  noteLastOptions,
+  noteMainPhotos,
+  readSettings,
+  type Settings,
+  saveSettings,
+  settingsAfter,
+} from "./settings.js";
 
-/** The steps of a job, in their order. Each loads on use, so that no call pays for another's start-up. */
+/** Each loads on use, so that no call pays for another's start-up. */
 export const STEPS = {
   fetch: async () => (await import("./fetch/index.js")).fetchStep,
   subjects: async () => (await import("./subjects/index.js")).subjectsStep,
@@ -11,32 +23,44 @@ export const STEPS = {
   commons: async () => (await import("./commons/index.js")).commonsStep,
   shards: async () => (await import("./shards/index.js")).shardsStep,
   export: async () => (await import("./export/index.js")).exportStep,
-};
+} satisfies Record<StepName, unknown>;
 
-export type StepName = keyof typeof STEPS;
-export const STEP_NAMES = Object.keys(STEPS) as StepName[];
+export type ResultOf<Name extends StepName> =
+  Awaited<ReturnType<(typeof STEPS)[Name]>> extends Step<never, infer Result> ? Result : never;
 
-type Parts<Name extends StepName> =
-  Awaited<ReturnType<(typeof STEPS)[Name]>> extends Step<infer Options, infer Result, infer InRun>
-    ? { options: Options; result: Result; inRun: InRun }
-    : never;
+/** Newer files need not be other files, so the steps after `fetch` see for themselves what has changed. */
+export function dependents(name: string): Promise<AnyStep[]> {
+  return Promise.all((name === "fetch" ? [] : stepsAfter(name)).map((each) => STEPS[each]()));
+}
 
-export type OptionsOf<Name extends StepName> = Parts<Name>["options"];
-export type ResultOf<Name extends StepName> = Parts<Name>["result"];
-export type InRunOf<Name extends StepName> = Parts<Name>["inRun"];
-
-export function loadSteps(names = STEP_NAMES): Promise<AnyStep[]> {
-  return Promise.all(names.map((name) => STEPS[name]()));
+/** One step, with the job's settings as its defaults. Only `fetch` changes them. */
+function alone<Name extends StepName>(name: Name, given: OptionsOf<Name>): Sequence & { settings: Settings } {
+  const report = new Reporter(name, given.onProgress);
+  const warn = (text: string): void => report.warn(text);
+  return {
+    settings: {},
+    dependents,
+    async calls(catalog: Catalog) {
+      const isFetch = name === "fetch";
+      this.settings = isFetch
+        ? settingsAfter(catalog, given as RunOptions, warn)
+        : (readSettings(given.work, warn) ?? {});
+      const own = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
+      const saved = optionsFor(name, this.settings);
+      const options = (isFetch ? { ...own, ...saved } : { ...saved, ...own }) as OptionsOf<Name>;
+      return [{ step: await STEPS[name](), options }];
+    },
+  };
 }
 
 /** What one step has left to do, or its refusal. */
-export async function forecastStep<Name extends StepName>(
+export async function estimateStep<Name extends StepName>(
   name: Name,
   options: OptionsOf<Name>,
 ): Promise<Estimate> {
-  const [{ plan }] = await planSequence({ steps: await loadSteps([name]) }, options);
-  approve([plan], options);
-  return plan.state === "to_do" ? plan.estimate : NO_COST;
+  const planned = await planSequence(alone(name, options), options);
+  approve(planned, options);
+  return planned[0].estimate;
 }
 
 /** Does what one step has left to do. */
@@ -44,8 +68,13 @@ export async function callStep<Name extends StepName>(
   name: Name,
   options: OptionsOf<Name>,
 ): Promise<ResultOf<Name>> {
-  // Newer files need not be other files. The later steps see for themselves whether an input has changed.
-  const names = name === "fetch" ? [] : STEP_NAMES.slice(STEP_NAMES.indexOf(name) + 1);
-  const [step] = await loadSteps([name]);
-  return driveStep(step, options, { names, load: () => loadSteps(names) });
+  const sequence = alone(name, options);
+  let result: unknown;
+  await drive(name, sequence, options, {
+    onApproved: (_, catalog) =>
+      (name === "fetch" ? saveSettings : noteMainPhotos)(catalog, sequence.settings),
+    onTurn: (_, catalog) => noteLastOptions(catalog, name, name === "fetch" ? {} : options),
+    onResult: (_, given) => (result = given),
+  });
+  return result as ResultOf<Name>;
 }

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { Cache } from "../cache/cache.js";
 import { lastObjectId } from "../catalog/browsing.js";
 import { counted, formatBytes, formatDuration } from "../model/units.js";
@@ -8,27 +9,25 @@ import { Reporter, withoutRepeatedWarnings } from "../system/progress.js";
 import { Catalog, readCatalog } from "../work/catalog.js";
 import { DEFAULT_RESERVE, freeBytesAt } from "../work/disk.js";
 import { drive } from "../work/driver.js";
-import type { StepOptions } from "../work/options.js";
-import { approve, askedInRun, type PlannedStep, planSequence, type Sequence } from "../work/planner.js";
-import { type Estimate, NO_COST, type Plan } from "../work/step.js";
-import { type InRunOf, loadSteps, type ResultOf, type StepName } from "./list.js";
-import { lookForOsmium } from "./subjects/osmium.js";
-
-type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
-  ? All
-  : never;
-
-/** The steps' options together. `out` is the shards' folder, and `subjects` the file that import reads. */
-export type RunOptions = AllOf<{ [Name in StepName]: InRunOf<Name> }[StepName]>;
+import { pick } from "../work/options.js";
+import { approve, type PlannedStep, planSequence, type Sequence, type StepCall } from "../work/planner.js";
+import type { Estimate, Plan } from "../work/step.js";
+import { getStep, STEP_NAMES, type StepName } from "../work/steps.js";
+import { dependents, type ResultOf, STEPS } from "./list.js";
+import { optionsFor, RUN_OPTIONS, type RunOptions } from "./options.js";
+import { hadMainPhotos, noteLastOptions, type Settings, saveSettings, settingsAfter } from "./settings.js";
 
 /** A step that was skipped has no result here, and nor has `subjects` when it had nothing to do. */
 export type RunResult = { step: "run" } & { [Name in StepName]?: ResultOf<Name> } & {
   [Name in "import" | "articles" | "shards"]: ResultOf<Name>;
+} & {
+  /** One for each file, if there are several. `export` is the first. */
+  exports?: ResultOf<"export">[];
 };
 
-export interface StepForecast extends Estimate {
+export interface StepEstimate extends Omit<Estimate, "sizes"> {
   step: string;
-  state: Plan<unknown>["state"];
+  state: Plan["state"];
   /** Why it is skipped, refused, or to do again. */
   reason?: string;
   /** It may turn out to have nothing to do. */
@@ -37,9 +36,8 @@ export interface StepForecast extends Estimate {
   input?: string;
 }
 
-/** The figures are rough estimates. */
-export interface RunForecast extends Pick<Estimate, "seconds" | "disk_bytes"> {
-  steps: StepForecast[];
+export interface RunEstimate extends Pick<Estimate, "seconds" | "disk_bytes"> {
+  steps: StepEstimate[];
   subjects: number;
   /** To the APIs of Wikidata and Wikipedia. */
   api_requests: number;
@@ -51,89 +49,152 @@ export interface RunForecast extends Pick<Estimate, "seconds" | "disk_bytes"> {
   tools: Record<string, string | null>;
 }
 
-/** A fetch that nobody asks for is no part of the run, so not even --restart touches it. */
-async function sequenceOf(options: RunOptions): Promise<{ sequence: Sequence; asked: StepOptions }> {
-  const [fetch, ...later] = await loadSteps();
-  let catalog: Catalog | undefined;
-  try {
-    catalog = Catalog.openForPlanning(options.work);
-    const asked = askedInRun(fetch, catalog, options);
-    if ("state" in asked) return { sequence: { steps: later, isRun: true }, asked: options };
-    return { sequence: { steps: [fetch, ...later], isRun: true }, asked };
-  } catch (error) {
-    throw explained(error, options.work);
-  } finally {
-    catalog?.close();
+/**
+ * What a run with these options asks of one step. It gives no call for a step that nobody asked for, and one
+ * for each export. `typed` is the part of the options that does not come from job.json.
+ */
+export async function callsInRun(
+  name: StepName,
+  catalog: Catalog,
+  run: RunOptions,
+  typed: Partial<RunOptions> = run,
+): Promise<StepCall[]> {
+  const options = { ...optionsFor(name, run), work: run.work };
+  const call = async (more: object = {}, skipped?: string): Promise<StepCall> => ({
+    step: await STEPS[name](),
+    options: { ...options, ...more },
+    skipped,
+  });
+  switch (name) {
+    case "fetch":
+      return (await import("./fetch/choices.js")).isFetchWanted(catalog, run, typed) ? [await call()] : [];
+    case "subjects": {
+      const isSettled = !run.restart && ["fetch", name].every((step) => getStep(catalog, step)?.done);
+      const awaitsExtract = !isSettled && (await callsInRun("fetch", catalog, run, typed)).length > 0;
+      return [await call({}, (await import("./subjects/index.js")).whySkipped(catalog, run, awaitsExtract))];
+    }
+    case "articles":
+      return [await call({ subjects: run.subjects })];
+    case "commons": {
+      // Once the setting has been on, its absence is "off". Else it leaves the photos of `wiki commons` alone.
+      const mainPhotos = run.mainPhotos ?? (hadMainPhotos(catalog) ? false : undefined);
+      const { whySkipped } = await import("./commons/index.js");
+      return [await call({ mainPhotos }, whySkipped(catalog, { ...run, mainPhotos }))];
+    }
+    case "export": {
+      const files = new Map([run.export ?? []].flat().map((out) => [resolve(out), out]));
+      return Promise.all([...files.values()].map((out) => call({ out, flag: "--export" })));
+    }
+    default:
+      return [await call()];
   }
 }
 
-/** Checks every input, and then does every step that is not finished. */
+/** The steps of a run, for the job's settings as this call changes them. */
+class Run implements Sequence {
+  readonly dependents = dependents;
+  readonly options: RunOptions;
+  readonly report: Reporter;
+  settings: Settings = {};
+
+  constructor(given: RunOptions) {
+    this.options = { ...given, onProgress: withoutRepeatedWarnings(given.onProgress) };
+    this.report = new Reporter("run", this.options.onProgress);
+  }
+
+  readonly calls = async (catalog: Catalog): Promise<StepCall[]> => {
+    const { options, report } = this;
+    this.settings = settingsAfter(catalog, options, (text) => report.warn(text));
+    const all = { ...options, ...this.settings };
+    const calls: StepCall[] = [];
+    for (const name of STEP_NAMES) calls.push(...(await callsInRun(name, catalog, all, options)));
+    // Steps that wait for their downloads are not planned, and these two mistakes should not wait for those.
+    if (calls[0].step.name === "fetch") {
+      if (!calls[1].skipped) (await import("./subjects/osmium.js")).findOsmium();
+      (await import("./articles/selection.js")).readSelection(all);
+    }
+    return calls;
+  };
+}
+
+/** Checks every input, saves the settings, and then does every step that is not finished. */
 export async function runSteps(
-  options: RunOptions,
+  given: RunOptions,
   onStep: (result: ResultOf<StepName>) => void = () => {},
 ): Promise<RunResult> {
-  const report = new Reporter("run", options.onProgress);
+  const run = new Run(given);
   const results: Record<string, unknown> = { step: "run" };
-  const { sequence, asked } = await sequenceOf(options);
-  await drive(sequence, asked, {
-    onApproved: (planned) => announce(report, planned, options),
+  const exports: unknown[] = [];
+  const ofThisCall = pick(RUN_OPTIONS, given, ({ kept }) => kept === "last call");
+  await drive("run", run, run.options, {
+    async onApproved(planned, catalog) {
+      await saveSettings(catalog, run.settings);
+      announce(run, planned);
+    },
+    onTurn: ({ step }, catalog) => noteLastOptions(catalog, step.name as StepName, ofThisCall),
     onResult(step, result, didWork) {
       if (step === "subjects" && !didWork) return;
-      results[step] = result;
+      results[step] ??= result;
+      if (step === "export") exports.push(result);
       onStep(result as ResultOf<StepName>);
     },
   });
-  return results as RunResult;
+  return { ...results, ...(exports.length > 1 && { exports }) } as RunResult;
 }
 
 /** The plan that `runSteps` would carry out. `approve` throws the refusal that it would give. */
-export async function forecastRun(given: RunOptions): Promise<{ forecast: RunForecast; approve(): void }> {
-  const options = { ...given, onProgress: withoutRepeatedWarnings(given.onProgress) };
-  const { work } = options;
-  const { sequence, asked } = await sequenceOf(options);
-  const planned = await planSequence(sequence, asked).catch((error) => {
+export async function estimateRun(given: RunOptions): Promise<{ estimate: RunEstimate; approve(): void }> {
+  const run = new Run(given);
+  const { work } = given;
+  const planned = await planSequence(run, run.options).catch((error) => {
     throw explained(error, work);
   });
-  const plans = planned.map(({ plan }) => plan);
-  const foreseen = foreseenSubjects(planned);
-  const forecast = {
-    ...costsOf(new Reporter("run", options.onProgress), planned, options),
-    subjects: foreseen ?? (Catalog.isReadableIn(work) ? await readCatalog(work, lastObjectId) : 0),
+  const { lookForOsmium } = await import("./subjects/osmium.js");
+  const estimate = {
+    ...costsOf(run, planned),
+    subjects: subjectsOf(planned) ?? (Catalog.isReadableIn(work) ? await readCatalog(work, lastObjectId) : 0),
     tools: {
       osmium: lookForOsmium().osmium ?? null,
       lbzip2: findProgram("lbzip2") ?? null,
       pigz: findProgram("pigz") ?? null,
     },
   };
-  return { forecast, approve: () => approve(plans, options) };
+  return { estimate, approve: () => approve(planned, given) };
 }
 
-function foreseenSubjects(planned: PlannedStep[]): number | undefined {
-  return planned.flatMap(({ plan }) => (plan.state === "to_do" && plan.foresight?.subjects) || []).at(-1);
+function subjectsOf(planned: PlannedStep[]): number | undefined {
+  return planned.flatMap(({ estimate }) => estimate.sizes?.subjects || []).at(-1);
 }
 
-function forecastOf({ step: { name: step }, plan }: PlannedStep): StepForecast {
-  const { state } = plan;
-  if (state === "finished") return { step, state, ...NO_COST };
-  if (state === "skipped") return { step, state, reason: plan.reason, ...NO_COST };
-  if (state === "changed")
-    return { step, state, input: plan.input, reason: `${plan.problem} ${plan.remedy}`, ...NO_COST };
-  const { estimate, reason, isTentative: tentative } = plan;
-  const rounded = { seconds: Math.ceil(estimate.seconds), disk_bytes: Math.ceil(estimate.disk_bytes) };
-  return { step, state, reason, tentative, ...estimate, ...rounded };
+function estimateOf({
+  step,
+  plan,
+  isTentative,
+  estimate: { sizes: _, ...estimate },
+}: PlannedStep): StepEstimate {
+  const refusal = plan.state === "changed" && { input: plan.input, reason: `${plan.problem} ${plan.remedy}` };
+  return {
+    step: step.name,
+    state: plan.state,
+    reason: "reason" in plan ? plan.reason : undefined,
+    tentative: isTentative || undefined,
+    ...refusal,
+    ...estimate,
+    seconds: Math.ceil(estimate.seconds),
+    disk_bytes: Math.ceil(estimate.disk_bytes),
+  };
 }
 
 function costsOf(
-  report: Reporter,
+  { report, options, settings }: Run,
   planned: PlannedStep[],
-  options: RunOptions,
-): Omit<RunForecast, "subjects" | "tools"> {
-  const steps = planned.filter(({ plan }) => !(plan.state === "skipped" && plan.isUnasked)).map(forecastOf);
+): Omit<RunEstimate, "subjects" | "tools"> {
+  const steps = planned.map(estimateOf);
   const sum = (field: "seconds" | "disk_bytes" | "requests", some = steps): number =>
     some.reduce((total, step) => total + (step[field] ?? 0), 0);
-  const asking = steps.filter(({ step, requests }) => requests && ["import", "articles"].includes(step));
+  const asking = steps.filter(({ step, requests }) => requests && step !== "commons");
   const advice =
-    asking.length > 0 && adviceOnDumps(options.work, foreseenSubjects(planned) ?? 0, sum("seconds", asking));
+    asking.length > 0 && adviceOnDumps(options.work, subjectsOf(planned) ?? 0, sum("seconds", asking));
   if (advice) report.warn(advice);
   const needed = sum("disk_bytes");
   const free = freeBytesAt(options.work);
@@ -143,20 +204,20 @@ function costsOf(
         "It stops safely if space runs out.",
     );
   }
-  const requests = steps.find(({ step }) => step === "commons")?.requests ?? 0;
   return {
     steps,
     seconds: sum("seconds"),
     disk_bytes: needed,
     api_requests: sum("requests", asking),
-    commons_requests: requests,
-    cache_may_answer: asking.length + requests > 0 && Cache.folderOf(options.cache) !== undefined,
+    commons_requests: sum("requests") - sum("requests", asking),
+    cache_may_answer: sum("requests") > 0 && Cache.folderOf(settings.cache) !== undefined,
     free_bytes: free,
   };
 }
 
-function announce(report: Reporter, planned: PlannedStep[], options: RunOptions): void {
-  const costs = costsOf(report, planned, options);
+function announce(run: Run, planned: PlannedStep[]): void {
+  const { report } = run;
+  const costs = costsOf(run, planned);
   const toDo = costs.steps.filter(({ state }) => state === "to_do");
   if (toDo.length === 0) report.info("every step is finished");
   else {
@@ -164,7 +225,7 @@ function announce(report: Reporter, planned: PlannedStep[], options: RunOptions)
       costs.api_requests > 0 ? `, ${counted(costs.api_requests, "API request")}` : "",
       costs.commons_requests > 0 ? `, ${counted(costs.commons_requests, "Commons request")}` : "",
     ].join("");
-    report.info(`to do: ${toDo.map(({ step }) => step).join(", ")}`);
+    report.info(`to do: ${[...new Set(toDo.map(({ step }) => step))].join(", ")}`);
     const { downloads = [], disk_bytes: lacking } = toDo[0];
     if (downloads.length > 0) report.info(`${formatBytes(lacking)} to download`);
     const saving = costs.cache_may_answer ? ", less what the cache has" : "";

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { type FileHandle, mkdir, open, readdir, rename, rm, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { codeOf, withPath } from "./errors.js";
 
 /**
@@ -40,7 +40,7 @@ export function targetOfPartial(name: string): string | undefined {
   return PARTIAL_NAME.exec(name)?.[1] ?? name.slice(0, -PARTIAL_SUFFIX.length);
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
@@ -135,4 +135,10 @@ export async function* inLargeChunks(
     chunk = "";
   }
   if (chunk) yield chunk;
+}
+
+/** The path from a folder to a file in it, so that the two can be moved together. Any other is made absolute. */
+export function portablePath(folder: string, path: string): string {
+  const inside = relative(folder, path);
+  return inside.split(sep)[0] === ".." ? resolve(path) : inside || ".";
 }

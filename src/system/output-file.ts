@@ -15,7 +15,7 @@ import { InputError } from "./errors.js";
 
 /** What docs/work-directory.md lists, apart from the outputs whose path a flag gives. */
 const WORK_FILES = [
-  /^(catalog\.sqlite.*|lock(\..*)?|busy|(inputs|imports|selected|requests)\.json)$/,
+  /^(catalog\.sqlite.*|lock(\..*)?|busy|(job|inputs|imports|selected|requests)\.json)$/,
   /^(wikidata\.(index|redirects)|snapshots|assets|view\.index)$/,
   /^(aliases\.sqlite|graph\.bin|store|search|\w+-staging)$/,
 ];

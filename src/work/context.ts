@@ -28,6 +28,8 @@ export class StepContext implements Job {
     readonly step: string,
     readonly catalog: Catalog,
     options: StepOptions,
+    /** Does what --restart does, for a step that finds what it has derived to be of no use. */
+    readonly startOver: () => Promise<void>,
   ) {
     const job = jobOf(step, catalog, options);
     this.work = job.work;
@@ -60,13 +62,13 @@ export class StepContext implements Job {
   }
 
   /** Lets signals and the display in. A long loop that awaits nothing else calls it many times a second. */
-  async breathe(): Promise<void> {
+  async yield(): Promise<void> {
     await nextTurn();
     this.signal.throwIfAborted();
   }
 
   /**
-   * Does catalog work for each of many things, committing and breathing as it goes. A stop falls between two
+   * Does catalog work for each of many things, committing and yielding as it goes. A stop falls between two
    * things.
    */
   async forEach<Thing>(things: Iterable<Thing>, work: (thing: Thing) => void): Promise<void> {
@@ -78,7 +80,7 @@ export class StepContext implements Job {
       if (performance.now() - committedAt < commitEvery) continue;
       this.catalog.commit();
       this.checkDisk();
-      await this.breathe();
+      await this.yield();
       this.catalog.begin();
       committedAt = performance.now();
     }

@@ -1,33 +1,41 @@
 import { mkdirSync } from "node:fs";
-import { explained, InputError, messageOf } from "../system/errors.js";
+import { explained, messageOf, WikiError } from "../system/errors.js";
 import { withoutRepeatedWarnings } from "../system/progress.js";
 import { Catalog } from "./catalog.js";
 import { StepContext } from "./context.js";
-import { NOTHING_AHEAD } from "./job.js";
 import { lockWork, type WorkLock } from "./lock.js";
-import { rememberOptions, type StepOptions } from "./options.js";
-import { approve, type PlannedStep, planSequence, planStep, type Sequence } from "./planner.js";
-import { type AnyStep, type Finished, type Plan, Replan, type Step, type ToDo } from "./step.js";
+import type { StepOptions } from "./options.js";
+import { InputTouched } from "./pinned-inputs.js";
+import {
+  approve,
+  type PlannedStep,
+  planChecked,
+  planSequence,
+  restartedSteps,
+  type Sequence,
+} from "./planner.js";
+import type { Finished, Step, ToDo } from "./step.js";
 import { forgetStep, getStep } from "./steps.js";
 
 /** A file that is touched this often in one call is being written. */
-const MOST_REPLANS = 3;
+const MOST_TOUCHES = 3;
 
 export interface Watcher {
-  /** Called once every check has passed, and before anything is changed. */
-  onApproved?(planned: PlannedStep[]): void;
-  /** Called for each step that is not skipped. */
+  /** Called once every check has passed, and before anything else is changed. */
+  onApproved?(planned: PlannedStep[], catalog: Catalog): unknown;
+  /** Called at the turn of each step that is not skipped, before it works. */
+  onTurn?(planned: PlannedStep, catalog: Catalog): void;
   onResult?(step: string, result: unknown, didWork: boolean): void;
 }
 
-/** Runs one step as the one writer of its work directory. */
+/** Runs a step that is no part of a job's sequence, as the one writer of its work directory. */
 export async function driveStep<Options extends StepOptions, Result>(
-  step: Step<Options, Result, never>,
+  step: Step<Options, Result>,
   options: Options,
-  later?: Sequence["later"],
 ): Promise<Result> {
   let result: unknown;
-  await drive({ steps: [step], later }, options, { onResult: (_, given) => (result = given) });
+  const sequence = { calls: () => [{ step, options }] };
+  await drive(step.name, sequence, options, { onResult: (_, given) => (result = given) });
   return result as Result;
 }
 
@@ -35,15 +43,22 @@ export async function driveStep<Options extends StepOptions, Result>(
  * Takes the lock, plans, refuses or checks the disk, drops on --restart, and then runs each step and records
  * its end. Nothing is dropped or written before every check has passed.
  */
-export async function drive(sequence: Sequence, given: StepOptions, watcher: Watcher): Promise<void> {
-  const options = { ...given, onProgress: withoutRepeatedWarnings(given.onProgress) };
-  const { work, signal } = options;
+export async function drive(
+  name: string,
+  given: Sequence,
+  options: StepOptions,
+  watcher: Watcher,
+): Promise<void> {
+  const { work, signal, restart } = options;
+  const onProgress = withoutRepeatedWarnings(options.onProgress);
+  const sequence: Sequence = {
+    ...given,
+    calls: async (catalog) =>
+      (await given.calls(catalog)).map((call) => ({ ...call, options: { ...call.options, onProgress } })),
+  };
   const approvedPlans = async (): Promise<PlannedStep[]> => {
     const planned = await planSequence(sequence, options);
-    approve(
-      planned.map(({ plan }) => plan),
-      options,
-    );
+    approve(planned, options);
     return planned;
   };
   let lock: WorkLock | undefined;
@@ -53,13 +68,24 @@ export async function drive(sequence: Sequence, given: StepOptions, watcher: Wat
     // A refused first call does not turn a mistyped --work into a work directory.
     const early = Catalog.existsIn(work) ? undefined : await approvedPlans();
     mkdirSync(work, { recursive: true });
-    lock = lockWork(work, sequence.steps[0].name);
+    lock = lockWork(work, name);
     const planned = early && !Catalog.existsIn(work) ? early : await approvedPlans();
-    watcher.onApproved?.(planned);
     catalog = Catalog.openForWriting(work);
-    await new Driver(sequence, catalog, lock).carryOut(planned, options, watcher);
+    await watcher.onApproved?.(planned, catalog);
+    const driver = new Driver(sequence, catalog, watcher);
+    if (restart) await driver.drop(planned);
+    for (const each of planned.filter(({ skipped }) => !skipped)) {
+      lock.announce(each.step.name);
+      await driver.settle(each);
+    }
   } catch (cause) {
-    throw signal?.aborted ? signal.reason : explained(cause, work);
+    if (signal?.aborted) throw signal.reason;
+    const error = explained(cause, work);
+    // The usual advice would leave the job as it was, and end with 0.
+    if (restart && !catalog && error instanceof WikiError) {
+      error.message = error.message.replace("without --restart", "with --restart, which has not begun");
+    }
+    throw error;
   } finally {
     catalog?.close();
     lock?.release();
@@ -67,56 +93,56 @@ export async function drive(sequence: Sequence, given: StepOptions, watcher: Wat
 }
 
 class Driver {
-  /** Until a step has run, the plans made at the start hold. */
+  /** Until a step has worked, the plans made at the start hold. */
   private hasWorked = false;
 
   constructor(
     private readonly sequence: Sequence,
     private readonly catalog: Catalog,
-    private readonly lock: WorkLock,
+    private readonly watcher: Watcher,
   ) {}
 
-  async carryOut(planned: PlannedStep[], { restart }: StepOptions, watcher: Watcher): Promise<void> {
-    if (restart) await this.dropFrom(planned[0].step);
-    for (const { step, options, plan } of planned) {
-      if (plan.state === "skipped") continue;
-      this.lock.announce(step.name);
-      const ending = await this.settle(step, options, this.hasWorked ? undefined : plan);
-      if (ending) watcher.onResult?.(step.name, ending.result, ending.didWork);
-    }
-  }
-
-  private async settle(
-    step: AnyStep,
-    options: StepOptions,
-    known: Plan<unknown> | undefined,
-    replans = 0,
-  ): Promise<{ result: unknown; didWork: boolean } | undefined> {
-    const outlook = { ...NOTHING_AHEAD, isRun: this.sequence.isRun ?? false };
-    const plan = known ?? (await planStep(step, this.catalog, options, outlook));
-    approve([plan], options);
-    if (plan.state !== "finished" && plan.state !== "to_do") return undefined;
+  async settle(first: PlannedStep, touches = 0): Promise<void> {
+    const planned = this.hasWorked || touches > 0 ? await planChecked(first, this.catalog) : first;
+    const { step, options, plan } = planned;
+    approve([planned], options);
+    if (plan.state !== "finished" && plan.state !== "to_do") return;
     try {
-      return { result: await this.execute(step, options, plan), didWork: plan.state === "to_do" };
+      const result = await this.execute(planned, plan);
+      this.watcher.onResult?.(step.name, result, plan.state === "to_do");
     } catch (error) {
-      if (!(error instanceof Replan)) throw error;
-      if (replans === MOST_REPLANS) throw new InputError(error.message);
-      return this.settle(step, options, undefined, replans + 1);
+      if (!(error instanceof InputTouched) || touches === MOST_TOUCHES) throw error;
+      await this.settle(first, touches + 1);
     }
   }
 
-  private async execute(
-    step: AnyStep,
-    options: StepOptions,
-    plan: Finished<unknown> | ToDo<unknown>,
-  ): Promise<unknown> {
+  /** Drops what these steps and their dependents derived. */
+  async drop(planned: PlannedStep[]): Promise<void> {
+    const dropped = await restartedSteps(this.sequence, planned);
+    this.catalog.transaction(() => {
+      for (const step of dropped) {
+        step.drop?.(this.catalog);
+        forgetStep(this.catalog, step.name);
+      }
+    });
+  }
+
+  private async execute(planned: PlannedStep, plan: Finished<unknown> | ToDo): Promise<unknown> {
     const { catalog } = this;
-    const context = new StepContext(step.name, catalog, options);
+    const { step, options } = planned;
+    const begin = (): void => {
+      if (plan.state === "to_do") {
+        this.hasWorked = true;
+        // The record goes first and the files after it, so a kill between them leaves no checkpoint without data.
+        if (!getStep(catalog, step.name)) step.removeFiles?.(options.work);
+        context.begin();
+      }
+      this.watcher.onTurn?.(planned, catalog);
+    };
+    const context = new StepContext(step.name, catalog, options, () => this.drop([planned]).then(begin));
     try {
-      if (plan.state === "to_do") await this.begin(step, plan, context);
-      rememberOptions(catalog, step, options);
-      if (plan.state === "finished") await plan.tidy?.(context);
-      const result = plan.state === "finished" ? plan.result : await plan.run(context);
+      begin();
+      const result = await plan.run(context);
       context.end({ result });
       catalog.commit();
       return result;
@@ -130,25 +156,5 @@ class Driver {
       }
       throw error;
     }
-  }
-
-  private async begin(step: AnyStep, plan: ToDo<unknown>, context: StepContext): Promise<void> {
-    this.hasWorked = true;
-    if (plan.startsOver) await this.dropFrom(step);
-    // The record goes first and the files after it, so a kill between them leaves no checkpoint without data.
-    if (!getStep(this.catalog, step.name)) step.removeFiles?.(context.work);
-    context.begin();
-  }
-
-  /** Drops what a step and the later ones derived. */
-  private async dropFrom(first: AnyStep): Promise<void> {
-    const { steps, later } = this.sequence;
-    const dropped = [...steps.slice(steps.indexOf(first)), ...((await later?.load()) ?? [])];
-    this.catalog.transaction(() => {
-      for (const step of dropped) {
-        step.drop?.(this.catalog);
-        forgetStep(this.catalog, step.name);
-      }
-    });
   }
 }

@@ -3,8 +3,9 @@ import type { Decompressor } from "../dumps/dump.js";
 import { InputError } from "../system/errors.js";
 import { Reporter } from "../system/progress.js";
 import { Catalog, readCatalog } from "./catalog.js";
+import { note } from "./notes.js";
 import type { StepOptions } from "./options.js";
-import type { Foresight } from "./step.js";
+import type { Changed, ToDo } from "./step.js";
 import { getStep } from "./steps.js";
 
 /** An empty file in the work directory that tells a producer that a busy server stopped a step. */
@@ -19,26 +20,15 @@ export interface Job {
   readonly decompressor: Decompressor;
   readonly signal: AbortSignal;
   readonly report: Reporter;
+  /** Someone waits for `status`, so the likely answer stands in for a long hash, a program or a request. */
+  readonly isGlance?: boolean;
 }
-
-/** What the plans before this one, in the same call, have said. */
-export interface Outlook {
-  /** The steps that will have run by its turn. */
-  ahead: ReadonlySet<string>;
-  foreseen: Foresight;
-  /** The step is one of `run`'s, and was not asked for by name. */
-  isRun: boolean;
-  /**
-   * For `status`, where someone is waiting: a check that would take long gives way to its likely answer, and
-   * what only a run needs, such as a contact, is not asked for.
-   */
-  isGlance: boolean;
-}
-
-export const NOTHING_AHEAD: Outlook = { ahead: new Set(), foreseen: {}, isRun: false, isGlance: false };
 
 /** What a plan may look at. With --restart, the bookkeeping of the steps that will be dropped is hidden. */
-export interface JobView extends Job, Outlook {}
+export interface JobView extends Job {
+  /** The steps that it needs and that will work before it in this call, with their plans. */
+  readonly waitsFor: ReadonlyMap<string, ToDo | Changed>;
+}
 
 export function jobOf(step: string, catalog: Catalog, options: StepOptions): Job {
   return {
@@ -58,10 +48,36 @@ export function earlierResult<Result>({ catalog, step }: Job): Result | undefine
   return record?.done ? record.result : undefined;
 }
 
+/** The same, unless the step waits for another: then it is to do, whatever its basis says now. */
+export function standingResult<Result>(job: JobView): Result | undefined {
+  return job.waitsFor.size > 0 ? undefined : earlierResult(job);
+}
+
+/**
+ * What a step's result follows from besides its pinned inputs: its settings, and the versions of the results
+ * that it needs. Each part has its JSON value now, and what to say when that is not the recorded one.
+ */
+export type Basis = Record<string, [value: unknown, reason: string]>;
+
+/** Undefined if the basis that the step recorded is the present one. */
+export function whyStale({ catalog, step }: Job, basis: Basis): string | undefined {
+  const json = (value: unknown): string => JSON.stringify(value ?? null);
+  const other = Object.keys(basis).find(
+    (part) => json(note(step, part).get(catalog)) !== json(basis[part][0]),
+  );
+  return other && basis[other][1];
+}
+
+export function recordBasis({ catalog, step }: Job, basis: Basis): void {
+  catalog.transaction(() => {
+    for (const [part, [value]] of Object.entries(basis)) note(step, part).set(catalog, value ?? null);
+  });
+}
+
 /** Refuses unless a step is finished, or will be by then. */
-export function requireStep(job: Pick<Job, "catalog"> & Partial<Outlook>, step: string): void {
+export function requireStep(job: Pick<JobView, "catalog"> & Partial<JobView>, step: string): void {
   const record = getStep(job.catalog, step);
-  if (record?.done || job.ahead?.has(step)) return;
+  if (record?.done || job.waitsFor?.has(step)) return;
   throw stepNeeded(job.catalog.work, step, record !== undefined);
 }
 

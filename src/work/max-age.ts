@@ -1,34 +1,17 @@
 import { DAY_MS, isAhead } from "../system/clock.js";
-import type { JobView } from "./job.js";
-import { FOLDER, type OptionType, type OptionTypes } from "./options.js";
+import type { Job } from "./job.js";
 import { getStep } from "./steps.js";
 
 const DEFAULT_DAYS = 30;
 /** How long a stopped step keeps what it has got itself, however short --max-age is. */
 const RESUMABLE_MS = 7 * DAY_MS;
 
-/** What a step that asks an API takes. */
-export interface AnswerOptions {
-  /** A folder for all that other jobs can use too. Default: WIKI_CACHE. */
-  cache?: string;
-  /** For how many days an answer holds before it is checked. Default: 30. */
-  maxAge?: number;
-}
-
-const DAYS: OptionType = {
-  expected: "a number of days, 0 or more",
-  fits: (value) => typeof value === "number" && value >= 0,
-  kept: "as given",
-};
-
-export const ANSWER_OPTIONS: OptionTypes<AnswerOptions, object> = { cache: FOLDER, maxAge: DAYS };
-
 /** Which answers hold in one call. Times are in milliseconds since 1970. */
 export class Freshness {
   /** An answer that was last checked before this is old. */
   readonly since: number;
 
-  constructor(job: JobView, { maxAge = DEFAULT_DAYS }: AnswerOptions) {
+  constructor(job: Job, { maxAge = DEFAULT_DAYS }: { maxAge?: number }) {
     const now = Date.now();
     // `status` repeats the last call's options, and with 0 would call a step out of date as soon as it ends.
     const days = job.isGlance ? Math.max(maxAge, 1) : maxAge;

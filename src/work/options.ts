@@ -1,134 +1,139 @@
-import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { Decompressor } from "../dumps/dump.js";
-import { isBoxOnEarth } from "../model/grid.js";
+// The kinds of options. An option is a zod schema with its help, so its type, its check in the library, its
+// flag and its key in job.json all come from one declaration.
+import { z } from "zod";
+import { type Box, isBoxOnEarth } from "../model/grid.js";
 import type { ProgressEvent } from "../system/progress.js";
-import type { Catalog } from "./catalog.js";
-import { type Note, note } from "./notes.js";
 
-export const MAX_THREADS = 256;
-
-/** What every step takes. */
-export interface StepOptions {
-  /** The work directory. */
-  work: string;
-  /** Default: the number of cores. The output does not depend on it. */
-  threads?: number;
-  /** Default: "system", which uses lbzip2 and pigz when installed. The output does not depend on it. */
-  decompressor?: Decompressor;
-  /** Drop what this step and the later ones derived, and start again. */
-  restart?: boolean;
-  /** The bytes to leave free on the disk. Default: 4 GiB. */
-  reserve?: number;
-  /** Stops the step with its progress kept. The step then rejects with the signal's reason. */
-  signal?: AbortSignal;
-  onProgress?: (event: ProgressEvent) => void;
-}
-
-export interface OptionType {
+export interface OptionInfo {
+  /** Says how a flag's text is read, and whether the value holds paths. */
+  kind: "switch" | "text" | "list" | "number" | "percent" | "box" | "path" | "paths";
+  /** What help calls the flag's value, such as `file`. */
+  argument?: string;
+  /** Without it, the option gets no flag from its declaration. */
+  help?: string;
   /** Completes "NAME must be". */
   expected: string;
-  fits(value: unknown): boolean;
-  /** How the driver remembers it for `status`. Without this, it does not. */
-  kept?: "as given" | "as path";
+  /** A setting goes into job.json. `status` plans a step again with the `last call` options of its last call. */
+  kept: "setting" | "last call" | "never";
+  /** A switch that is on unless its `--no-` form is given. Its help describes that form. */
+  isOnByDefault?: boolean;
+  choices?: string[];
   /** A value of a path option that is no path. */
   keyword?: string;
-  isRequired?: boolean;
 }
 
-/** A type for each option that is not one of `Common`. */
-export type OptionTypes<Options, Common = StepOptions> = Record<
-  Exclude<keyof Options, keyof Common>,
-  OptionType
->;
+/** Options by their name in the library. */
+export type Shape = Record<string, z.ZodType>;
+export type Values<Options extends Shape> = z.infer<z.ZodObject<Options>>;
 
-const isText = (value: unknown): boolean => typeof value === "string";
-const isPath = (value: unknown): boolean => isText(value) && value !== "";
+const INFO = new WeakMap<z.ZodType, OptionInfo>();
 
-export const TEXT: OptionType = { expected: "a string", fits: isText, kept: "as given" };
-/** Such as an address, which has no business in a catalog that may be passed on. */
-export const PRIVATE_TEXT: OptionType = { expected: "a string", fits: isText };
-export const FLAG: OptionType = {
-  expected: "true or false",
-  fits: (value) => typeof value === "boolean",
-  kept: "as given",
+export function infoOf(option: z.ZodType): OptionInfo {
+  return INFO.get(option) as OptionInfo;
+}
+
+function described<Schema extends z.ZodType>(schema: Schema, info: OptionInfo): Schema {
+  INFO.set(schema, info);
+  return schema;
+}
+
+function option<Schema extends z.ZodType>(
+  schema: Schema,
+  kind: OptionInfo["kind"],
+  expected: string,
+  argument?: string,
+  help?: string,
+): z.ZodOptional<Schema> {
+  return described(schema.optional(), { kind, expected, argument, help, kept: "setting" });
+}
+
+/** The same option, with another help, say. */
+export function varied<Schema extends z.ZodType>(schema: Schema, changes: Partial<OptionInfo>): Schema {
+  return described(schema.clone(), { ...infoOf(schema), ...changes });
+}
+
+export function required<Schema extends z.ZodType>(schema: z.ZodOptional<Schema>): Schema {
+  return described(schema.unwrap().clone(), infoOf(schema));
+}
+
+/** It holds for one call, and nothing remembers it. */
+export const unsaved = <Schema extends z.ZodType>(schema: Schema) => varied(schema, { kept: "never" });
+/** It is no setting, but `status` needs it to tell whether the step is finished. */
+export const noted = <Schema extends z.ZodType>(schema: Schema) => varied(schema, { kept: "last call" });
+
+const path = z.string().min(1);
+const boxOnEarth = z
+  .tuple([z.number(), z.number(), z.number(), z.number()])
+  .refine((numbers): boolean => isBoxOnEarth(numbers)) as unknown as z.ZodType<Box, Box>;
+
+export const toggle = (help?: string) => option(z.boolean(), "switch", "true or false", undefined, help);
+export const onByDefault = (help: string) => varied(toggle(help), { isOnByDefault: true });
+export const text = (argument: string, help: string) =>
+  option(z.string(), "text", "a string", argument, help);
+export const list = (argument: string, help: string) =>
+  option(z.array(z.string()), "list", "a list of strings", argument, help);
+export const file = (help?: string) => option(path, "path", "the path of a file", "file", help);
+export const folder = (help?: string) => option(path, "path", "the path of a folder", "dir", help);
+export const files = (help?: string) =>
+  option(z.union([path, z.array(path).min(1)]), "paths", "a path, or a list of paths", "file", help);
+export const folders = () => option(z.array(path), "paths", "a list of paths");
+export const box = (help: string) =>
+  option(boxOnEarth, "box", "[west, south, east, north] in degrees", "w,s,e,n", help);
+export const percent = (help: string) =>
+  option(z.number().min(0).max(100), "percent", "a percentage from 0 to 100", "percent", help);
+export const number = (schema: z.ZodNumber, expected: string, argument?: string, help?: string) =>
+  option(schema, "number", expected, argument, help);
+export const choice = <const Word extends string>(words: Word[], help?: string) =>
+  varied(option(z.enum(words), "text", words.map((word) => `"${word}"`).join(" or "), "which", help), {
+    choices: words,
+  });
+
+function object<Value>(expected: string, fits: (value: unknown) => boolean): z.ZodOptional<z.ZodType<Value>> {
+  return unsaved(option(z.custom<Value>(fits), "text", expected));
+}
+
+/** What every step takes. Many other commands share the flags, so src/cli/flags.ts has those. */
+export const STEP_OPTIONS = {
+  /** The work directory. */
+  work: unsaved(required(option(path, "path", "the path of the work directory"))),
+  /** Default: the number of cores. The output does not depend on it. */
+  threads: unsaved(number(z.int().min(1).max(256), "a whole number from 1 to 256")),
+  /** Default: "system", which uses lbzip2 and pigz when installed. The output does not depend on it. */
+  decompressor: unsaved(choice(["system", "builtin"])),
+  /** Drop what this step and the later ones derived, and start again. */
+  restart: unsaved(toggle()),
+  /** The bytes to leave free on the disk. Default: 4 GiB. */
+  reserve: object<number>("a number of bytes", (value) => typeof value === "number" && value >= 0),
+  /** Stops the step with its progress kept. The step then rejects with the signal's reason. */
+  signal: object<AbortSignal>("an AbortSignal", (value) => value instanceof AbortSignal),
+  onProgress: object<(event: ProgressEvent) => void>("a function", (value) => typeof value === "function"),
 };
-export const NUMBER: OptionType = { expected: "a number", fits: Number.isFinite, kept: "as given" };
-export const TEXTS: OptionType = {
-  expected: "a list of strings",
-  fits: (value) => Array.isArray(value) && value.every(isText),
-  kept: "as given",
-};
-export const FILE: OptionType = { expected: "the path of a file", fits: isPath, kept: "as path" };
-export const FOLDER: OptionType = { ...FILE, expected: "the path of a folder" };
-export const PATHS: OptionType = {
-  expected: "a path, or a list of paths",
-  fits: (value) => isPath(value) || (Array.isArray(value) && value.length > 0 && value.every(isPath)),
-  kept: "as path",
-};
-export const BOX: OptionType = {
-  expected: "[west, south, east, north] in degrees",
-  fits: isBoxOnEarth,
-  kept: "as given",
-};
 
-export function required(type: OptionType): OptionType {
-  return { ...type, isRequired: true };
+export type StepOptions = Values<typeof STEP_OPTIONS>;
+
+/** The name of an option as a flag, such as `main-photos`, or with "_" as a key of job.json. */
+export function spelled(name: string, separator: "-" | "_"): string {
+  return name.replace(/[A-Z]/g, `${separator}$&`).toLowerCase();
 }
 
-export const STEP_OPTIONS: OptionTypes<StepOptions, object> = {
-  work: { expected: "the path of the work directory", fits: isPath, isRequired: true },
-  threads: {
-    expected: `a whole number from 1 to ${MAX_THREADS}`,
-    fits: (value) => Number.isInteger(value) && Number(value) >= 1 && Number(value) <= MAX_THREADS,
-  },
-  decompressor: {
-    expected: '"system" or "builtin"',
-    fits: (value) => value === "system" || value === "builtin",
-  },
-  restart: FLAG,
-  reserve: { expected: "a number of bytes", fits: (value) => typeof value === "number" && value >= 0 },
-  signal: { expected: "an AbortSignal", fits: (value) => value instanceof AbortSignal },
-  onProgress: { expected: "a function", fits: (value) => typeof value === "function" },
-};
-
-interface TypedStep {
-  name: string;
-  options: Record<string, OptionType>;
+/** The values that are given for those options of a shape that pass a test. */
+export function pick<Options extends object>(
+  shape: Shape,
+  values: Options,
+  test: (info: OptionInfo) => boolean = () => true,
+): Partial<Options> {
+  const isPicked = ([name, value]: [string, unknown]): boolean =>
+    value !== undefined && Object.hasOwn(shape, name) && test(infoOf(shape[name]));
+  return Object.fromEntries(Object.entries(values).filter(isPicked)) as Partial<Options>;
 }
 
-function optionsNote(step: string): Note<Record<string, unknown>> {
-  return note(step, "options");
-}
-
-/** Paths inside the work directory are kept relative to it, since it may be moved. */
-export function rememberOptions(catalog: Catalog, step: TypedStep, options: object): void {
-  const portable = (path: string): string => {
-    const inside = relative(catalog.work, path);
-    return inside.split(sep)[0] === ".." ? resolve(path) : inside;
-  };
-  const kept = keptOptions(step, options, portable);
-  const remembered = optionsNote(step.name);
-  if (JSON.stringify(remembered.get(catalog)) !== JSON.stringify(kept)) remembered.set(catalog, kept);
-}
-
-/** Those of the step's last call. Undefined if it had none, or the first release made it. */
-export function rememberedOptions<Options>(catalog: Catalog, step: TypedStep): Partial<Options> | undefined {
-  const remembered = optionsNote(step.name).get(catalog);
-  const located = (path: string): string => (isAbsolute(path) ? path : join(catalog.work, path));
-  return remembered && (keptOptions(step, remembered, located) as Partial<Options>);
-}
-
-function keptOptions(
-  step: TypedStep,
-  options: object,
+export function mapPaths<Options extends object>(
+  shape: Shape,
+  values: Options,
   convert: (path: string) => string,
-): Record<string, unknown> {
-  const kept: Record<string, unknown> = {};
-  for (const [name, type] of Object.entries(step.options)) {
-    const value = (options as Record<string, string | string[] | undefined>)[name];
-    if (value === undefined || !type.kept) continue;
-    if (type.kept === "as given" || value === type.keyword) kept[name] = value;
-    else kept[name] = Array.isArray(value) ? value.map(convert) : convert(value);
-  }
-  return kept;
+): Options {
+  const converted = Object.entries(pick(shape, values, ({ kind }) => kind.startsWith("path")))
+    .filter(([name, value]) => value !== infoOf(shape[name]).keyword)
+    .map(([name, value]) => [name, Array.isArray(value) ? value.map(convert) : convert(value as string)]);
+  return { ...values, ...Object.fromEntries(converted) };
 }

@@ -9,7 +9,10 @@ import { dropScans, readingOf } from "./checkpoints.js";
 import type { StepContext } from "./context.js";
 import type { JobView } from "./job.js";
 import { identifying, listPins, rememberDigest, savePin, statedFor } from "./pin-store.js";
-import { type Changed, Replan } from "./step.js";
+import type { Changed } from "./step.js";
+
+/** A file was touched while it was read, and may still be the same. The driver plans the step again. */
+export class InputTouched extends InputError {}
 
 /** An input that has been accepted for a step. */
 export class PinnedInput {
@@ -51,7 +54,7 @@ export class PinnedInput {
   async requireUntouched(): Promise<void> {
     if (fingerprintOf(this.path) === this.pin.fingerprint) return;
     const message = `${this.path} changed while it was being read. When it is complete, run the same command again.`;
-    throw (await probeOf(this.path)) === this.probe ? new Replan(message) : new InputError(message);
+    throw (await probeOf(this.path)) === this.probe ? new InputTouched(message) : new InputError(message);
   }
 
   /** Lets another file take its place, unless it is another step's input. */
@@ -89,6 +92,7 @@ export class InputComparison<Role extends string = string> {
     private readonly compared: Compared[],
     /** The roles of which something was read that no longer holds. */
     readonly replaced: Role[],
+    private readonly earlierCount: number,
     private readonly cache?: Cache,
   ) {}
 
@@ -114,7 +118,7 @@ export class InputComparison<Role extends string = string> {
       const isStale = entry.likeness === "replaced" ? reading !== "none" : mayHideDamage(entry, reading);
       if (isStale) replaced.push(role);
     }
-    return new InputComparison(job.step, compared, replaced, cache);
+    return new InputComparison(job.step, compared, replaced, earlierPins.size, cache);
   }
 
   /** The refusal for the first file that is another input. A new role is no change. */
@@ -137,6 +141,11 @@ export class InputComparison<Role extends string = string> {
   /** Whether each file is the one that the step began with, and none is new. */
   get isAllSame(): boolean {
     return this.compared.every(({ earlier, likeness }) => earlier && likeness === "same");
+  }
+
+  /** The same, and the step began with no further one. */
+  get isSameSet(): boolean {
+    return this.isAllSame && this.compared.length === this.earlierCount;
   }
 
   pinOf(role: Role): Pin {

@@ -1,80 +1,116 @@
 import { InputError } from "../system/errors.js";
 import { Catalog } from "./catalog.js";
 import { requireReserve } from "./disk.js";
-import { type JobView, jobOf, NOTHING_AHEAD, type Outlook, requireStep } from "./job.js";
+import { jobOf } from "./job.js";
 import type { StepOptions } from "./options.js";
-import { type AnyStep, type Plan, Replan, type Skipped } from "./step.js";
-import { hideSteps } from "./steps.js";
+import {
+  type AnyStep,
+  type Changed,
+  type Estimate,
+  NO_COST,
+  type Plan,
+  type Sizes,
+  type ToDo,
+} from "./step.js";
+import { getStep, hideSteps, stepsBefore } from "./steps.js";
 
-/** Steps to plan or run in one call. */
-export interface Sequence {
-  /** In their order. */
-  steps: readonly AnyStep[];
-  /** They are `run`'s, so each may have its own idea of the options, or be skipped. */
-  isRun?: boolean;
-  /** The steps that derive from the last of them, and that a restart therefore drops too. */
-  later?: { names: readonly string[]; load(): Promise<AnyStep[]> };
-}
-
-export interface PlannedStep {
+/** A step with its options. */
+export interface StepCall {
   step: AnyStep;
   options: StepOptions;
-  plan: Plan<unknown>;
+  /** Why `run` leaves it out. */
+  skipped?: string;
 }
 
-/** Plans each step as it will be at its turn. It changes nothing, and takes no lock. */
-export async function planSequence(sequence: Sequence, options: StepOptions): Promise<PlannedStep[]> {
-  const catalog = Catalog.openForPlanning(options.work);
+/** The steps of one command. */
+export interface Sequence {
+  /** In their order. It sees the catalog as it is before a restart. */
+  calls(catalog: Catalog): StepCall[] | Promise<StepCall[]>;
+  /** The steps that a restart of this one drops too. */
+  dependents?(step: string): Promise<AnyStep[]>;
+}
+
+export interface PlannedStep extends StepCall {
+  plan: Plan;
+  /** It had finished, and nothing is known to be out of date. */
+  isTentative: boolean;
+  estimate: Estimate;
+}
+
+/** Plans, checks and estimates each step as it will be at its turn. It changes nothing, and takes no lock. */
+export async function planSequence(
+  sequence: Sequence,
+  { work, restart }: StepOptions,
+): Promise<PlannedStep[]> {
+  const catalog = Catalog.openForPlanning(work);
   try {
-    const asked = sequence.steps.map((step) =>
-      sequence.isRun ? askedInRun(step, catalog, options) : options,
-    );
-    if (options.restart) {
-      hideSteps(catalog, [...sequence.steps.map(({ name }) => name), ...(sequence.later?.names ?? [])]);
+    const calls = await sequence.calls(catalog);
+    if (restart) {
+      const dropped = await restartedSteps(sequence, calls);
+      hideSteps(
+        catalog,
+        dropped.map(({ name }) => name),
+      );
     }
     const planned: PlannedStep[] = [];
-    let outlook = { ...NOTHING_AHEAD, isRun: sequence.isRun ?? false };
-    for (const [at, step] of sequence.steps.entries()) {
-      const own = asked[at];
-      if ("state" in own) planned.push({ step, options, plan: own });
-      else planned.push({ step, options: own, plan: await planStep(step, catalog, own, outlook) });
-      outlook = outlookAfter(outlook, step, planned[at].plan);
-    }
+    for (const call of calls) planned.push(await planChecked(call, catalog, planned));
     return planned;
   } finally {
     catalog.close();
   }
 }
 
-export function askedInRun(step: AnyStep, catalog: Catalog, options: StepOptions): StepOptions | Skipped {
-  return step.inRun?.({ ...jobOf(step.name, catalog, options), ...NOTHING_AHEAD }, options) ?? options;
+export async function restartedSteps({ dependents }: Sequence, calls: StepCall[]): Promise<AnyStep[]> {
+  const steps: AnyStep[] = [];
+  for (const { step } of calls) steps.push(step, ...((await dependents?.(step.name)) ?? []));
+  return [...new Set(steps)];
 }
 
-export async function planStep(
-  step: AnyStep,
+export async function planChecked(
+  call: StepCall,
   catalog: Catalog,
-  options: StepOptions,
-  outlook = NOTHING_AHEAD,
-): Promise<Plan<unknown>> {
-  const job: JobView = { ...jobOf(step.name, catalog, options), ...outlook };
-  for (const needed of step.needs) requireStep(job, needed);
-  const guess = outlook.foreseen.guesses?.[step.name];
-  if (!guess) return step.plan(job, options);
-  if (!job.isGlance) step.precheck?.(options);
-  // The driver plans a step anew once an earlier one has run.
-  const run = (): Promise<never> => Promise.reject(new Replan(`The inputs of ${step.name} are not fetched.`));
-  return { state: "to_do", ...guess, isTentative: job.isGlance || undefined, run };
+  earlier: PlannedStep[] = [],
+): Promise<PlannedStep> {
+  const planned = await planStep(call, catalog, earlier);
+  const { plan } = planned;
+  if (plan.state !== "to_do") return planned;
+  await plan.check?.();
+  const sizes: Sizes = Object.assign({}, ...earlier.map(({ estimate }) => estimate.sizes));
+  return { ...planned, estimate: (await plan.estimate?.(sizes)) ?? NO_COST };
 }
 
-/** A step whose input has changed counts as ahead: nothing after it runs before it has. */
-export function outlookAfter(outlook: Outlook, step: AnyStep, plan: Plan<unknown>): Outlook {
-  if (plan.state === "finished" || plan.state === "skipped") return outlook;
-  const foreseen = { ...outlook.foreseen, ...(plan.state === "to_do" && plan.foresight) };
-  return { ...outlook, ahead: new Set([...outlook.ahead, step.name]), foreseen };
+/** Only the state, without checks or an estimate. `earlier` are the steps before it in the same command. */
+export async function planStep(
+  call: StepCall,
+  catalog: Catalog,
+  earlier: PlannedStep[],
+  isGlance = false,
+): Promise<PlannedStep> {
+  const { step, options, skipped } = call;
+  const waitsFor = new Map<string, ToDo | Changed>();
+  let blocked: ToDo | undefined;
+  for (const { step: other, plan } of earlier) {
+    if (!stepsBefore(step.name).some((name) => name === other.name)) continue;
+    if (plan.state === "to_do" || plan.state === "changed") waitsFor.set(other.name, plan);
+    const estimate = plan.state === "to_do" && plan.blocks?.[step.name];
+    if (estimate) blocked = { state: "to_do", estimate: () => estimate, run: neverRun };
+  }
+  const job = { ...jobOf(step.name, catalog, options), waitsFor, isGlance };
+  const plan: Plan = skipped
+    ? { state: "skipped", reason: skipped }
+    : (blocked ?? (await step.plan(job, options)));
+  const wasDone = getStep(catalog, step.name)?.done === true;
+  if (plan.state === "to_do" && !wasDone) plan.reason = undefined;
+  return { ...call, plan, isTentative: plan.state === "to_do" && wasDone && !plan.reason, estimate: NO_COST };
+}
+
+function neverRun(): never {
+  throw new Error("A step is planned again once an earlier one has worked.");
 }
 
 /** Throws unless the plans can be carried out. */
-export function approve(plans: Plan<unknown>[], { work, reserve }: StepOptions): void {
+export function approve(planned: PlannedStep[], { work, reserve }: StepOptions): void {
+  const plans = planned.map(({ plan }) => plan);
   const changed = plans.find((plan) => plan.state === "changed");
   if (changed) throw new InputError(`${changed.problem} ${changed.remedy}`);
   if (plans.some((plan) => plan.state === "to_do")) requireReserve(work, reserve);

@@ -1,23 +1,13 @@
 import type { Catalog } from "./catalog.js";
 import type { StepContext } from "./context.js";
 import type { JobView } from "./job.js";
-import type { OptionType, OptionTypes, StepOptions } from "./options.js";
+import type { StepOptions } from "./options.js";
 
-/** Work that the driver can plan, run and restart. `InRun` are the options of `run` that it looks at. */
-export interface Step<Options extends StepOptions, Result, InRun = Options> {
+/** Work that the driver can plan, run and restart. */
+export interface Step<Options extends StepOptions, Result> {
   name: string;
-  /** The steps that must be finished first. */
-  needs: readonly string[];
-  /** Its own options. The library checks them, and the driver remembers them for `status`. */
-  options: OptionTypes<Options>;
-  /** Those that `run` takes for it, where they are others. */
-  optionsInRun?: Record<string, OptionType>;
-  /** What `run` asks of it, where that is not just `run`'s options. */
-  inRun?(job: JobView, options: InRun): Options | Skipped;
   /** The one answer to "is this step current?". It only reads, and throws at a bad input. */
   plan(job: JobView, options: Options): Promise<Plan<Result>>;
-  /** The part of `plan` that needs no input file, for a run whose inputs are yet to be fetched. */
-  precheck?(options: Options): unknown;
   /** Drops the rows that it derived. The driver drops its notes, pins, checkpoints and failure rows. */
   drop?(catalog: Catalog): void;
   /** Removes the files that it derived, whenever it starts from nothing. */
@@ -25,22 +15,33 @@ export interface Step<Options extends StepOptions, Result, InRun = Options> {
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: a list of steps has one of each type.
-export type AnyStep = Step<any, any, any>;
+export type AnyStep = Step<any, any>;
 
-export type Plan<Result> = Finished<Result> | Skipped | Changed | ToDo<Result>;
+export type Plan<Result = unknown> = Finished<Result> | Skipped | Changed | ToDo<Result>;
 
 export interface Finished<Result> {
   state: "finished";
-  result: Result;
-  /** Upkeep that changes no result, such as noting where an input has moved. */
-  tidy?(context: StepContext): Promise<unknown>;
+  /** Gives the earlier result. */
+  run(context: StepContext): Promise<Result>;
+}
+
+/** `upkeep` changes no result. It may note where an input has moved, say. */
+export function finished<Result>(
+  result: Result,
+  upkeep?: (context: StepContext) => unknown,
+): Finished<Result> {
+  return {
+    state: "finished",
+    async run(context) {
+      await upkeep?.(context);
+      return result;
+    },
+  };
 }
 
 export interface Skipped {
   state: "skipped";
   reason: string;
-  /** It is an extra that nobody asked for, so `run` does not mention it. */
-  isUnasked?: boolean;
 }
 
 export interface Changed {
@@ -52,19 +53,19 @@ export interface Changed {
   remedy: string;
 }
 
-export interface ToDo<Result> {
+export interface ToDo<Result = unknown> {
   state: "to_do";
-  estimate: Estimate;
-  /** Why a step that had finished has work again. */
+  /** What is out of date, if the step had finished. Without one, the work is another try and may find nothing. */
   reason?: string;
-  /** Nothing is known to be out of date: the work is another try, or hangs on a step that comes first. */
-  isTentative?: boolean;
-  /** What it has derived is of no use, so the driver restarts it. */
-  startsOver?: boolean;
-  /** For the plans of later steps. */
-  foresight?: Foresight;
+  /** Throws if the work would fail for a cause that shows now, such as a wrong dump or no contact. */
+  check?(): unknown;
+  estimate?(sizes: Sizes): Estimate | Promise<Estimate>;
   /** It gets a catalog of its own: the one that the plan read is closed by then. */
   run(context: StepContext): Promise<Result>;
+  /** Of `fetch`: the steps that cannot be planned before it has run, each with an estimate. */
+  blocks?: Record<string, Estimate>;
+  /** Of `subjects`: the file that it will write. `look` gets a temporary one with the same content. */
+  preview?: { path: string; sha256?: string | null; read<T>(look: (path: string) => Promise<T>): Promise<T> };
 }
 
 /** Rough figures, meant to be right within a factor of two or three. */
@@ -77,31 +78,17 @@ export interface Estimate {
   reads?: { path: string; bytes: number; decompressor: string }[];
   /** The files that it will download. */
   downloads?: { name: string; address: string; bytes: number | null; lacking_bytes: number }[];
+  /** What the estimates of later steps start from. */
+  sizes?: Sizes;
 }
 
 export const NO_COST: Estimate = { seconds: 0, disk_bytes: 0 };
 
-/** What the steps that come first are expected to leave. */
-export interface Foresight {
+/** How large the job is expected to be, once the steps so far have run. */
+export interface Sizes {
   subjects?: number;
-  /** Where they were counted, up to just past the limit of the APIs. */
-  countedSubjects?: number;
   selected?: number;
   /** Those with articles. */
   languages?: number;
   photoBytes?: number;
-  /** By name, for the steps that cannot plan before their inputs are fetched. */
-  guesses?: Record<string, Guess>;
-  /** The subjects file is about to be written. `preview` makes it somewhere else, for `look` to read. */
-  subjectsFile?: {
-    path: string;
-    /** Known when it will be what it was before. */
-    sha256?: string;
-    preview<T>(look: (path: string) => Promise<T>): Promise<T>;
-  };
 }
-
-export type Guess = Pick<ToDo<unknown>, "estimate" | "foresight">;
-
-/** Ends a run whose plan no longer holds. The driver plans again, as another call would. */
-export class Replan extends Error {}

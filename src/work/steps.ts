@@ -1,6 +1,34 @@
 import type { StageProgress } from "../system/progress.js";
 import type { Catalog } from "./catalog.js";
 
+/** A job's steps, each with those whose results it uses. Their order and what a restart drops follow from it. */
+const NEEDS = {
+  fetch: [],
+  subjects: ["fetch"],
+  import: ["subjects"],
+  articles: ["import"],
+  commons: ["articles"],
+  shards: ["commons"],
+  export: ["commons"],
+} as const;
+
+export type StepName = keyof typeof NEEDS;
+
+/** The steps that one needs, directly or not, in their order. */
+export function stepsBefore(name: string): StepName[] {
+  const needs: readonly StepName[] = NEEDS[name as StepName] ?? [];
+  return [...new Set(needs.flatMap((needed) => [...stepsBefore(needed), needed]))];
+}
+
+/** Each comes after those that it needs. */
+export const STEP_NAMES = [
+  ...new Set(Object.keys(NEEDS).flatMap((name) => [...stepsBefore(name), name])),
+] as StepName[];
+
+export function stepsAfter(name: string): StepName[] {
+  return STEP_NAMES.filter((other) => stepsBefore(other).includes(name as StepName));
+}
+
 /** The tables that hold a step's bookkeeping, each with the column that names the step. */
 const BOOKKEEPING = { steps: "name", notes: "step", inputs: "step", scans: "step", failures: "step" };
 

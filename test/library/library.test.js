@@ -3,7 +3,7 @@ import { readFileSync, rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import * as library from "../../dist/index.js";
-import { SCHEMA_FILE, schemaText } from "../../scripts/inputs-schema.js";
+import { schemaFiles } from "../../scripts/json-schemas.js";
 import { runExample } from "../support/doc-example.js";
 import { readOutput, sha256 } from "../support/job.js";
 import { copyOf, finishedRegion, newRegion } from "../support/region.js";
@@ -35,8 +35,9 @@ test("the exports are these and no others", () => {
   assert.deepEqual(names.sort(), [...values.split(/\s+/), ...ofSteps, ...types.split(/\s+/)].sort());
 });
 
-test("inputs.schema.json is current", () => {
-  assert.equal(readFileSync(SCHEMA_FILE, "utf8"), schemaText(), "Run: node scripts/inputs-schema.js");
+test("the JSON Schemas are current", () => {
+  for (const [path, text] of schemaFiles())
+    assert.equal(readFileSync(path, "utf8"), text, "Run: node scripts/json-schemas.js");
 });
 
 test("the example of docs/library.md runs", async () => {
@@ -102,8 +103,7 @@ test("each function takes every flag of its command, and every option that docs/
   const rows = [...page.matchAll(/^\| `(\w+)` \| \[(\w+)\]\(commands.*\| (.*) \|$/gm)];
   assert.equal(rows.length, 10);
   const functions = { ...library };
-  // shards accepts --inputs only so that a producer can give all steps the same flags.
-  const ofCommandOnly = /^(?:\w+ (?:json|quiet|verbose|help)|run dryRun|shards inputs)$/;
+  const ofCommandOnly = /^(?:\w+ (?:json|quiet|verbose|help)|run dryRun)$/;
   for (const [, name, command, documented] of rows) {
     const { stdout } = await wiki([command, "--help"]);
     const flags = [...stdout.matchAll(/^ {2}--(?:no-)?([a-z-]+)/gm)].map(([, flag]) =>

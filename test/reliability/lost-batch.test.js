@@ -30,7 +30,7 @@ function copyLines(work, meanwhile) {
     const dumps = await openDumpArguments(job, { dump: path }, () => {});
     return { state: "to_do", run: (context) => copy(context, dumps.pin(context).dump) };
   };
-  return driveStep({ name: "copy", needs: [], options: {}, plan }, { work, reserve: 0, threads: 1 });
+  return driveStep({ name: "copy", plan }, { work, reserve: 0, threads: 1 });
 
   async function copy(context, pinned) {
     const { catalog } = context;

@@ -87,6 +87,7 @@ test("two runs share a cache at once, a finished import can fill one, and a rest
   await jobs[0].run("import", ["--cache", later]);
   assert.equal(readdirSync(later).filter((name) => name.startsWith("wikidata-")).length, 2);
   for (const job of jobs) {
+    job.write("job.json", "{}");
     job.write("wikidata.dump", wikidataGzip([item({ id: "Q987654" })]));
     await job.run("import", ["--restart"]);
   }

@@ -60,7 +60,7 @@ test("a copy of a job replaces its shards after a restart, damage, or a merge wi
   job.write("subjects.ndjson", '{"osm":"n1","wikidata":"Q2","box":[8,46,8,46]}\n');
   await job.run("run", ["--restart", "--out", out, "--keep", join(out, "index.json")]);
   move(job);
-  await job.run("run", ["--restart", "--out", out]);
+  await job.run("run", ["--restart", "--unset", "keep"]);
   assert.ok(!existsSync(join(out, CELL)));
   await job.run("shards", ["--out", copyOf(published)]);
 });
@@ -68,7 +68,7 @@ test("a copy of a job replaces its shards after a restart, damage, or a merge wi
 test("a job replaces the shards that it wrote before their digests were noted", async () => {
   for (const released of [
     `INSERT INTO notes (step, name, value) VALUES ('output', 'own shards', '[-1, 2990263]')`,
-    `INSERT INTO notes (step, name, value) VALUES ('shards', 'origin', '"[]"')`,
+    `INSERT INTO notes (step, name, value) VALUES ('output', 'own paths', '["common.tar.zst", "${CELL}"]')`,
   ]) {
     for (const step of ["run", "import"]) {
       const [job, out] = [copyOfFirst(), copyOf(published)];

@@ -5,14 +5,7 @@ import { counted, formatCount } from "../../model/units.js";
 import { InputError } from "../../system/errors.js";
 import { action } from "../call.js";
 import { oneLine } from "../display.js";
-import { limitOption, plainCommand } from "../flags.js";
-
-export function percentage(text: string): number {
-  const digits = /^\s*(\d*[.,]?\d+)\s*%?\s*$/.exec(text)?.[1];
-  const number = Number(digits?.replace(",", "."));
-  if (number <= 100) return number;
-  throw new InvalidArgumentError("Give a percentage from 0 to 100, such as 5 or 0.5%.");
-}
+import { limitOption, percentage, plainCommand } from "../flags.js";
 
 function describeShare(noun: string, { old, gone }: Share): string {
   if (old === 0) return `there were no ${noun}`;

@@ -1,10 +1,12 @@
 import type { Command } from "commander";
 import type { DoctorOptions, Finding } from "../../inspect/doctor/index.js";
 import { counted } from "../../model/units.js";
+import { ACCESS_OPTIONS } from "../../steps/options.js";
 import { WikiError } from "../../system/errors.js";
 import { action } from "../call.js";
 import { printable } from "../display.js";
-import { addAccessFlags, plainCommand } from "../flags.js";
+import { plainCommand } from "../flags.js";
+import { addFlags } from "../option-flags.js";
 
 function describeFinding({ name, assumption, state, detail }: Finding): string {
   const start = `${state.padEnd(8)} ${name.padEnd(20)}`;
@@ -17,7 +19,7 @@ export function addDoctor(program: Command): void {
     summary: "Check the tools, and that each service answers as the steps assume",
     example: "wiki doctor --contact YOUR_EMAIL",
   });
-  addAccessFlags(command).action(
+  addFlags(command, ACCESS_OPTIONS).action(
     action<DoctorOptions>(async (call) => {
       const { examine } = await import("../../inspect/doctor/index.js");
       const result = await examine(call.options, (finding) => {

@@ -1,31 +1,16 @@
 import { type Command, Option } from "commander";
 import { counted, formatBytes, formatDuration } from "../../model/units.js";
 import type { CorpusOptions, CorpusResult } from "../../steps/fetch/corpus.js";
-import type { FetchOptions, FetchResult } from "../../steps/fetch/index.js";
+import { type FetchOptions, OPTIONS } from "../../steps/options.js";
 import { InputError } from "../../system/errors.js";
 import { shellWord } from "../../system/shell.js";
 import type { Estimate } from "../../work/step.js";
 import { action, type Call } from "../call.js";
-import { addAccessFlags, addDumpsFlag, commaList, notEmpty, stepCommand } from "../flags.js";
+import { scanningCommand } from "../flags.js";
+import { addFlags } from "../option-flags.js";
+import { describeStep, describeTraffic } from "./steps.js";
 
 type Flags = FetchOptions & { wiki?: string; dryRun?: boolean };
-
-export function addFetchFlags(command: Command): Command {
-  const source = new Option("--source <which>", "Wikidata and Wikipedia from api or dumps (default: api)");
-  return addDumpsFlag(command)
-    .option("--region <name>", "download this region of Geofabrik: an id, a name or an ISO code", notEmpty)
-    .addOption(source.choices(["api", "dumps"]))
-    .option("--mirror <url>", "a mirror of dumps.wikimedia.org to ask first", notEmpty);
-}
-
-function describeTraffic(bytes: number): string {
-  return bytes > 0 ? `Downloaded ${formatBytes(bytes)}.` : "Nothing was downloaded.";
-}
-
-export function describeFetch({ region, languages, files, inputs, downloaded_bytes }: FetchResult): string {
-  const held = `${counted(files.length, "file")} for ${region} (${languages.join(", ")})`;
-  return `Inputs: ${held}, named in ${inputs}. ${describeTraffic(downloaded_bytes)}`;
-}
 
 export function describeDownloads({ downloads = [] }: Pick<Estimate, "downloads">): string[] {
   return downloads.map(({ name, bytes, lacking_bytes: lacking }) => {
@@ -35,7 +20,7 @@ export function describeDownloads({ downloads = [] }: Pick<Estimate, "downloads"
   });
 }
 
-function showForecast(call: Call<Flags>, estimate: Estimate): void {
+function showEstimate(call: Call<Flags>, estimate: Estimate): void {
   const { seconds, disk_bytes: bytes } = estimate;
   const files = describeDownloads(estimate);
   const total = `In all ${formatBytes(bytes)} to download and keep, in roughly ${formatDuration(seconds)}.`;
@@ -57,8 +42,8 @@ function nextCommands({ wiki, text, tables }: CorpusResult, work = wiki): string
 async function fetchWiki(call: Call<Flags>): Promise<void> {
   if (call.options.dumps === undefined) throw new InputError("--wiki needs a folder. Add --dumps DIR.");
   const options = call.options as CorpusOptions;
-  const { fetchCorpus, forecastCorpus } = await import("../../steps/fetch/corpus.js");
-  if (call.options.dryRun) return showForecast(call, await forecastCorpus(options));
+  const { fetchCorpus, estimateCorpus } = await import("../../steps/fetch/corpus.js");
+  if (call.options.dryRun) return showEstimate(call, await estimateCorpus(options));
   const result = await fetchCorpus(options);
   const next = nextCommands(result, call.options.work);
   const held = `The text of ${result.wiki}, in ${counted(result.text.length, "file")}, and its link tables`;
@@ -71,15 +56,14 @@ async function fetchRegion(call: Call<Flags>): Promise<void> {
   if (options.work === undefined) {
     throw new InputError("Give --work DIR and --region NAME, or --wiki DB and --dumps DIR.");
   }
-  const { callStep, forecastStep } = await import("../../steps/list.js");
-  if (options.dryRun) return showForecast(call, await forecastStep("fetch", options));
+  const { callStep, estimateStep } = await import("../../steps/list.js");
+  if (options.dryRun) return showEstimate(call, await estimateStep("fetch", options));
   const result = await callStep("fetch", options);
-  const inputs = options.inputs === undefined ? "" : ` --inputs ${shellWord(options.inputs)}`;
-  call.result(result, `${describeFetch(result)}\nNext: wiki run --work ${shellWord(options.work)}${inputs}`);
+  call.result(result, `${describeStep(result)}\nNext: wiki run --work ${shellWord(options.work)}`);
 }
 
 export function addFetch(program: Command): void {
-  const command = stepCommand(program, "fetch", {
+  const command = scanningCommand(program, "fetch", {
     summary: "Download a region's inputs and write inputs.json, or download a wiki's text and links",
     example: [
       "wiki fetch --work andorra --region andorra --languages ca,en --contact YOUR_EMAIL",
@@ -91,13 +75,8 @@ export function addFetch(program: Command): void {
     if (option.long === "--restart") option.description = "look for newer files";
   }
   const wiki = new Option("--wiki <db>", "download this wiki's text and link tables, such as enwiki");
-  addAccessFlags(addFetchFlags(command))
-    .option(
-      "--languages <codes>",
-      "the Wikipedias to take articles from, such as it,en (default: en)",
-      commaList,
-    )
-    .addOption(wiki.conflicts(["region", "source", "languages", "inputs"]))
+  addFlags(command, OPTIONS.fetch)
+    .addOption(wiki.conflicts(["region", "source", "languages", "inputs", "unset"]))
     .option("--dry-run", "list the files with their sizes, and stop")
     .action(action<Flags>((call) => (call.options.wiki === undefined ? fetchRegion(call) : fetchWiki(call))));
 }

@@ -35,7 +35,7 @@ export async function buildStore(context: StepContext, staged: string): Promise<
       ];
       const stage = context.report.stage("indexing", { unit: "steps", total: statements.length });
       for (const statement of statements) {
-        await context.breathe();
+        await context.yield();
         database.exec(statement);
         stage.advance();
       }

@@ -7,11 +7,10 @@ import type { StepContext } from "../../work/context.js";
 import { driveStep } from "../../work/driver.js";
 import { countFailures } from "../../work/failures.js";
 import { earlierResult, type JobView } from "../../work/job.js";
-import { isUntouched, noteWritten } from "../../work/known-files.js";
 import { note } from "../../work/notes.js";
-import { FILE } from "../../work/options.js";
-import { NO_COST, type Plan, type Step } from "../../work/step.js";
-import { PAGE_SCAN_OPTIONS, type PageScanOptions, planPageScan } from "../pages/scan-pages.js";
+import { isUntouched, noteWritten } from "../../work/pin-store.js";
+import { finished, type Plan, type Step } from "../../work/step.js";
+import { type PageScanOptions, planPageScan } from "../pages/scan-pages.js";
 import { buildStore } from "./build.js";
 import { openStore, STAGING_FILE, STAGING_VERSION, storePath } from "./store.js";
 
@@ -46,8 +45,6 @@ const ownOut = (work: string): string => join(work, "aliases.json");
 
 const aliasesStep: Step<MakeAliasesOptions, MakeAliasesResult> = {
   name: STEP,
-  needs: [],
-  options: { ...PAGE_SCAN_OPTIONS, out: FILE },
   plan,
   removeFiles(work) {
     for (const path of [storePath(work), ownOut(work), stagingFolder(work)])
@@ -78,13 +75,13 @@ async function plan(job: JobView, options: MakeAliasesOptions): Promise<Plan<Mak
   const hasStore = isUntouched(job, storePath(work));
   const isRemoved = !hasStore && !existsSync(folder);
   if (pages.changed && !isRemoved) return pages.changed;
-  const startsOver = isRemoved || pages.isReplaced;
-  const result = startsOver ? undefined : earlierResult<MakeAliasesResult>(job);
-  if (result && hasStore && isUntouched(job, out))
-    return { state: "finished", result: { ...result, out }, tidy: pages.pin };
+  const isUseless = isRemoved || pages.isReplaced;
+  const result = isUseless ? undefined : earlierResult<MakeAliasesResult>(job);
+  if (result && hasStore && isUntouched(job, out)) return finished({ ...result, out }, pages.pin);
 
   const run = async (context: StepContext): Promise<MakeAliasesResult> => {
     const { catalog } = context;
+    if (isUseless) await context.startOver();
     const { read, counts } = await pages.run(context);
     if (!isUntouched(context, storePath(work))) {
       await buildStore(context, join(folder, STAGING_FILE));
@@ -108,7 +105,7 @@ async function plan(job: JobView, options: MakeAliasesOptions): Promise<Plan<Mak
       ...(INDEX_COUNTS.get(catalog) as IndexCounts),
     };
   };
-  return { state: "to_do", estimate: NO_COST, startsOver, run };
+  return { state: "to_do", run };
 }
 
 async function writeIndex(context: StepContext, out: string): Promise<IndexCounts> {

@@ -130,7 +130,7 @@ class Builder {
         }
         stage.advance();
         if (offsets.length % BUCKETS_PER_CHECKPOINT === 0 || offsets.length === total) this.save(reversed);
-        await context.breathe();
+        await context.yield();
       }
     } finally {
       reversed?.close();

@@ -122,7 +122,7 @@ export async function loadTable(
     withReader(stagingPath(context.work, table.input.role), (read) =>
       read(bytes.subarray(offset, offset + READ_BYTES), offset),
     );
-    await context.breathe();
+    await context.yield();
   }
   return bytes;
 }

@@ -3,10 +3,10 @@ import { resolve } from "node:path";
 import type { StepContext } from "../../work/context.js";
 import { driveStep } from "../../work/driver.js";
 import { earlierResult, type Job, type JobView } from "../../work/job.js";
-import { isUntouched, noteWritten } from "../../work/known-files.js";
 import { note } from "../../work/notes.js";
-import { FILE, type StepOptions } from "../../work/options.js";
-import { NO_COST, type Plan, type Step } from "../../work/step.js";
+import type { StepOptions } from "../../work/options.js";
+import { isUntouched, noteWritten } from "../../work/pin-store.js";
+import { finished, type Plan, type Step } from "../../work/step.js";
 import { buildGraph, DRAFT, type Draft } from "./build.js";
 import { finishedScan, type GraphDumpPaths, openTables, stagingPath, type TableScan } from "./dumps.js";
 import { withGraph } from "./graph.js";
@@ -39,8 +39,6 @@ const FORMAT = note<number>(GRAPH_STEP, "format");
 
 const graphStep: Step<MakeGraphOptions, MakeGraphResult> = {
   name: GRAPH_STEP,
-  needs: [],
-  options: { page: FILE, redirect: FILE, pagelinks: FILE, linktarget: FILE, sdow: FILE },
   plan,
   removeFiles(work) {
     for (const path of [graphPath(work), stagingPath(work)]) rmSync(path, { recursive: true, force: true });
@@ -61,18 +59,15 @@ async function plan(job: JobView, options: MakeGraphOptions): Promise<Plan<MakeG
   const isRemoved =
     DRAFT.get(catalog) !== undefined && !existsSync(out) && !existsSync(stagingPath(work, "graph"));
   if (tables.changed && !isRemoved) return tables.changed;
-  const startsOver = isRemoved || tables.isReplaced;
-  if (!startsOver) checkFormat(out, FORMAT.get(catalog) ?? GRAPH_FORMAT);
+  const isUseless = isRemoved || tables.isReplaced;
+  if (!isUseless) checkFormat(out, FORMAT.get(catalog) ?? GRAPH_FORMAT);
   const isWritten = existsSync(out) && (!sdow || isUntouched(job, sdow));
-  if (!startsOver && earlierResult(job) && isWritten) {
-    return {
-      state: "finished",
-      result: await resultOf(job, sdow),
-      tidy: async (context) => tables.pin(context),
-    };
+  if (!isUseless && earlierResult(job) && isWritten) {
+    return finished(await resultOf(job, sdow), (context) => tables.pin(context));
   }
 
   const run = async (context: StepContext): Promise<MakeGraphResult> => {
+    if (isUseless) await context.startOver();
     const dumps = tables.pin(context);
     if (!existsSync(out)) {
       FORMAT.set(context.catalog, GRAPH_FORMAT);
@@ -85,7 +80,7 @@ async function plan(job: JobView, options: MakeGraphOptions): Promise<Plan<MakeG
     }
     return resultOf(context, sdow);
   };
-  return { state: "to_do", estimate: NO_COST, startsOver, run };
+  return { state: "to_do", run };
 }
 
 function resultOf(job: Job, sdow: string | undefined): Promise<MakeGraphResult> {

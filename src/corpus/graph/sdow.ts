@@ -98,7 +98,7 @@ async function fill(context: StepContext, graph: Graph, database: Database, fold
     stage.advance();
     if (performance.now() - pausedAt < PAUSE_EVERY_MS) continue;
     context.checkDisk(folder);
-    await context.breathe();
+    await context.yield();
     pausedAt = performance.now();
   }
   database.exec("COMMIT");

@@ -10,7 +10,7 @@ export async function inSlices(
 ): Promise<void> {
   for (let from = 0; from < count; from += SLICE) {
     work(from, Math.min(count, from + SLICE));
-    await context.breathe();
+    await context.yield();
   }
 }
 

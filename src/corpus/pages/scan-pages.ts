@@ -15,20 +15,18 @@ import {
 import { getFailure, putFailure } from "../../work/failures.js";
 import type { JobView } from "../../work/job.js";
 import { type Note, note } from "../../work/notes.js";
-import { PATHS, type StepOptions, TEXTS } from "../../work/options.js";
+import type { StepOptions } from "../../work/options.js";
 import { resumeScan } from "../../work/resumable-scan.js";
 import type { Changed } from "../../work/step.js";
 import { type Dated, noteChange } from "../last-change.js";
 import { type NamespaceOptions, type Namespaces, planNamespaces } from "./namespace-choice.js";
 import type { PageBatch, PageParams } from "./page-reader.js";
-import { planWords, WORD_OPTIONS, type WordOptions } from "./word-choice.js";
+import { planWords, type WordOptions } from "./word-choice.js";
 
 export interface PageScanOptions extends StepOptions, WordOptions, NamespaceOptions {
   /** The parts of one XML dump. */
   dumps: string[];
 }
-
-export const PAGE_SCAN_OPTIONS = { dumps: PATHS, namespaces: TEXTS, ...WORD_OPTIONS };
 
 export interface PageScan {
   /** A module whose `createReader` takes PageParams and returns a `pageReader`. */

@@ -4,7 +4,6 @@ import { sha256 } from "../../system/digest.js";
 import type { StepContext } from "../../work/context.js";
 import type { JobView } from "../../work/job.js";
 import { note } from "../../work/notes.js";
-import { FILE, TEXT } from "../../work/options.js";
 import type { Changed } from "../../work/step.js";
 import { WORD_LIST_LANGUAGES } from "../wikitext/word-lists.js";
 import type { OwnWords } from "../wikitext/words-file.js";
@@ -15,8 +14,6 @@ export interface WordOptions {
   /** A JSON file whose words are added to those lists. */
   words?: string;
 }
-
-export const WORD_OPTIONS = { lang: TEXT, words: FILE };
 
 /** What a worker needs for `new Wiki(site, language, ownWords)`. */
 export interface WordChoice {

@@ -8,11 +8,11 @@ import type { StepContext } from "../../work/context.js";
 import { driveStep } from "../../work/driver.js";
 import { countFailures, putFailure } from "../../work/failures.js";
 import { earlierResult, type Job } from "../../work/job.js";
-import { NUMBER, type StepOptions, TEXTS } from "../../work/options.js";
-import { NO_COST, type Step } from "../../work/step.js";
+import type { StepOptions } from "../../work/options.js";
+import { finished, type Step } from "../../work/step.js";
 import { getStep } from "../../work/steps.js";
 import { type NamespaceOptions, planNamespaces, requireStored } from "../pages/namespace-choice.js";
-import { planWords, WORD_OPTIONS, type WordOptions } from "../pages/word-choice.js";
+import { planWords, type WordOptions } from "../pages/word-choice.js";
 import { INDEX_STEP, indexFolder, type Manifest } from "../store/layout.js";
 import { requireManifest } from "../store/store.js";
 import {
@@ -52,8 +52,6 @@ export interface MakeIndexResult {
 
 const indexStep: Step<MakeIndexOptions, MakeIndexResult> = {
   name: INDEX_STEP,
-  needs: [],
-  options: { limited: NUMBER, namespaces: TEXTS, ...WORD_OPTIONS },
   async plan(job, { limited = Number.POSITIVE_INFINITY, ...options }) {
     const { work } = job;
     const manifest = requireManifest(work);
@@ -69,7 +67,7 @@ const indexStep: Step<MakeIndexOptions, MakeIndexResult> = {
     if (changed) return changed;
     const { result, toRebuild } = storedIndex(job, manifest);
     const end = Math.min(Math.max(limited, toRebuild ?? 0), manifest.blocks);
-    if (result && result.blocks >= end && earlierResult(job)) return { state: "finished", result };
+    if (result && result.blocks >= end && earlierResult(job)) return finished(result);
     const run = async (context: StepContext): Promise<MakeIndexResult> => {
       pin(context);
       words.pin(context);
@@ -78,7 +76,7 @@ const indexStep: Step<MakeIndexOptions, MakeIndexResult> = {
       await (toRebuild === undefined ? extend(work) : rebuildIndex(indexPath(work), context.report, extend));
       return readResult(context, manifest);
     };
-    return { state: "to_do", estimate: NO_COST, run };
+    return { state: "to_do", run };
   },
   removeFiles(work) {
     for (const path of [indexPath(work), indexFolder(work)]) rmSync(path, { recursive: true, force: true });
@@ -175,7 +173,7 @@ async function indexBlocks(
         context.checkDisk();
         database.exec("BEGIN");
       }
-      await context.breathe();
+      await context.yield();
     }
     commit();
   } finally {

@@ -8,9 +8,9 @@ import { driveStep } from "../../work/driver.js";
 import type { DumpArgument } from "../../work/dump-arguments.js";
 import { countFailures } from "../../work/failures.js";
 import { earlierResult, type Job } from "../../work/job.js";
-import { PATHS, type StepOptions, TEXTS } from "../../work/options.js";
+import type { StepOptions } from "../../work/options.js";
 import { resumeScan } from "../../work/resumable-scan.js";
-import { NO_COST, type Step } from "../../work/step.js";
+import { finished, type Step } from "../../work/step.js";
 import { forgetStep } from "../../work/steps.js";
 import { type Dated, noteChange } from "../last-change.js";
 import { type NamespaceOptions, planNamespaces } from "../pages/namespace-choice.js";
@@ -54,8 +54,6 @@ interface PartState extends Dated {
 
 const storeStep: Step<MakeStoreOptions, MakeStoreResult> = {
   name: STORE_STEP,
-  needs: [],
-  options: { dumps: PATHS, namespaces: TEXTS },
   async plan(job, options) {
     const { work } = job;
     const parts = await openParts(job, options.dumps);
@@ -63,19 +61,20 @@ const storeStep: Step<MakeStoreOptions, MakeStoreResult> = {
     const { chosen, changed, pin } = planNamespaces(job, options, site);
     const isRemoved = !existsSync(storePaths(work).folder);
     if (parts.changed && !isRemoved) return parts.changed;
-    const startsOver = isRemoved || parts.isReplaced;
-    if (changed && !startsOver) return changed;
-    if (!startsOver && earlierResult(job) && readManifest(work)?.complete) {
-      return { state: "finished", result: resultOf(job), tidy: async (context) => parts.pin(context) };
+    const isUseless = isRemoved || parts.isReplaced;
+    if (changed && !isUseless) return changed;
+    if (!isUseless && earlierResult(job) && readManifest(work)?.complete) {
+      return finished(resultOf(job), parts.pin);
     }
     const run = async (context: StepContext): Promise<MakeStoreResult> => {
+      if (isUseless) await context.startOver();
       pin(context);
       const pinned = Object.values(parts.pin(context));
       if (readManifest(work)?.complete) rmSync(storePaths(work).titleLog, { force: true });
       else await storeParts(context, pinned, { site, namespaces: chosen === "all" ? undefined : chosen });
       return resultOf(context);
     };
-    return { state: "to_do", estimate: NO_COST, startsOver, run };
+    return { state: "to_do", run };
   },
   drop: (catalog) => forgetStep(catalog, INDEX_STEP),
   removeFiles(work) {

@@ -6,7 +6,7 @@ import { formatBytes } from "../../model/units.js";
 import { TryLaterError } from "../../system/errors.js";
 import { DEFAULT_RESERVE, freeBytesAt, isOneDisk } from "../../work/disk.js";
 import type { Job } from "../../work/job.js";
-import { isUntouched } from "../../work/known-files.js";
+import { isUntouched } from "../../work/pin-store.js";
 import type { PageTotals } from "../pages/scan-pages.js";
 import { type TableFormat, tablePath } from "./export.js";
 import { JOINED_TABLES } from "./queries.js";

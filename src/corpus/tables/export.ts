@@ -5,7 +5,7 @@ import { InputError } from "../../system/errors.js";
 import { replaceFile } from "../../system/files.js";
 import { type Database, openDatabase } from "../../system/sqlite.js";
 import type { StepContext } from "../../work/context.js";
-import { isUntouched, noteWritten } from "../../work/known-files.js";
+import { isUntouched, noteWritten } from "../../work/pin-store.js";
 import { type DuckDb, withDatabase } from "./duckdb.js";
 import { JOINED_TABLES, prepareTable, refuseOverlap, resolveTitles } from "./queries.js";
 import { TABLE_NAMES, TABLES, type TableName } from "./schema.js";

@@ -6,11 +6,10 @@ import type { StepContext } from "../../work/context.js";
 import { driveStep } from "../../work/driver.js";
 import { countFailures } from "../../work/failures.js";
 import { earlierResult, type JobView } from "../../work/job.js";
-import { isUntouched } from "../../work/known-files.js";
 import { withOutputLock } from "../../work/lock.js";
-import { FLAG, FOLDER, TEXT } from "../../work/options.js";
-import { NO_COST, type Plan, type Step } from "../../work/step.js";
-import { PAGE_SCAN_OPTIONS, type PageScanOptions, planPageScan } from "../pages/scan-pages.js";
+import { isUntouched } from "../../work/pin-store.js";
+import { finished, type Plan, type Step } from "../../work/step.js";
+import { type PageScanOptions, planPageScan } from "../pages/scan-pages.js";
 import { needAfterReading, needBeforeReading, requireRoom, totalOf } from "./disk-need.js";
 import { loadDuckDb } from "./duckdb.js";
 import { exportTables, TABLE_FORMATS, type TableFormat, tablePath } from "./export.js";
@@ -44,8 +43,6 @@ const ownFolder = (work: string): string => join(work, "tables");
 
 const tablesStep: Step<TablesOptions, TablesResult> = {
   name: "tables",
-  needs: [],
-  options: { ...PAGE_SCAN_OPTIONS, out: FOLDER, format: TEXT, overwrite: { ...FLAG, kept: undefined } },
   plan,
   drop: noteOwnTables,
   removeFiles(work) {
@@ -77,13 +74,9 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
   const result = pages.isReplaced ? undefined : earlierResult<TablesResult>(job);
   const paths = TABLE_NAMES.map((table) => tablePath(out, table, format));
   if (result && paths.every((path) => isUntouched(job, path))) {
-    return {
-      state: "finished",
-      result: { ...result, skipped: result.skipped ?? 0, out, format },
-      tidy: pages.pin,
-    };
+    return finished({ ...result, skipped: result.skipped ?? 0, out, format }, pages.pin);
   }
-  if (!options.overwrite && !job.isGlance) refuseForeignTables(job, paths);
+  if (!options.overwrite) refuseForeignTables(job, paths);
   const output = { out, format };
   const need = pages.totals
     ? needAfterReading(job, pages.totals, output)
@@ -91,6 +84,7 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
   requireRoom(job, need, out, options.reserve);
   job.report.info(`the tables need roughly ${formatBytes(totalOf(need))} of disk`);
   const run = async (context: StepContext): Promise<TablesResult> => {
+    if (pages.isReplaced) await context.startOver();
     mkdirSync(out, { recursive: true });
     const { read, counts } = await pages.run(context);
     requireRoom(context, needAfterReading(context, { read, counts }, output), out, options.reserve);
@@ -105,10 +99,5 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
     const failures = countFailures(context.catalog, context.step);
     return { out, format, read, written: rows.wkp_page + rows.wkp_redirect, skipped, failures, rows };
   };
-  return {
-    state: "to_do",
-    estimate: { ...NO_COST, disk_bytes: totalOf(need) },
-    startsOver: pages.isReplaced,
-    run,
-  };
+  return { state: "to_do", run };
 }

@@ -3,10 +3,10 @@ import { jobLanguages } from "../../catalog/languages.js";
 import { pinnedApis } from "../../catalog/sources.js";
 import type { KnownFact, PresentFact } from "../../model/fact-types.js";
 import type { FactKind } from "../../model/facts.js";
-import type { StepName } from "../../steps/list.js";
 import type { Catalog } from "../../work/catalog.js";
 import { getFailure } from "../../work/failures.js";
 import { listPins } from "../../work/pin-store.js";
+import type { StepName } from "../../work/steps.js";
 import { getStep } from "../../work/steps.js";
 
 /** A point on the way from a tag to the shards. */

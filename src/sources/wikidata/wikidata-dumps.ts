@@ -11,7 +11,7 @@ import { InputError } from "../../system/errors.js";
 import { type NumberSet, numberSet } from "../../system/number-set.js";
 import { dropScan, dropScans, savedScan } from "../../work/checkpoints.js";
 import type { StepContext } from "../../work/context.js";
-import type { Job, Outlook } from "../../work/job.js";
+import type { Job } from "../../work/job.js";
 import { getPin, identifying } from "../../work/pin-store.js";
 import { PinnedInput } from "../../work/pinned-inputs.js";
 import { type IsEnough, SideFile, type SideFileKind } from "../../work/side-files.js";
@@ -65,7 +65,7 @@ export interface Wanted {
 
 /** The file in a role, if it is on the disk and is the very one that import read. */
 export async function importedDump(
-  job: Job & Partial<Outlook>,
+  job: Job,
   role: WikidataRole,
   file: InputFile | undefined,
   cache?: Cache,

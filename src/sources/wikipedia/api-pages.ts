@@ -74,7 +74,7 @@ export class ApiPages implements Pages {
         this.markIfRead(title);
         stage.advance();
       }
-      await context.breathe();
+      await context.yield();
     }
   }
 

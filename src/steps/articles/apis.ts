@@ -4,7 +4,7 @@ import { pinApi, pinnedApis } from "../../catalog/sources.js";
 import { type Inputs, isApi } from "../../inputs/inputs-file.js";
 import type { Access } from "../../net/access.js";
 import { changedSource, requireAccess, requireFewSubjects } from "../../sources/api-plans.js";
-import { costOfLeads, SHARE_WITH_ARTICLE } from "../../sources/rates.js";
+import { costOfLeads, SHARE_WITH_ARTICLE } from "../../sources/estimates.js";
 import { ApiLanglinks } from "../../sources/wikipedia/api-langlinks.js";
 import { ApiPages } from "../../sources/wikipedia/api-pages.js";
 import { snapshotRole } from "../../sources/wikipedia/dump-files.js";
@@ -31,11 +31,11 @@ export function planApis(
   return {
     has: (language) => addresses.has(language),
     reason: added.length > 0 ? "inputs.json names an API that has not been asked." : undefined,
-    async estimate({ selected, counted }) {
-      for (const language of added) requireFewSubjects(job, counted, snapshotRole(language, 0));
-      requireAccess(job, access, [...addresses.values()]);
-      return costOfAsking(job, named, selected);
+    async check(countSelected) {
+      if (added.length > 0) requireFewSubjects(job, await countSelected(), snapshotRole(added[0], 0));
+      requireAccess(access, [...addresses.values()]);
     },
+    estimate: (selected) => costOfAsking(job, named, selected),
     pin(context) {
       for (const [language, address] of addresses) {
         pinApi(context.catalog, context.step, snapshotRole(language, 0), address);
@@ -71,11 +71,11 @@ function wikipediaApis(job: JobView, inputs: Inputs, languages: string[]): Wikip
 
 /** That of the leads that are not there yet. */
 function costOfAsking(
-  { catalog, ahead }: JobView,
+  { catalog, waitsFor }: JobView,
   { addresses, added }: WikipediaApis,
   selected: number,
 ): Pick<Estimate, "seconds" | "requests"> {
-  const known = ahead.has("import") ? [] : jobLanguages(catalog);
+  const known = waitsFor.has("import") ? [] : jobLanguages(catalog);
   const leads = [...addresses.keys()].map((language) => {
     const articles = known.includes(language)
       ? Math.min(selected, countSitelinked(catalog, language))

@@ -39,7 +39,6 @@ export async function planDumps(
   if ("state" in given) return given;
   const { files, recut } = given;
   const hasUnpinned = Object.keys(files).some((role) => !pins.some((pin) => pin.role === role));
-  if (!job.isGlance && (!earlierResult(job) || hasUnpinned)) await checkWikipediaFiles(files, pins);
   const isRecut = (role: string): boolean =>
     recut.some((language) => `${role}.`.startsWith(`wikipedia.${language}.`));
   const comparison = await InputComparison.of(job, files, cache, isRecut);
@@ -53,6 +52,9 @@ export async function planDumps(
     reason: comparison.isAllSame
       ? whySettleMore(catalog, atHand)
       : "inputs.json names a dump that has not been read.",
+    async check() {
+      if (!earlierResult(job) || hasUnpinned) await checkWikipediaFiles(files, pins);
+    },
     estimate() {
       const unread = Object.keys(files).filter((role) => readingOf(catalog, step, role) !== "whole");
       return costOfReading(

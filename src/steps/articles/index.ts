@@ -1,35 +1,44 @@
+import { Cache } from "../../cache/cache.js";
 import { hasUnanswered, IMPORT_RETRIES } from "../../catalog/answers.js";
+import { lastObjectId } from "../../catalog/browsing.js";
 import { dropArticles, dropFailures, reopenTags } from "../../catalog/derived.js";
 import { countFacts, type FactCounts } from "../../catalog/facts.js";
 import { warnOfChangedSubjects } from "../../catalog/imported-subjects.js";
 import { reopenPlaces } from "../../catalog/items.js";
-import { listLanguages } from "../../catalog/languages.js";
-import { dumpOf } from "../../inputs/inputs-file.js";
-import { BASE_LANGUAGES } from "../../model/languages.js";
-import { requireAccess } from "../../sources/api-plans.js";
-import { Apis } from "../../sources/apis.js";
+import { jobLanguages, listLanguages } from "../../catalog/languages.js";
+import { dumpOf, type Inputs, readInputs, subjectsPath } from "../../inputs/inputs-file.js";
+import { listedIn, namedLanguages } from "../../inputs/languages.js";
+import { BASE_LANGUAGES, supportedLanguages } from "../../model/languages.js";
+import { type Access, accessOf } from "../../net/access.js";
+import { countSubjects, requireAccess } from "../../sources/api-plans.js";
+import { Apis, type ApiTerms } from "../../sources/apis.js";
 import { costOfReading } from "../../sources/dump-costs.js";
-import { BYTES_AN_ARTICLE } from "../../sources/rates.js";
-import { type AddedLanguages, addLanguages } from "../../sources/wikidata/added-languages.js";
+import { BYTES_AN_ARTICLE } from "../../sources/estimates.js";
+import { type AddedLanguages, addLanguages, planLanguages } from "../../sources/wikidata/added-languages.js";
 import { importedApi, importedWikidata } from "../../sources/wikidata/imported.js";
 import type { Wikidata } from "../../sources/wikidata/source.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import { clearFailuresOfKind, countFailures, putFailure } from "../../work/failures.js";
-import { earlierResult, type JobView } from "../../work/job.js";
-import { ANSWER_OPTIONS } from "../../work/max-age.js";
+import {
+  type Basis,
+  type JobView,
+  recordBasis,
+  requireStep,
+  standingResult,
+  whyStale,
+} from "../../work/job.js";
+import { Freshness } from "../../work/max-age.js";
 import { note } from "../../work/notes.js";
-import { FILE, PRIVATE_TEXT, TEXTS } from "../../work/options.js";
-import type { Estimate, Plan, Step } from "../../work/step.js";
+import { type Changed, type Estimate, finished, type Plan, type Sizes, type Step } from "../../work/step.js";
+import type { ArticlesOptions } from "../options.js";
+import { planApis } from "./apis.js";
+import { planDumps } from "./dumps.js";
 import { writeImportsFile } from "./imports-file.js";
-import type { ArticlesOptions } from "./options.js";
-import { type Order, readOrder } from "./order.js";
 import { declareNotPrepared, NOT_PREPARED, openWikipedias, readPages, settleArticles } from "./reading.js";
-import { readSelection, saveSelection, selectedSubjects } from "./selection.js";
-import type { Cost, PinnedSource, SubjectCount } from "./source.js";
+import { gainedIdentities, readSelection, type Selection, saveSelection } from "./selection.js";
+import type { Cost, PinnedSource, PlannedSource } from "./source.js";
 import type { Wikipedias } from "./tags.js";
-
-export type { ArticlesOptions };
 
 export interface ArticlesResult {
   step: "articles";
@@ -41,72 +50,103 @@ export interface ArticlesResult {
 
 /** The supported languages under which the tags were resolved. */
 const RESOLVED_IN = note<string[]>("articles", "languages");
-/** How often import had tried again by the last finished call. */
-const HAD_RETRIES = note<number>("articles", "import retries");
+
+/** What a call has to work from. */
+interface Task {
+  inputs: Inputs;
+  terms: ApiTerms;
+  selection: Selection;
+  /** The identities that the selection has gained. */
+  gained: string[];
+  sources: PlannedSource[];
+  /** The supported ones. */
+  languages: string[];
+  /** Those that the user has put in an order. */
+  listed: string[];
+  further: AddedLanguages;
+  withSource: string[];
+  notPrepared: string[];
+}
+
+/** `run` also says where the subjects are, so that they can be counted before the import. */
+type Options = ArticlesOptions & { subjects?: string };
 
 /** Keeps the selected subjects' articles, and resolves the `wikipedia` tags that no sitelink matched. */
-export const articlesStep: Step<ArticlesOptions, ArticlesResult> = {
-  name: "articles",
-  needs: ["import"],
-  options: {
-    inputs: FILE,
-    selected: FILE,
-    ...ANSWER_OPTIONS,
-    languages: TEXTS,
-    contact: PRIVATE_TEXT,
-    via: PRIVATE_TEXT,
-  },
-  precheck: readSelection,
-  plan,
-  drop: dropArticles,
-};
+export const articlesStep: Step<Options, ArticlesResult> = { name: "articles", plan, drop: dropArticles };
 
-async function plan(job: JobView, options: ArticlesOptions): Promise<Plan<ArticlesResult>> {
-  const { catalog, step } = job;
-  const order = await readOrder(job, options);
-  if ("state" in order) return order;
+async function plan(job: JobView, options: Options): Promise<Plan<ArticlesResult>> {
+  requireStep(job, "import");
+  const task = await readTask(job, options);
+  if ("state" in task) return task;
   await warnOfChangedSubjects(job);
-  const result = earlierResult<ArticlesResult>(job);
-  const reason = whyAgain(catalog, order);
-  const mustRetry = hasUnanswered(step).get(catalog) === true;
-  const followsRetry = job.ahead.has("import") && hasUnanswered("import").get(catalog) === true;
-  const hasWork = reason !== undefined || mustRetry || followsRetry;
-  if (result && !hasWork) {
-    const tidy = async (context: StepContext): Promise<void> => {
-      begin(context, order);
+  const reason = whyAgain(job, task);
+  const mustRetry = hasUnanswered(job.step).get(job.catalog) === true;
+  const result = standingResult<ArticlesResult>(job);
+  if (result && !reason && !mustRetry) {
+    return finished(result, async (context) => {
+      begin(context, task);
       await writeImportsFile(context, result);
-    };
-    return { state: "finished", result, tidy };
+    });
   }
-
-  // A page may lead to a further item.
-  const wikidataApi = importedApi(catalog);
-  if (wikidataApi && order.withSource.length > 0) requireAccess(job, order.terms.access, [wikidataApi]);
-  const subjects = selectedSubjects(job, order.selection);
   return {
     state: "to_do",
-    reason: result && reason,
-    isTentative: result && !reason,
-    estimate: await estimateOf(job, order, subjects),
-    foresight: { selected: subjects.selected, languages: order.withSource.length },
-    run: (context) => Apis.during(context, order.terms, (apis) => carryOut(context, order, apis, mustRetry)),
+    reason,
+    check: () => check(job, task, subjectsPath(job.work, options.subjects)),
+    estimate: (sizes) => estimate(job, task, sizes),
+    run: (context) => Apis.during(context, task.terms, (apis) => carryOut(context, task, apis, mustRetry)),
   };
 }
 
-async function estimateOf(job: JobView, order: Order, subjects: SubjectCount): Promise<Estimate> {
-  const dump = dumpOf(order.inputs.wikidata);
-  const readsWikidata = order.further.needsDump && !job.ahead.has("import");
+async function readTask(job: JobView, options: ArticlesOptions): Promise<Task | Changed> {
+  const inputs = readInputs(options, (text) => job.report.warn(text));
+  const selection = readSelection(options);
+  const cache = Cache.at(options.cache);
+  const further = await planLanguages(job, namedLanguages(options, inputs), dumpOf(inputs.wikidata), cache);
+  const languages = supportedLanguages([...jobLanguages(job.catalog), ...further.added]);
+  const access = (): Access => accessOf(options, inputs);
+  const terms = { access, cache, freshness: new Freshness(job, options) };
+  const apis = planApis(job, inputs, languages, access);
+  if ("state" in apis) return apis;
+  const dumps = await planDumps(job, inputs, languages, cache);
+  if ("state" in dumps) return dumps;
+  const gained = await gainedIdentities(job, selection);
+  if ("state" in gained) return gained;
+  const sources = [dumps, apis];
+  const withSource = languages.filter((language) => sources.some((source) => source.has(language)));
+  const prepared = [...withSource, ...(inputs.languages ?? languages)];
+  const notPrepared = languages.filter((language) => !prepared.includes(language));
+  const listed = listedIn(options, inputs);
+  return { inputs, terms, selection, gained, sources, languages, listed, further, withSource, notPrepared };
+}
+
+async function check(job: JobView, task: Task, subjectsFile: string): Promise<void> {
+  const listed = task.selection.identities?.length ?? Number.POSITIVE_INFINITY;
+  const countSelected = async (): Promise<number> =>
+    Math.min(listed, (await countSubjects(job, subjectsFile)) ?? 0);
+  for (const source of task.sources) await source.check(countSelected);
+  // A page may lead to a further item.
+  const wikidataApi = importedApi(job.catalog);
+  if (wikidataApi && task.withSource.length > 0) requireAccess(task.terms.access, [wikidataApi]);
+}
+
+async function estimate(job: JobView, task: Task, sizes: Sizes): Promise<Estimate> {
+  const { subjects = lastObjectId(job.catalog) } = sizes;
+  const selected = Math.min(subjects, task.selection.identities?.length ?? subjects);
+  const languages = task.withSource.length;
+  const dump = dumpOf(task.inputs.wikidata);
+  const readsWikidata = task.further.needsDump && !job.waitsFor.has("import");
   const costs: Cost[] = [await costOfReading(job, readsWikidata && dump ? [dump] : [], true)];
-  for (const source of order.sources) costs.push(await source.estimate(subjects));
+  for (const source of task.sources) costs.push(await source.estimate(selected));
   return {
     seconds: costs.reduce((sum, { seconds }) => sum + seconds, 0),
     requests: costs.find(({ requests }) => requests)?.requests,
     reads: costs.flatMap(({ reads = [] }) => reads),
-    disk_bytes: subjects.selected * order.withSource.length * BYTES_AN_ARTICLE,
+    disk_bytes: selected * languages * BYTES_AN_ARTICLE,
+    sizes: { selected, languages },
   };
 }
 
-function begin(context: StepContext, { listed, further, sources }: Order): PinnedSource[] {
+function begin(context: StepContext, { listed, further, sources }: Task): PinnedSource[] {
   listLanguages(context.catalog, listed);
   noteDeferred(context, further);
   return sources.map((source) => source.pin(context));
@@ -114,19 +154,19 @@ function begin(context: StepContext, { listed, further, sources }: Order): Pinne
 
 async function carryOut(
   context: StepContext,
-  order: Order,
+  task: Task,
   apis: Apis,
   mustRetry: boolean,
 ): Promise<ArticlesResult> {
-  const { inputs, further, terms } = order;
+  const { inputs, further, terms } = task;
   terms.cache?.create();
-  const pinned = begin(context, order);
+  const pinned = begin(context, task);
   const wikidata = importedWikidata(context, inputs, apis, terms.cache);
   if (mustRetry) dropFailures(context.catalog, context.step);
   if (further.added.length > 0) await addLanguages(context, wikidata, further.added);
-  await saveSelection(context, order.selection, order.gained, wikidata);
-  declareNotPrepared(context, order.notPrepared);
-  if (order.withSource.length === 0) {
+  await saveSelection(context, task.selection, task.gained, wikidata);
+  declareNotPrepared(context, task.notPrepared);
+  if (task.withSource.length === 0) {
     context.report.warn(`${inputs.source} names no snapshot under "wikipedia", so there are no articles.`);
   }
   const result = await importArticles(context, openWikipedias(context, pinned, apis), wikidata);
@@ -135,13 +175,20 @@ async function carryOut(
   return result;
 }
 
-function whyAgain(catalog: Catalog, order: Order): string | undefined {
-  if (!isSameList(order.languages, resolvedIn(catalog))) return "The job has gained a language.";
-  if (IMPORT_RETRIES.get(catalog) !== HAD_RETRIES.get(catalog)) return "Import has tried its failures again.";
-  if (order.gained.length > 0) return "The selection has gained subjects.";
-  const hasSamePrepared = isSameList(order.notPrepared, NOT_PREPARED.get(catalog) ?? []);
-  const ofSources = order.sources.find(({ reason }) => reason)?.reason;
-  return ofSources ?? (hasSamePrepared ? undefined : 'The "languages" of inputs.json have changed.');
+function basisOf(catalog: Catalog): Basis {
+  return { "import retries": [IMPORT_RETRIES.get(catalog), "Import has tried its failures again."] };
+}
+
+function whyAgain(job: JobView, task: Task): string | undefined {
+  const { catalog } = job;
+  if (!isSameList(task.languages, resolvedIn(catalog))) return "The job has gained a language.";
+  if (task.gained.length > 0) return "The selection has gained subjects.";
+  const hasSamePrepared = isSameList(task.notPrepared, NOT_PREPARED.get(catalog) ?? []);
+  return (
+    whyStale(job, basisOf(catalog)) ??
+    task.sources.find(({ reason }) => reason)?.reason ??
+    (hasSamePrepared ? undefined : 'The "languages" of inputs.json have changed.')
+  );
 }
 
 async function importArticles(
@@ -159,8 +206,7 @@ async function importArticles(
   });
   await readPages(context, wikipedias, wikidata);
   await settleArticles(context, wikipedias);
-  const retries = IMPORT_RETRIES.get(catalog);
-  if (retries) HAD_RETRIES.set(catalog, retries);
+  recordBasis(context, basisOf(catalog));
   return {
     step: "articles",
     languages: wikipedias.languages.filter((language) => wikipedias.pages.get(language)?.isRead),

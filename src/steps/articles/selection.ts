@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { hasUnanswered } from "../../catalog/answers.js";
-import { lastObjectId } from "../../catalog/browsing.js";
 import { isFoundByArticles, wantArticles } from "../../catalog/pages.js";
 import { isSelectionListed, listSelected, putSelected, SELECTION } from "../../catalog/selection.js";
 import { readIdentities } from "../../inputs/identities-file.js";
@@ -28,19 +27,6 @@ export function readSelection(options: { work: string; selected?: string }): Sel
   const path = options.selected ?? join(options.work, "selected.json");
   if (options.selected === undefined && !existsSync(path)) return { path };
   return { path, identities: readIdentities(path) };
-}
-
-/** How many subjects are selected: as a guess, and as a count where there is one. */
-export function selectedSubjects(
-  { catalog, ahead, foreseen }: JobView,
-  { identities }: Selection,
-): { selected: number; counted?: number } {
-  const most = identities?.length ?? Number.POSITIVE_INFINITY;
-  const counted = ahead.has("import") ? foreseen.countedSubjects : lastObjectId(catalog);
-  return {
-    selected: Math.min(most, foreseen.subjects ?? lastObjectId(catalog)),
-    counted: counted && Math.min(most, counted),
-  };
 }
 
 function digestOf({ identities }: Selection): string {

@@ -3,12 +3,6 @@ import type { LanglinksSource, Pages } from "../../sources/wikipedia/source.js";
 import type { StepContext } from "../../work/context.js";
 import type { Estimate } from "../../work/step.js";
 
-/** `selected` is a guess, and `counted` is not. */
-export interface SubjectCount {
-  selected: number;
-  counted?: number;
-}
-
 export type Cost = Omit<Estimate, "disk_bytes">;
 
 /** The Wikipedias that come from one kind of source, as a plan sees them. */
@@ -17,8 +11,9 @@ export interface PlannedSource {
   has(language: string): boolean;
   /** Why it gives a finished step work again. */
   reason?: string;
-  /** Throws if it cannot serve so many subjects. */
-  estimate(subjects: SubjectCount): Promise<Cost>;
+  /** Throws at a wrong file, or if it cannot serve so many subjects. */
+  check(countSelected: () => Promise<number>): Promise<void>;
+  estimate(selected: number): Cost | Promise<Cost>;
   /** Makes it a source of the step. */
   pin(context: StepContext): PinnedSource;
 }

@@ -80,7 +80,7 @@ async function answerPhotos({ context, shared }: Session, photos: PhotoFetcher):
     for (const key of photos.dueFiles()) {
       await photos.recall(key);
       stage.advance();
-      await context.breathe();
+      await context.yield();
     }
   }
   await inStage(context, { unit: "photos", total: photos.countDue() }, photos.batches(), photos);
@@ -100,7 +100,7 @@ async function inStage(
     await fetcher.fetch(keys, stage.advance);
     done += keys.length;
     stage.set(done);
-    await context.breathe();
+    await context.yield();
   }
 }
 

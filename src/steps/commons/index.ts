@@ -3,8 +3,8 @@ import { Cache } from "../../cache/cache.js";
 import { lastObjectId } from "../../catalog/browsing.js";
 import { dropRequests } from "../../catalog/derived.js";
 import { countFacts, type FactCounts } from "../../catalog/facts.js";
-import { countOpen, hasRequests, putRequest } from "../../catalog/requests.js";
-import { type InputsOptions, inputsPath, readInputsIfAny } from "../../inputs/inputs-file.js";
+import { countOpen, hasMainRequests, hasRequests, putRequest } from "../../catalog/requests.js";
+import { inputsPath, readInputsIfAny } from "../../inputs/inputs-file.js";
 import type { Pin } from "../../inputs/pins.js";
 import { warnOfOddContact } from "../../net/access.js";
 import { proxiesOf } from "../../net/proxy.js";
@@ -13,31 +13,21 @@ import { clearBusy, noteIfBusy } from "../../work/busy.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import { countFailures } from "../../work/failures.js";
-import { earlierResult, type JobView, requireStep } from "../../work/job.js";
-import { describeFile, isSameFile } from "../../work/known-files.js";
-import { ANSWER_OPTIONS, type AnswerOptions, Freshness } from "../../work/max-age.js";
+import { earlierResult, type JobView, requireStep, standingResult } from "../../work/job.js";
+import { Freshness } from "../../work/max-age.js";
 import { note } from "../../work/notes.js";
-import { FILE, FLAG, PRIVATE_TEXT, type StepOptions, TEXT } from "../../work/options.js";
-import type { Plan, Step } from "../../work/step.js";
+import { describeFile, isSameFile } from "../../work/pin-store.js";
+import { finished, type Plan, type Step } from "../../work/step.js";
 import { getStep } from "../../work/steps.js";
+import type { CommonsOptions } from "../options.js";
 import { answerRequests, type Terms } from "./answer-requests.js";
 import { hasLostPhotos, withdrawLostPhotos } from "./asset-store.js";
-import { type EndpointOptions, endpointOf, requireContact } from "./endpoint.js";
+import { endpointOf, requireContact } from "./endpoint.js";
 import { type CommonsAmounts, countOldAnswers, estimateCommons, openAmounts } from "./estimate.js";
 import { Ledger } from "./ledger.js";
 import { areMainPhotosCurrent, MainPhotos } from "./main-photos.js";
-import { openRequests, type RequestsFile, type RequestsOptions, requestsPath } from "./requests-file.js";
+import { openRequests, type RequestsFile, requestsPath } from "./requests-file.js";
 import type { Traffic } from "./traffic.js";
-
-export interface CommonsOptions
-  extends StepOptions,
-    InputsOptions,
-    RequestsOptions,
-    EndpointOptions,
-    AnswerOptions {
-  /** Also request each selected subject's first usable image in Wikidata, else its lead image. */
-  mainPhotos?: boolean;
-}
 
 /** The traffic of this call, and what the catalog holds after it. */
 export interface CommonsResult extends Traffic {
@@ -56,34 +46,24 @@ const NOTHING: CommonsAmounts = { categories: 0, descriptions: 0, files: 0 };
 const TAKEN_FILE = note<Pin>("commons", "requests file");
 
 /** Adds this call's requests to the earlier ones, and asks Commons for all that has no answer yet. */
-export const commonsStep: Step<CommonsOptions, CommonsResult> = {
-  name: "commons",
-  needs: [],
-  options: {
-    inputs: FILE,
-    requests: FILE,
-    mainPhotos: FLAG,
-    contact: PRIVATE_TEXT,
-    api: TEXT,
-    via: PRIVATE_TEXT,
-    ...ANSWER_OPTIONS,
-  },
-  inRun: (_, options) =>
-    options.mainPhotos || openRequests(options)
-      ? options
-      : { state: "skipped", reason: "there is no requests.json and no --main-photos" },
-  plan,
-  drop: dropRequests,
-};
+export const commonsStep: Step<CommonsOptions, CommonsResult> = { name: "commons", plan, drop: dropRequests };
 
-/** What a call asks of this job. */
-interface Order {
+/** `run` leaves the step out when there is nothing to ask for, and nothing to take back. */
+export function whySkipped(catalog: Catalog, options: CommonsOptions): string | undefined {
+  const isStopped = getStep(catalog, "commons")?.done === false;
+  const takesBack =
+    options.mainPhotos === false && (isStopped || hasMainRequests(catalog)) && !options.restart;
+  if (options.mainPhotos || takesBack || openRequests(options)) return undefined;
+  return "there is no requests.json and no --main-photos";
+}
+
+/** What a call has to work from. */
+interface Task {
   terms: Terms;
-  mainPhotos: boolean;
+  /** False takes back the photos that were chosen earlier, and undefined leaves them. */
+  mainPhotos?: boolean;
   /** Unless all its requests are in the catalog. */
   newRequests?: RequestsFile;
-  /** In that file. */
-  listed: CommonsAmounts;
 }
 
 /** What the catalog has yet to get. */
@@ -96,81 +76,88 @@ interface Backlog {
 }
 
 async function plan(job: JobView, options: CommonsOptions): Promise<Plan<CommonsResult>> {
-  const order = await readOrder(job, options);
-  const { terms, mainPhotos, newRequests, listed } = order;
-  const backlog = backlogOf(job, order);
-  const result = earlierResult<CommonsResult>(job);
-  const reason = result && whyAgain(job, order, backlog);
-  const mayChoose = mainPhotos && (job.ahead.has("import") || job.ahead.has("articles"));
-  const mayHaveWork = newRequests !== undefined || mayChoose || backlog.isOpen;
-  if (result && !reason && !mayHaveWork) return { state: "finished", result: { ...result, ...NO_TRAFFIC } };
+  const task = await readTask(job, options);
+  const { terms, mainPhotos, newRequests } = task;
+  const backlog = backlogOf(job, task);
+  const earlier = earlierResult<CommonsResult>(job);
+  const reason = earlier && whyAgain(job, task, backlog);
+  // Only the choice of main photos follows from the steps before.
+  const result = mainPhotos ? standingResult<CommonsResult>(job) : earlier;
+  if (result && !reason && !newRequests && !backlog.isOpen) return finished({ ...result, ...NO_TRAFFIC });
 
-  const willAsk = mainPhotos || backlog.isOpen || backlog.old + listed.categories + listed.descriptions > 0;
-  if (willAsk && !job.isGlance) {
-    requireContact(terms.endpoint);
-    warnOfOddContact(terms.endpoint, (text) => job.report.warn(text));
-    proxiesOf();
-  }
-  const amounts = amountsToAsk(job, listed, backlog, options.restart ? undefined : result);
-  const { requests, seconds, bytes } = estimateCommons(amounts, backlog.old);
+  let listed = NOTHING;
   return {
     state: "to_do",
     reason,
-    isTentative: result !== undefined && reason === undefined,
-    estimate: { seconds, disk_bytes: bytes, requests },
-    foresight: { photoBytes: bytes },
-    run: (context) => fetchAll(context, order),
+    async check() {
+      const warn = (text: string): void => job.report.warn(text);
+      listed = (await newRequests?.check(warn, job.signal)) ?? NOTHING;
+      if (!mainPhotos && !backlog.isOpen && backlog.old + listed.categories + listed.descriptions === 0)
+        return;
+      requireContact(terms.endpoint);
+      warnOfOddContact(terms.endpoint, warn);
+      proxiesOf();
+    },
+    estimate({ subjects = lastObjectId(job.catalog), selected = subjects }) {
+      const amounts = amountsToAsk(listed, backlog.open, backlog.mustChoose ? selected : 0, earlier);
+      const { requests, seconds, bytes } = estimateCommons(amounts, backlog.old);
+      return { seconds, disk_bytes: bytes, requests, sizes: { photoBytes: bytes } };
+    },
+    run: (context) => fetchAll(context, task),
   };
 }
 
-async function readOrder(job: JobView, options: CommonsOptions): Promise<Order> {
-  const { mainPhotos = false } = options;
-  const warn = (text: string): void => job.report.warn(text);
+async function readTask(job: JobView, options: CommonsOptions): Promise<Task> {
+  const { mainPhotos } = options;
   const requests = openRequests(options);
   const newRequests = requests && !(await isTaken(job, requests)) ? requests : undefined;
-  const listed = newRequests && !job.isGlance ? await newRequests.check(warn, job.signal) : NOTHING;
-  const isUnwritten = job.ahead.has("fetch") && !existsSync(inputsPath(options));
-  const endpoint = endpointOf(options, isUnwritten ? undefined : readInputsIfAny(options, warn));
+  const isUnwritten = job.waitsFor.has("fetch") && !existsSync(inputsPath(options));
+  const inputs = isUnwritten ? undefined : readInputsIfAny(options, (text) => job.report.warn(text));
+  const endpoint = endpointOf(options, inputs);
   const terms = { endpoint, cache: Cache.at(options.cache), freshness: new Freshness(job, options) };
   if (mainPhotos) requireStep(job, "import");
-  const hadRequests = hasBegun(job) && hasRequests(job.catalog);
+  const hadRequests = hasBegun(job) && (hasRequests(job.catalog) || mainPhotos === false);
   if (!requests && !mainPhotos && !hadRequests) {
     throw new InputError(
       `Nothing is requested: ${requestsPath(options)} does not exist. Write it, or add --main-photos.`,
     );
   }
-  return { terms, mainPhotos, newRequests, listed };
+  return { terms, mainPhotos, newRequests };
 }
 
 function hasBegun({ catalog, step }: JobView): boolean {
   return getStep(catalog, step) !== undefined;
 }
 
-function backlogOf(job: JobView, { terms, mainPhotos }: Order): Backlog {
+function backlogOf(job: JobView, { terms, mainPhotos }: Task): Backlog {
   const { catalog } = job;
-  const mustChoose = mainPhotos && !areMainPhotosCurrent(catalog);
+  const mustChoose = mainPhotos === true && !areMainPhotosCurrent(catalog);
   if (!hasBegun(job)) return { open: NOTHING, isOpen: false, old: 0, mustChoose };
   const open = openAmounts(catalog);
   const isOpen = open.categories + open.descriptions + open.files + countOpen(catalog, "mediainfo") > 0;
   return { open, isOpen, old: countOldAnswers(catalog, terms.freshness), mustChoose };
 }
 
-function whyAgain(job: JobView, { newRequests }: Order, { mustChoose, old }: Backlog): string | undefined {
-  // The first release did not note its file, so that may well be the same.
+function whyAgain(
+  job: JobView,
+  { newRequests, mainPhotos }: Task,
+  { mustChoose, old }: Backlog,
+): string | undefined {
+  // Without a note on the earlier file, this one may well be the same.
   const isKnownNew = newRequests !== undefined && TAKEN_FILE.get(job.catalog) !== undefined;
-  if (isKnownNew || mustChoose) return "Its requests have changed.";
+  const mustTakeBack = mainPhotos === false && hasMainRequests(job.catalog);
+  if (isKnownNew || mustChoose || mustTakeBack) return "Its requests have changed.";
   if (!job.isGlance && hasLostPhotos(job)) return "A photo is lost.";
   return old > 0 ? "Some of its answers are older than --max-age." : undefined;
 }
 
 /** What is requested is taken to include all that an earlier call has `answered`. */
 function amountsToAsk(
-  { catalog, foreseen }: JobView,
   listed: CommonsAmounts,
-  { open, mustChoose }: Backlog,
+  open: CommonsAmounts,
+  chosen: number,
   answered?: CommonsResult,
 ): CommonsAmounts {
-  const chosen = mustChoose ? (foreseen.selected ?? foreseen.subjects ?? lastObjectId(catalog)) : 0;
   const beyond = (requested: number, had = 0): number => Math.max(0, requested - had);
   return {
     categories: open.categories + beyond(listed.categories, answered?.categories),
@@ -187,7 +174,7 @@ async function isTaken(job: JobView, { path }: RequestsFile): Promise<boolean> {
 
 async function fetchAll(
   context: StepContext,
-  { terms, newRequests, mainPhotos }: Order,
+  { terms, newRequests, mainPhotos }: Task,
 ): Promise<CommonsResult> {
   clearBusy(context.work);
   if (newRequests) await takeRequests(context, newRequests);
@@ -210,7 +197,7 @@ async function takeRequests(context: StepContext, requests: RequestsFile): Promi
   for await (const batch of requests.read()) {
     await context.forEach(batch, (request) => putRequest(catalog, request));
     context.checkDisk();
-    await context.breathe();
+    await context.yield();
   }
   if (file) TAKEN_FILE.set(catalog, file);
 }

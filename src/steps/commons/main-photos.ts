@@ -5,6 +5,7 @@ import {
   clearUnrequestedFailures,
   countOld,
   countOpen,
+  dropMainRequests,
   type Request,
   selectedIdentities,
   setMainRequests,
@@ -64,9 +65,16 @@ export class MainPhotos {
     private readonly freshness: Freshness,
   ) {}
 
-  /** A call without --main-photos only carries on with what an earlier one left open. */
-  async begin(isAsked: boolean): Promise<void> {
+  /** A call without --main-photos only carries on with what an earlier one left open. False takes all back. */
+  async begin(isAsked?: boolean): Promise<void> {
     const { catalog, report } = this.context;
+    if (isAsked === false) {
+      return catalog.transaction(() => {
+        dropMainRequests(catalog);
+        clearUnrequestedFailures(catalog);
+        CHOSEN_AFTER.clear(catalog);
+      });
+    }
     if (isAsked && !getStep(catalog, "articles")?.done) {
       report.info(
         "The articles step has not finished, so subjects without an image in Wikidata may get no photo yet.",

@@ -2,7 +2,7 @@ import { existsSync, rmSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { lastObjectId } from "../../catalog/browsing.js";
 import { listedLanguages } from "../../catalog/languages.js";
-import { FEEDING_STEPS, failuresOf, stateOf } from "../../catalog/place-subjects.js";
+import { failuresOf, stateOf } from "../../catalog/place-subjects.js";
 import { jobSources } from "../../catalog/sources.js";
 import { fingerprintOf } from "../../inputs/file-identity.js";
 import { TEXT_RULES } from "../../model/text/texts.js";
@@ -14,31 +14,18 @@ import { checkedOutputFile } from "../../system/output-file.js";
 import { VERSION } from "../../system/version.js";
 import { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
-import { type JobView, requireStep } from "../../work/job.js";
+import { type JobView, requireStep, standingResult } from "../../work/job.js";
 import { holderOf } from "../../work/lock.js";
 import { type Note, note } from "../../work/notes.js";
-import {
-  BOX,
-  FILE,
-  FLAG,
-  FOLDER,
-  type OptionTypes,
-  PATHS,
-  PRIVATE_TEXT,
-  required,
-  type StepOptions,
-  TEXTS,
-} from "../../work/options.js";
 import { listPins } from "../../work/pin-store.js";
-import type { Estimate, Plan, Step } from "../../work/step.js";
-import { getStep } from "../../work/steps.js";
+import { type Estimate, finished, type Plan, type Sizes, type Step } from "../../work/step.js";
+import { stepsBefore } from "../../work/steps.js";
+import type { ExportOptions } from "../options.js";
 import { downloadedQRank, downloadQRank, LATEST } from "./latest-qrank.js";
 import { refuseLoss, refuseUnfinished, rememberCounts } from "./loss-guard.js";
 import { refuseOverwriting } from "./overwrite-guard.js";
-import { type ExportOptions, type GuardOptions, type Request, requestOf } from "./request.js";
+import { type Request, requestOf } from "./request.js";
 import type { Tally } from "./write.js";
-
-export type { ExportOptions };
 
 export interface ExportResult extends Tally {
   step: "export";
@@ -49,19 +36,8 @@ export interface ExportResult extends Tally {
   failures: number;
 }
 
-export interface ExportInRun extends StepOptions, GuardOptions, Pick<ExportOptions, "text"> {
-  /** Also write this places file. */
-  export?: string;
-}
-
-/** They are not remembered, so `status` never advises them. */
-const GUARD_OPTIONS: OptionTypes<GuardOptions> = {
-  overwrite: { ...FLAG, kept: undefined },
-  maxLoss: {
-    expected: "a percentage from 0 to 100",
-    fits: (value) => typeof value === "number" && value >= 0 && value <= 100,
-  },
-};
+/** The steps whose work shows in a file of places. */
+const FEEDING_STEPS: string[] = stepsBefore("export").filter((name) => name !== "fetch");
 const PLACES_PER_THREAD_SECOND = 2000;
 
 /** One for each file, so that a job can keep several formats current. */
@@ -117,12 +93,16 @@ function basisOf(catalogs: Catalog[], { parts, languages, choice, qrank }: Reque
   return JSON.stringify([VERSION, FORMAT_VERSION, jobs, parts, languages, choice, ranks, TEXT_RULES]);
 }
 
-function estimateOf(job: JobView, catalogs: Catalog[], { format, parts }: Request): Estimate {
-  const { selected, subjects, languages = 1, photoBytes = 0 } = job.foreseen;
-  const [own, ...further] = catalogs.map(lastObjectId);
+function estimateExport(
+  sizes: Sizes,
+  [own, ...further]: number[],
+  { format, parts }: Request,
+  threads: number,
+): Estimate {
+  const { selected, subjects, languages = 1, photoBytes = 0 } = sizes;
   const places = further.reduce((sum, count) => sum + count, selected ?? subjects ?? own);
   return {
-    seconds: places / (PLACES_PER_THREAD_SECOND * Math.min(4, job.threads)),
+    seconds: places / (PLACES_PER_THREAD_SECOND * Math.min(4, threads)),
     disk_bytes: places * format.bytesPerPlace * Math.max(1, languages) + (parts.photo ? photoBytes : 0),
   };
 }
@@ -141,7 +121,7 @@ async function writeFile(context: StepContext, catalogs: Catalog[], request: Req
   const { writePlaces } = await import("./write.js");
   const openWriter = await request.format.load();
   const { retaggedObjects } = await import("../../places/retagged.js");
-  const retagged = await retaggedObjects(catalogs, () => context.breathe());
+  const retagged = await retaggedObjects(catalogs, () => context.yield());
   const states = catalogs.map(stateOf);
   const { tally, given, inode } = await replaceFile(out, async (partial) => {
     const writer = openWriter(partial, aboutJobs(catalogs, languages));
@@ -168,84 +148,36 @@ async function writeFile(context: StepContext, catalogs: Catalog[], request: Req
   return result;
 }
 
-function planOf(job: JobView, catalogs: Catalog[], request: Request): Plan<ExportResult> {
+/** `flag` is the one that named the file, for messages. */
+type Options = ExportOptions & { flag?: string };
+
+export const exportStep: Step<Options, ExportResult> = { name: "export", plan };
+
+async function plan(job: JobView, { flag = "--out", ...options }: Options): Promise<Plan<ExportResult>> {
+  requireStep(job, "import");
+  const qrank = options.qrank === LATEST ? downloadedQRank(job.catalog) : options.qrank;
+  const mustDownload = options.qrank !== undefined && qrank === undefined;
+  const request = requestOf({ ...options, qrank }, flag);
   const { out } = request;
+  const { basis, counts } = await withCatalogs(job.catalog, request, (catalogs) => {
+    for (const catalog of catalogs) checkedOutputFile(flag, out, catalog.work, inputsOf(catalog));
+    return { basis: basisOf(catalogs, request), counts: catalogs.map(lastObjectId) };
+  });
   const written = writtenNote(out).get(job.catalog);
   const isOurs = isIntact(job.catalog, out);
-  const isCurrent = isOurs && written?.basis === basisOf(catalogs, request);
-  const mayChange = FEEDING_STEPS.some((step) => job.ahead.has(step));
-  // A later call, for another file, may have been stopped.
-  const isRecorded = getStep(job.catalog, job.step)?.done;
-  if (isCurrent && isRecorded && !mayChange) return { state: "finished", result: { ...written.result, out } };
+  const isCurrent = isOurs && !mustDownload && written?.basis === basis;
+  if (isCurrent && standingResult(job)) return finished({ ...written.result, out });
   const reason = isOurs
     ? `The job or the flags have changed since ${out} was written.`
-    : `${out} is gone or was changed.`;
+    : `${out} ${written ? "is gone or was changed" : "is yet to be written"}.`;
   return {
     state: "to_do",
-    estimate: estimateOf(job, catalogs, request),
-    reason: written && !isCurrent ? reason : undefined,
-    isTentative: isCurrent,
-    run: (context) => withCatalogs(context.catalog, request, (all) => writeFile(context, all, request)),
-  };
-}
-
-function planWithDownload(
-  job: JobView,
-  catalogs: Catalog[],
-  request: Request,
-  options: ExportOptions,
-): Plan<ExportResult> {
-  return {
-    state: "to_do",
-    estimate: estimateOf(job, catalogs, request),
-    isTentative: job.isGlance,
+    reason: isCurrent || (isOurs && mustDownload) ? undefined : reason,
+    check: () => isOurs || refuseOverwriting(request),
+    estimate: (sizes) => estimateExport(sizes, counts, request, job.threads),
     async run(context) {
-      const ranked = { ...request, qrank: await downloadQRank(context, options) };
+      const ranked = mustDownload ? { ...request, qrank: await downloadQRank(context, options) } : request;
       return withCatalogs(context.catalog, ranked, (all) => writeFile(context, all, ranked));
     },
   };
 }
-
-export const exportStep: Step<ExportOptions, ExportResult, ExportInRun> = {
-  name: "export",
-  needs: ["import"],
-  options: {
-    out: required(FILE),
-    also: { ...PATHS, expected: "a list of paths", fits: TEXTS.fits },
-    languages: TEXTS,
-    bbox: BOX,
-    kinds: TEXTS,
-    minRank: {
-      expected: "a number from 0 to 1",
-      fits: (value) => typeof value === "number" && value >= 0 && value <= 1,
-      kept: "as given",
-    },
-    qrank: { ...FILE, keyword: LATEST },
-    dumps: FOLDER,
-    inputs: FILE,
-    contact: PRIVATE_TEXT,
-    via: PRIVATE_TEXT,
-    photos: FLAG,
-    text: FLAG,
-    ...GUARD_OPTIONS,
-  },
-  optionsInRun: { export: FILE, text: FLAG, ...GUARD_OPTIONS },
-  inRun(_, { export: out, text, overwrite, maxLoss, work, threads, reserve, restart, signal, onProgress }) {
-    if (out === undefined) return { state: "skipped", reason: "there is no --export", isUnasked: true };
-    // The `bbox` and `languages` of a run shape the job, and reach the file that way.
-    return { out, text, overwrite, maxLoss, work, threads, reserve, restart, signal, onProgress };
-  },
-  async plan(job, options) {
-    const qrank = options.qrank === LATEST ? downloadedQRank(job.catalog) : options.qrank;
-    const flag = job.isRun ? "--export" : "--out";
-    const request = requestOf({ ...options, qrank }, flag);
-    const mustDownload = options.qrank !== undefined && qrank === undefined;
-    return withCatalogs(job.catalog, request, async (catalogs) => {
-      for (const catalog of catalogs) checkedOutputFile(flag, request.out, catalog.work, inputsOf(catalog));
-      if (!job.isGlance && !isIntact(job.catalog, request.out)) await refuseOverwriting(request);
-      return mustDownload
-        ? planWithDownload(job, catalogs, request, options)
-        : planOf(job, catalogs, request);
-    });
-  },
-};

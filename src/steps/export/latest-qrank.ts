@@ -7,7 +7,7 @@ import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import { backoffsIn } from "../../work/network.js";
 import { note } from "../../work/notes.js";
-import type { ExportOptions } from "./request.js";
+import type { ExportOptions } from "../options.js";
 
 export const LATEST = "latest";
 

@@ -1,7 +1,9 @@
 // Keeps the old file when a job gives far less than it gave to the same export before.
+
 import { realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { SUBJECTS_BBOX } from "../../catalog/imported-subjects.js";
 import { failuresOf } from "../../catalog/place-subjects.js";
 import { counted, formatCount } from "../../model/units.js";
 import { InputError, TryLaterError } from "../../system/errors.js";
@@ -63,7 +65,7 @@ function settingsOf({ parts, languages, choice, qrank }: Request): unknown {
 }
 
 function bboxOf(catalog: Catalog): unknown {
-  return note<{ bbox?: unknown }>("subjects", "options").get(catalog)?.bbox;
+  return SUBJECTS_BBOX.get(catalog) ?? undefined;
 }
 
 function* changesIn(catalogs: Catalog[], request: Request, given: Counts[]): Generator<Loss> {
@@ -118,7 +120,7 @@ export function refuseLoss(catalogs: Catalog[], request: Request, given: Counts[
         `${works.join(" with ")} now gives ${counted(now, what.slice(0, -1))}, and gave ` +
         `${formatCount(was)} to the last export, so ${out} is left as it was.`;
       if (explains(retried)) {
-        const remedy = `This tries them again, given the job's flags: wiki run ${onJob}`;
+        const remedy = `This tries them again: wiki run ${onJob}`;
         return new TryLaterError("busy", `${problem} It has ${counted(retried, "failure row")}. ${remedy}`);
       }
       const cause = explains(all)

@@ -44,7 +44,7 @@ export interface Assignment extends Setup {
 }
 
 /** What writing needs of a step's context. */
-type Context = Pick<StepContext, "threads" | "report" | "signal" | "breathe" | "checkDisk">;
+type Context = Pick<StepContext, "threads" | "report" | "signal" | "yield" | "checkDisk">;
 
 type ViewsOf = (id: string) => number | undefined;
 
@@ -147,7 +147,7 @@ class Passes {
     const width = Math.max(1, this.threads * TASKS_AHEAD_PER_THREAD);
     for await (const answer of inOrder(batches, width, (batch) => this.pool.run(taskOf(batch)))) {
       yield answer;
-      await this.context.breathe();
+      await this.context.yield();
     }
   }
 
@@ -182,6 +182,6 @@ export async function writePlaces(
     await passes.close();
   }
   context.report.stage("indexing", { unit: "places" });
-  for (const _ of writer.finish()) await context.breathe();
+  for (const _ of writer.finish()) await context.yield();
   return { tally: passes.tally, given: passes.given };
 }

@@ -9,37 +9,68 @@ import { DUMP_HOST } from "../../sources/downloads/dump-host.js";
 import { DownloadFolder } from "../../sources/downloads/folder.js";
 import { InputError } from "../../system/errors.js";
 import { checkOutputFolder } from "../../system/output-file.js";
-import { earlierResult, type JobView } from "../../work/job.js";
+import type { Catalog } from "../../work/catalog.js";
 import { note } from "../../work/notes.js";
 import type { StepOptions } from "../../work/options.js";
-import type { FetchOptions } from "./options.js";
+import { getStep } from "../../work/steps.js";
+import type { FetchOptions } from "../options.js";
 
 const DEFAULT_LANGUAGES = ["en"];
 
-/** A call's options, with what it leaves out taken from the calls before it. */
+/** A call's options, checked, and with their defaults. */
 export interface Choices extends Required<Pick<FetchOptions, "region" | "source" | "languages">> {
   dumps?: string;
   mirror?: string;
 }
 
-/** Those of the last call. They outlive a restart, which looks for newer files of the same kind. */
-export const CHOICES = note<Choices>("job", "fetch choices");
+/** What the last call was asked for. Its languages leave out those that the user has put in inputs.json. */
+export const ASKED = note<Pick<Choices, "region" | "source" | "languages">>("job", "fetch choices");
 
-export function choicesOf(job: JobView, options: FetchOptions, inputs?: Inputs): Choices {
-  const earlier = CHOICES.get(job.catalog);
-  const region = options.region ?? earlier?.region;
+export function choicesOf(catalog: Catalog, options: FetchOptions, inputs?: Inputs): Choices {
+  const { region, source = "api", dumps, restart } = options;
   if (region === undefined) throw new InputError("Name a region with --region, such as --region andorra.");
   const typed = checkedLanguages(options.languages);
-  const unwritten = earlierResult(job) && inputs?.languages ? [] : (earlier?.languages ?? []);
-  const kept = options.restart && typed.length > 0 ? [] : [...unwritten, ...(inputs?.languages ?? [])];
+  const dropped = (restart && typed.length > 0 && ASKED.get(catalog)?.languages) || [];
+  const kept = (inputs?.languages ?? []).filter((language) => !dropped.includes(language));
   const languages = [...new Set([...typed, ...kept])];
   return {
     region,
-    source: options.source ?? earlier?.source ?? "api",
+    source,
     languages: languages.length > 0 ? languages : DEFAULT_LANGUAGES,
-    dumps: options.dumps === undefined ? earlier?.dumps : resolve(options.dumps),
-    mirror: mirrorOf(options)?.href ?? earlier?.mirror,
+    dumps: dumps && resolve(dumps),
+    mirror: mirrorOf(options)?.href,
   };
+}
+
+export function noteChoices(
+  catalog: Catalog,
+  options: FetchOptions,
+  { region, source, languages }: Choices,
+): void {
+  const asked = [
+    ...checkedLanguages(options.languages),
+    ...(ASKED.get(catalog)?.languages ?? DEFAULT_LANGUAGES),
+  ];
+  ASKED.set(catalog, { region, source, languages: languages.filter((language) => asked.includes(language)) });
+}
+
+/**
+ * Whether `run` fetches. A finished fetch is no part of it, so not even --restart touches the downloads, unless
+ * the call names a flag of fetch or the settings ask for something else.
+ */
+export function isFetchWanted(
+  catalog: Catalog,
+  options: FetchOptions,
+  typed: Partial<FetchOptions>,
+): boolean {
+  const flag = (["source", "dumps", "mirror"] as const).find((name) => typed[name] !== undefined);
+  const { region, source = "api" } = options;
+  if (region === undefined && flag) throw new InputError(`--${flag} needs --region.`);
+  if (region === undefined) return false;
+  if (flag || typed.region || typed.languages || !getStep(catalog, "fetch")?.done) return true;
+  const asked = ASKED.get(catalog);
+  const languages = options.languages ? checkedLanguages(options.languages) : asked?.languages;
+  return region !== asked?.region || source !== asked.source || String(languages) !== String(asked.languages);
 }
 
 export function mirrorOf({ mirror }: { mirror?: string }): URL | undefined {

@@ -137,7 +137,7 @@ export function fetchCorpus(options: CorpusOptions): Promise<CorpusResult> {
 }
 
 /** What `fetchCorpus` would download. It changes nothing. */
-export function forecastCorpus(options: CorpusOptions): Promise<Estimate> {
+export function estimateCorpus(options: CorpusOptions): Promise<Estimate> {
   return withCorpus(options, async (corpus) => {
     const { text, tables } = await corpus.listed();
     return estimateDownloads(corpus.folder, [...text, ...tables]);

@@ -9,13 +9,12 @@ import {
   costOfItems,
   costOfLeads,
   DUMP_BYTES_A_CORE_SECOND,
-  EXTRACT_BYTES_A_CORE_SECOND,
+  estimateSubjects,
   INDEX_SHARE_OF_DUMP,
   itemsFor,
   SHARE_WITH_ARTICLE,
-  TEMPORARY_SHARE_OF_EXTRACT,
-} from "../../sources/rates.js";
-import type { Estimate, Guess } from "../../work/step.js";
+} from "../../sources/estimates.js";
+import type { Estimate } from "../../work/step.js";
 import { readerOf, type Source, type Sources } from "./sources.js";
 
 export function estimateDownloads(folder: DownloadFolder, files: RemoteFile[]): Estimate {
@@ -29,31 +28,28 @@ export function estimateDownloads(folder: DownloadFolder, files: RemoteFile[]): 
   return { seconds: lacking / DOWNLOAD_BYTES_A_SECOND, disk_bytes: lacking, downloads };
 }
 
-/** By step, for these sources and so many subjects. */
-export function guessSteps(sources: Sources, subjects: number, threads: number): Record<string, Guess> {
-  const extractBytes = totalBytes(sources.osm?.files ?? []);
-  const wikipedias = Object.entries(sources).filter(([name]) => readerOf(name) === "articles");
-  const languages = wikipedias.length;
+/** For the steps that read these sources. `imported` is the number of subjects, or 0 while that is unknown. */
+export function estimateReaders(
+  sources: Sources,
+  imported: number,
+  threads: number,
+): Record<string, Estimate> {
+  const ofExtract = estimateSubjects(totalBytes(sources.osm?.files ?? []), threads);
+  const subjects = imported || (ofExtract.sizes?.subjects ?? 0);
+  const wikipedias = Object.keys(sources).flatMap((name) =>
+    readerOf(name) === "articles" ? sources[name] : [],
+  );
   return {
-    subjects: {
-      estimate: {
-        seconds: extractBytes / Math.min(threads, 8) / EXTRACT_BYTES_A_CORE_SECOND,
-        disk_bytes: extractBytes * TEMPORARY_SHARE_OF_EXTRACT,
-      },
-      foresight: { subjects },
-    },
-    import: { estimate: guessImport(sources.wikidata, subjects, threads), foresight: { subjects } },
+    subjects: ofExtract,
+    import: { ...estimateImport(sources.wikidata, subjects, threads), sizes: { subjects } },
     articles: {
-      estimate: guessArticles(
-        wikipedias.map(([, source]) => source),
-        subjects,
-      ),
-      foresight: { selected: subjects, languages },
+      ...estimateArticles(wikipedias, subjects),
+      sizes: { selected: subjects, languages: wikipedias.length },
     },
   };
 }
 
-function guessImport(source: Source | undefined, subjects: number, threads: number): Estimate {
+function estimateImport(source: Source | undefined, subjects: number, threads: number): Estimate {
   if (source?.api) return costOfItems(itemsFor(subjects), CLOSURE_LEVELS);
   const dumpBytes = totalBytes(source?.files ?? []);
   return {
@@ -63,7 +59,7 @@ function guessImport(source: Source | undefined, subjects: number, threads: numb
   };
 }
 
-function guessArticles(sources: Source[], subjects: number): Estimate {
+function estimateArticles(sources: Source[], subjects: number): Estimate {
   const leads = Math.ceil(subjects * SHARE_WITH_ARTICLE);
   const { requests, seconds } = costOfLeads(sources.filter(({ api }) => api).map(() => leads));
   const snapshotBytes = totalBytes(sources.flatMap(({ files }) => files));

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
-import { dirname, relative, resolve, sep } from "node:path";
+import { dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { FETCHED_INPUTS } from "../../catalog/sources.js";
 import { type InputsOptions, inputsPath } from "../../inputs/inputs-file.js";
 import { wikipediaLanguage } from "../../model/wikipedias.js";
 import type { LocalFile } from "../../sources/downloads/remote-file.js";
-import { writeAtomically } from "../../system/files.js";
+import { portablePath, writeAtomically } from "../../system/files.js";
 import { readJsonFile } from "../../system/typed-files.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { Entries } from "./sources.js";
@@ -55,8 +55,7 @@ export class InputsDraft {
 
   /** A path below inputs.json is relative to it, so that the two can be moved together. */
   named({ path, sha256 }: LocalFile): LocalFile {
-    const inside = relative(dirname(resolve(this.path)), path);
-    return { path: inside.split(sep)[0] === ".." ? path : inside, sha256 };
+    return { path: portablePath(dirname(this.path), path), sha256 };
   }
 
   has({ path }: LocalFile): boolean {

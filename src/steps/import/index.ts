@@ -1,25 +1,34 @@
-import { IMPORT_RETRIES } from "../../catalog/answers.js";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { Cache } from "../../cache/cache.js";
+import { hasUnanswered, IMPORT_RETRIES } from "../../catalog/answers.js";
 import { dropFailures, dropImported, giveItemsToImport } from "../../catalog/derived.js";
+import { itemContents } from "../../catalog/details.js";
 import { countFacts, type FactCounts } from "../../catalog/facts.js";
 import { countFoundBy, countRows, hasItems, reopenPlaces } from "../../catalog/items.js";
-import { isApi } from "../../inputs/inputs-file.js";
-import { MAX_API_SUBJECTS } from "../../sources/api-plans.js";
-import { addLanguages, readLackingDetails } from "../../sources/wikidata/added-languages.js";
+import { listLanguages } from "../../catalog/languages.js";
+import { isApi, readInputs, subjectsPath } from "../../inputs/inputs-file.js";
+import { listedIn, namedLanguages } from "../../inputs/languages.js";
+import { ALL_LANGUAGES, FULL_CONTENTS, holds, NO_CONTENTS } from "../../model/item.js";
+import { furtherLanguages } from "../../model/languages.js";
+import { type Access, accessOf } from "../../net/access.js";
+import { changedSource } from "../../sources/api-plans.js";
+import { Apis } from "../../sources/apis.js";
+import { addLanguages, planLanguages, readLackingDetails } from "../../sources/wikidata/added-languages.js";
+import { importedApi } from "../../sources/wikidata/imported.js";
 import type { Wikidata } from "../../sources/wikidata/source.js";
+import { InputError } from "../../system/errors.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import { countFailures } from "../../work/failures.js";
-import { earlierResult, type JobView } from "../../work/job.js";
-import { ANSWER_OPTIONS } from "../../work/max-age.js";
-import { FILE, FLAG, PRIVATE_TEXT, TEXTS } from "../../work/options.js";
-import type { Plan, Step } from "../../work/step.js";
+import { earlierResult, type JobView, standingResult } from "../../work/job.js";
+import { Freshness } from "../../work/max-age.js";
+import { stageNote } from "../../work/notes.js";
+import { finished, type Plan, type Step } from "../../work/step.js";
+import type { ImportOptions } from "../options.js";
 import { settleTags } from "./links.js";
-import type { ImportOptions } from "./options.js";
-import { HAS_CLOSURE, type Order, readOrder } from "./order.js";
-import type { Task } from "./source.js";
-import { countSubjects, expectedSubjects, loadSubjects, repinSubjects } from "./subjects.js";
-
-export type { ImportOptions };
+import { planApi, planDumps } from "./sources.js";
+import { expectedSubjects, loadSubjects, planSubjects, repinSubjects } from "./subjects.js";
 
 export interface ImportResult {
   step: "import";
@@ -31,64 +40,95 @@ export interface ImportResult {
   failures: number;
 }
 
+/** Once it is set, only languages and details can be left to add. */
+const HAS_CLOSURE = stageNote("import", "closure");
+
 /** Finds the subjects' items in Wikidata, with their classes and locales. */
-export const importStep: Step<ImportOptions, ImportResult> = {
-  name: "import",
-  needs: [],
-  options: {
-    inputs: FILE,
-    subjects: FILE,
-    ...ANSWER_OPTIONS,
-    languages: TEXTS,
-    reindex: FLAG,
-    contact: PRIVATE_TEXT,
-    via: PRIVATE_TEXT,
-  },
-  plan,
-  drop: dropImported,
-};
+export const importStep: Step<ImportOptions, ImportResult> = { name: "import", plan, drop: dropImported };
 
 async function plan(job: JobView, options: ImportOptions): Promise<Plan<ImportResult>> {
-  const order = await readOrder(job, options);
-  if ("state" in order) return order;
-  const { source, reason, needs, withSource } = order;
-  const result = earlierResult<ImportResult>(job);
-  if (result && !reason && !order.mustRetry) {
-    const tidy = async (context: StepContext): Promise<void> => {
-      await repinSubjects(context, order.subjectsFile);
-      await withSource(context, (wikidata) => wikidata.share());
-    };
-    return { state: "finished", result, tidy };
+  const { catalog } = job;
+  const inputs = readInputs(options, (text) => job.report.warn(text));
+  const named = namedLanguages(options, inputs);
+  const subjectsFile = resolve(subjectsPath(options.work, options.subjects));
+  const subjects = await planSubjects(job, subjectsFile, options);
+  if (typeof subjects === "object") return subjects;
+
+  // A finished import needs no key in inputs.json.
+  const isImported = earlierResult(job) !== undefined || HAS_CLOSURE.get(catalog) === true;
+  const cache = Cache.at(options.cache);
+  const access = (): Access => accessOf(options, inputs);
+  const api = isApi(inputs.wikidata) ? inputs.wikidata.api : importedApi(catalog);
+  const source =
+    changedSource(job, "wikidata", inputs.wikidata) ??
+    (api
+      ? planApi(job, api, access, isImported, subjectsFile)
+      : await planDumps(job, inputs, isImported, cache));
+  if ("state" in source) return source;
+
+  const { dump } = source;
+  const { added, needsDump, deferred } = await planLanguages(job, named, dump, cache);
+  const mustReindex = options.reindex === true && (!isImported || !holds(itemContents(catalog)));
+  if (mustReindex && dump && !existsSync(dump.path)) {
+    throw new InputError(`--reindex needs the "wikidata" dump, and ${dump.path} is gone. Put it back.`);
   }
-  const foresight = await foreseeSubjects(job, order);
+  // All further ones, and not just those that are added, since starting over forgets the others.
+  const languages = furtherLanguages(named).filter((language) => !deferred.includes(language));
+  const needsLanguages = isImported ? needsDump : languages.length > 0;
+  const needs = mustReindex ? FULL_CONTENTS : needsLanguages ? ALL_LANGUAGES : NO_CONTENTS;
+  const mustRetry = hasUnanswered(job.step).get(catalog) === true;
+  const reason = whyAgain(added, mustReindex, subjects === "enriched");
+
+  const terms = { access, cache, freshness: new Freshness(job, options) };
+  const withSource = <T>(context: StepContext, work: (wikidata: Wikidata) => Promise<T>): Promise<T> =>
+    Apis.during(context, terms, (apis) => {
+      listLanguages(context.catalog, listedIn(options, inputs));
+      return work(source.open(context, apis, needs));
+    });
+
+  const result = standingResult<ImportResult>(job);
+  if (result && !reason && !mustRetry) {
+    return finished(result, async (context) => {
+      await repinSubjects(context, subjectsFile);
+      await withSource(context, (wikidata) => wikidata.share());
+    });
+  }
   return {
     state: "to_do",
-    reason: result && reason,
-    isTentative: result && !reason,
-    startsOver: source.isReplaced,
-    estimate: await source.estimate({ ...foresight, needs }),
-    foresight,
-    run: (context) => withSource(context, (wikidata) => importItems(context, wikidata, order)),
+    reason,
+    check: () => source.check(needs),
+    async estimate(sizes) {
+      const namesApi = !dump || Object.values(inputs.wikipedia).some(isApi);
+      const count = await expectedSubjects(job, subjectsFile, sizes, namesApi);
+      return { ...(await source.estimate(count, needs)), sizes: { subjects: count } };
+    },
+    async run(context) {
+      if (source.isReplaced) await context.startOver();
+      return withSource(context, (wikidata) =>
+        importItems(context, wikidata, { subjectsFile, languages, mustRetry, mustReindex }),
+      );
+    },
   };
 }
 
-/** Only the APIs have a limit, so only for them are the subjects counted. */
-async function foreseeSubjects(job: JobView, order: Order): Promise<Omit<Task, "needs">> {
-  const { inputs, source, subjectsFile } = order;
-  const namesApi = !source.dump || Object.values(inputs.wikipedia).some(isApi);
-  const countedSubjects = namesApi ? await countSubjects(job, subjectsFile, MAX_API_SUBJECTS) : undefined;
-  const isExact = countedSubjects !== undefined && countedSubjects <= MAX_API_SUBJECTS;
-  return { subjects: isExact ? countedSubjects : expectedSubjects(job, subjectsFile), countedSubjects };
+function whyAgain(added: string[], mustReindex: boolean, isEnriched: boolean): string | undefined {
+  if (added.length > 0) return `The entities lack ${added.join(", ")}.`;
+  if (mustReindex) return "The items lack languages or properties.";
+  return isEnriched ? "The subjects have gained their tags and points." : undefined;
 }
 
-async function importItems(context: StepContext, wikidata: Wikidata, order: Order): Promise<ImportResult> {
-  await loadSubjects(context, order.subjectsFile);
+async function importItems(
+  context: StepContext,
+  wikidata: Wikidata,
+  task: { subjectsFile: string; languages: string[]; mustRetry: boolean; mustReindex: boolean },
+): Promise<ImportResult> {
+  await loadSubjects(context, task.subjectsFile);
   // Items that are yet to be read then get the languages at once.
-  if (!hasItems(context.catalog)) await addLanguages(context, wikidata, order.languages);
-  if (order.mustRetry) reopenUnanswered(context.catalog);
+  if (!hasItems(context.catalog)) await addLanguages(context, wikidata, task.languages);
+  if (task.mustRetry) reopenUnanswered(context.catalog);
   await context.once("closure", () => settleTags(context, wikidata));
-  if (order.mustReindex) await readLackingDetails(context, wikidata);
-  await addLanguages(context, wikidata, order.languages);
+  if (task.mustReindex) await readLackingDetails(context, wikidata);
+  await addLanguages(context, wikidata, task.languages);
   await wikidata.share();
   return resultOf(context);
 }

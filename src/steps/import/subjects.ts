@@ -4,21 +4,23 @@ import { putObjectDetails } from "../../catalog/details.js";
 import {
   compareSubjects,
   HAS_OBJECTS,
+  IMPORTED_PATH,
   IS_ENRICHING,
   matchObjects,
-  type SubjectsLikeness,
 } from "../../catalog/imported-subjects.js";
 import { AFTER_OBJECTS, clearObjects, putObject } from "../../catalog/links.js";
 import { requireFile } from "../../inputs/file-identity.js";
 import { identify } from "../../inputs/pins.js";
 import { readSubjects } from "../../inputs/subjects-file.js";
+import { countSubjects, MAX_API_SUBJECTS } from "../../sources/api-plans.js";
 import { sha256OfFile } from "../../system/digest.js";
 import { InputError } from "../../system/errors.js";
+import { portablePath } from "../../system/files.js";
 import type { StepContext } from "../../work/context.js";
 import type { JobView } from "../../work/job.js";
 import type { StepOptions } from "../../work/options.js";
 import { getPin, identifying, savePin } from "../../work/pin-store.js";
-import type { Changed } from "../../work/step.js";
+import type { Changed, Sizes } from "../../work/step.js";
 
 const LINE_BYTES_A_SUBJECT = 400;
 
@@ -27,27 +29,28 @@ export async function planSubjects(
   job: JobView,
   path: string,
   { restart }: StepOptions,
-): Promise<SubjectsLikeness> {
+): Promise<"same" | "enriched" | Changed> {
   const hasObjects = HAS_OBJECTS.get(job.catalog);
-  const coming = job.foreseen.subjectsFile;
-  if (coming?.path === path) {
-    const isAsImported =
-      coming.sha256 !== undefined && coming.sha256 === getPin(job.catalog, job.step, "subjects")?.sha256;
-    if (!hasObjects || isAsImported) return "same";
-    return job.isGlance ? "changed" : coming.preview((preview) => compareSubjects(job, preview));
+  const writing = job.waitsFor.get("subjects");
+  if (writing?.state === "to_do" && writing.preview?.path === path) {
+    const { sha256, read } = writing.preview;
+    if (!hasObjects || (sha256 && sha256 === getPin(job.catalog, job.step, "subjects")?.sha256))
+      return "same";
+    if (job.isGlance)
+      return writing.reason ? changed("the extract or --bbox may now give other subjects than") : "same";
+    const likeness = await read((preview) => compareSubjects(job, preview));
+    return likeness === "changed" ? changed("the extract or --bbox now gives other subjects than") : likeness;
   }
   if (existsSync(path)) requireFile({ path });
   else if (!hasObjects)
     throw new InputError(`${path} does not exist. First run: wiki subjects --work ${job.work}`);
   // A mistake in the file must show before the earlier work is dropped.
   if (restart) for await (const _ of readSubjects(path, job.report)) job.signal.throwIfAborted();
-  return compareSubjects(job, path);
+  const likeness = await compareSubjects(job, path);
+  return likeness === "changed" ? changed(`${path} is not the file that`) : likeness;
 }
 
-export function changedSubjects(job: JobView, path: string): Changed {
-  const how = job.foreseen.subjectsFile
-    ? `the extract or --bbox ${job.isGlance ? "may now give" : "now gives"} other subjects than`
-    : `${path} is not the file that`;
+function changed(how: string): Changed {
   return {
     state: "changed",
     input: "subjects",
@@ -58,26 +61,23 @@ export function changedSubjects(job: JobView, path: string): Changed {
   };
 }
 
-export function expectedSubjects({ catalog, foreseen }: JobView, path: string): number {
+/** Each subject costs a request to an API, so for those the file is counted. */
+export async function expectedSubjects(
+  job: JobView,
+  path: string,
+  sizes: Sizes,
+  isCounted: boolean,
+): Promise<number> {
+  const count = isCounted ? await countSubjects(job, path) : undefined;
+  if (count !== undefined && count <= MAX_API_SUBJECTS) return count;
   const bytes = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-  return lastObjectId(catalog) || (foreseen.subjects ?? Math.ceil(bytes / LINE_BYTES_A_SUBJECT));
-}
-
-/** Counts until it has more than `most`. Undefined while the file is yet to be written. */
-export async function countSubjects(job: JobView, path: string, most: number): Promise<number | undefined> {
-  if (HAS_OBJECTS.get(job.catalog)) return lastObjectId(job.catalog);
-  if (job.isGlance || job.foreseen.subjectsFile?.path === path) return undefined;
-  let count = 0;
-  for await (const subjects of readSubjects(path, job.report)) {
-    count += subjects.length;
-    if (count > most) break;
-  }
-  return count;
+  return lastObjectId(job.catalog) || (sizes.subjects ?? Math.ceil(bytes / LINE_BYTES_A_SUBJECT));
 }
 
 /** Reads the subjects into the catalog, or the details that an earlier file of the same objects lacked. */
 export async function loadSubjects(context: StepContext, path: string): Promise<void> {
   const { catalog } = context;
+  notePath(context, path);
   if (!HAS_OBJECTS.get(catalog)) {
     await withPinnedFile(context, path, () => loadObjects(context, path));
     HAS_OBJECTS.set(catalog, true);
@@ -95,10 +95,15 @@ export async function loadSubjects(context: StepContext, path: string): Promise<
 /** Notes where the same file now is, so that it is not hashed again. */
 export async function repinSubjects(context: StepContext, path: string): Promise<void> {
   const { catalog, step } = context;
+  notePath(context, path);
   if (!existsSync(path)) return;
   const earlier = getPin(catalog, step, "subjects");
   const pin = await identify(identifying(context), "subjects", { path }, earlier);
   if (pin.sha256 === earlier?.sha256) savePin(catalog, step, pin);
+}
+
+function notePath({ catalog, work }: StepContext, path: string): void {
+  IMPORTED_PATH.set(catalog, portablePath(work, path));
 }
 
 async function withPinnedFile(context: StepContext, path: string, read: () => Promise<void>): Promise<void> {
@@ -120,7 +125,7 @@ async function loadObjects(context: StepContext, path: string): Promise<void> {
   let id = 0;
   for await (const subjects of readSubjects(path, report)) {
     await context.forEach(subjects, (subject) => putObject(catalog, ++id, subject));
-    await context.breathe();
+    await context.yield();
   }
   await context.forEach(AFTER_OBJECTS, (sql) => catalog.exec(sql));
   if (id === 0) report.warn(`${path} has no subjects, so the shards will be empty.`);

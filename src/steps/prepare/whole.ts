@@ -12,7 +12,7 @@ import type { ProgressEvent } from "../../system/progress.js";
 import { driveStep } from "../../work/driver.js";
 import type { StepOptions } from "../../work/options.js";
 import { InputComparison } from "../../work/pinned-inputs.js";
-import { NO_COST, type Step } from "../../work/step.js";
+import type { Step } from "../../work/step.js";
 import { joinIndex, survey } from "./join.js";
 import type { Reading } from "./part.js";
 import type { Preparation } from "./preparation.js";
@@ -54,14 +54,11 @@ function sideFilesStep(
 ): Step<StepOptions, void> {
   return {
     name: "prepare",
-    needs: [],
-    options: {},
     async plan(job) {
       const comparison = await InputComparison.of(job, files, cache);
       return (
         comparison.changed ?? {
           state: "to_do",
-          estimate: NO_COST,
           async run(context) {
             const dumps = WikidataDumps.ofImport(context, comparison.pin(context), cache);
             await dumps.redirects();

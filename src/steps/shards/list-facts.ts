@@ -37,7 +37,7 @@ export async function* listFacts(context: StepContext, shards: ShardSize[]): Asy
     }));
   try {
     for await (const listed of inOrder(tasks, threads + 1, list)) {
-      await context.breathe();
+      await context.yield();
       yield* listed;
     }
   } finally {

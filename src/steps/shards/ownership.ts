@@ -3,10 +3,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { listShards } from "../../catalog/contents.js";
-import { firstReleaseShards } from "../../catalog/written-shards.js";
 import { COMMON_SHARD, type ShardId } from "../../model/grid.js";
 import { counted } from "../../model/units.js";
-import { type DoneShards, INDEX_NAME, type ShardEntry, shardAt, shardPath } from "../../shards/format.js";
+import { type DoneShards, INDEX_NAME, type ShardEntry, shardPath } from "../../shards/format.js";
 import { isOnDisk, readShardIndex } from "../../shards/index-file.js";
 import { InputError } from "../../system/errors.js";
 import { shellWord } from "../../system/shell.js";
@@ -16,26 +15,20 @@ import { type Note, note } from "../../work/notes.js";
 import { unlistedCells } from "./stale-cells.js";
 
 /** Shards that the job wrote before it noted digests. Any file of such a name counts as its own. */
-const OWN_BY_NAME = note<ShardId[]>("output", "own shards");
+const OWN_BY_ID = note<ShardId[]>("output", "own shards");
+const OWN_BY_PATH = note<string[]>("output", "own paths");
 
 /** The digests that a shard has had while it held only this job's facts. Empty once its writing begins. */
 function digestsNote(path: string): Note<string[]> {
   return note("own shards", path);
 }
 
-function ownByName(catalog: Catalog): ShardId[] {
-  const first = firstReleaseShards(catalog).flatMap((path) => shardAt(path) ?? []);
-  return [...new Set([...(OWN_BY_NAME.get(catalog) ?? []), ...first])];
-}
-
-/** Comes before the list of written shards is dropped. */
-export function keepOwnNames(catalog: Catalog): void {
-  OWN_BY_NAME.set(catalog, ownByName(catalog));
-}
-
 /** Without a digest, which is when no index lists the file, its name decides. */
 function ownership(catalog: Catalog): (path: string, sha256?: string) => boolean {
-  const named = new Set(ownByName(catalog).map(shardPath));
+  const named = new Set([
+    ...(OWN_BY_ID.get(catalog) ?? []).map(shardPath),
+    ...(OWN_BY_PATH.get(catalog) ?? []),
+  ]);
   return (path, sha256) => {
     const digests = digestsNote(path).get(catalog);
     return named.has(path) || (digests !== undefined && (sha256 === undefined || digests.includes(sha256)));
@@ -70,7 +63,7 @@ function listedDigests(out: string): Map<string, string> | undefined {
 }
 
 /** Refuses a call that would replace or remove what this job did not write. */
-export function refuseForeignShards({ catalog, ahead }: JobView, out: string, done: DoneShards): void {
+export function refuseForeignShards({ catalog, waitsFor }: JobView, out: string, done: DoneShards): void {
   const index = join(out, INDEX_NAME);
   const listed = listedDigests(out);
   const found = [COMMON_SHARD, ...unlistedCells(out, [])]
@@ -81,7 +74,7 @@ export function refuseForeignShards({ catalog, ahead }: JobView, out: string, do
   }
   const isOwn = ownership(catalog);
   const coming = new Set(listShards(catalog).map(({ shard }) => shardPath(shard)));
-  const isLeftAlone = (path: string): boolean => path in done && (ahead.has("import") || coming.has(path));
+  const isLeftAlone = (path: string): boolean => path in done && (waitsFor.has("import") || coming.has(path));
   const foreign = found.filter((path) => !isLeftAlone(path) && !isOwn(path, listed?.get(path)));
   if (foreign.length === 0) return;
   const which = `${counted(foreign.length, "shard")} (${foreign.at(-1)}${foreign.length > 1 ? ", …" : ""})`;

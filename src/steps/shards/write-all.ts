@@ -136,7 +136,7 @@ async function writeRound(
     for await (const entry of inOrder(round.entries(), SHARDS_AT_ONCE, write)) {
       stage.advance(round[entries.length].subjects);
       entries.push(entry);
-      await context.breathe();
+      await context.yield();
       if (performance.now() - committedAt < commitEveryMs()) continue;
       catalog.commit();
       catalog.begin();

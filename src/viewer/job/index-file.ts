@@ -56,7 +56,7 @@ export async function writeIndex(
   signal: AbortSignal,
   onShare: (share: number) => void,
 ): Promise<void> {
-  const breathe = async (): Promise<void> => {
+  const yieldNow = async (): Promise<void> => {
     await setImmediate();
     signal.throwIfAborted();
   };
@@ -69,10 +69,10 @@ export async function writeIndex(
     threads: Math.max(1, availableParallelism() - 1),
     report,
     signal,
-    breathe,
+    yield: yieldNow,
     checkDisk() {},
   };
-  await breathe();
+  await yieldNow();
   const { basis, about, identities } = await readCatalog(work, (catalog) => ({
     basis: basisOf(catalog),
     about: aboutJobs([catalog], defaultLanguages([catalog])),

@@ -4,10 +4,9 @@ import { writtenShards } from "../../catalog/written-shards.js";
 import { waitingFor } from "../../inspect/why/stages.js";
 import { commandOn } from "../../inspect/work.js";
 import { shardPath } from "../../shards/format.js";
-import { STEP_NAMES } from "../../steps/list.js";
 import type { Catalog } from "../../work/catalog.js";
 import { holderOf } from "../../work/lock.js";
-import { getStep } from "../../work/steps.js";
+import { getStep, STEP_NAMES } from "../../work/steps.js";
 import type { ShardSize } from "../answers.js";
 
 /** `version` changes when the steps or the shards may have. `notice` says why the page may lack something. */

@@ -5,17 +5,31 @@ import type { Inputs } from "../../inputs/inputs-file.js";
 import { type Access, warnOfOddContact } from "../../net/access.js";
 import { Downloader } from "../../sources/downloads/downloader.js";
 import { Enterprise } from "../../sources/downloads/enterprise.js";
+import type { LocalFile } from "../../sources/downloads/remote-file.js";
 import { Session } from "../../sources/downloads/session.js";
 import type { StepContext } from "../../work/context.js";
 import type { JobView } from "../../work/job.js";
 import { backoffsIn } from "../../work/network.js";
 import { note } from "../../work/notes.js";
 import { statedFor } from "../../work/pin-store.js";
-import { CHOICES, type Choices, checkedAccess, folderOf, mirrorOf } from "./choices.js";
+import type { FetchOptions } from "../options.js";
+import { type Choices, checkedAccess, folderOf, mirrorOf, noteChoices } from "./choices.js";
 import { InputsDraft } from "./inputs-draft.js";
-import type { FetchOptions } from "./options.js";
-import type { FetchResult } from "./result.js";
 import { type Entries, entriesOf, Lister, type Sources, sourceNameOf } from "./sources.js";
+
+export interface FetchResult {
+  step: "fetch";
+  /** Geofabrik's id. */
+  region: string;
+  source: NonNullable<FetchOptions["source"]>;
+  languages: string[];
+  /** The path of inputs.json. */
+  inputs: string;
+  /** Each with its key and path in inputs.json. */
+  files: (LocalFile & { key: string })[];
+  /** By this call. */
+  downloaded_bytes: number;
+}
 
 /** What the listings said when the job began. A rerun keeps to it. */
 export interface Listed extends Pick<FetchResult, "region" | "source"> {
@@ -25,31 +39,31 @@ export interface Listed extends Pick<FetchResult, "region" | "source"> {
 export const LISTED = note<Listed>("fetch", "listed");
 
 /** What one call works from. */
-export interface Order {
+export interface Task {
   options: FetchOptions;
   choices: Choices;
   draft: InputsDraft;
   inputs?: Inputs;
 }
 
-export function accessFor({ options, choices, inputs }: Order): Access {
+export function accessFor({ options, choices, inputs }: Task): Access {
   return checkedAccess(options, folderOf(choices, options), inputs);
 }
 
-function listerFor(session: Session, { choices, draft }: Order): { lister: Lister; enterprise?: Enterprise } {
+function listerFor(session: Session, { choices, draft }: Task): { lister: Lister; enterprise?: Enterprise } {
   const enterprise = choices.source === "dumps" ? Enterprise.of(session) : undefined;
   return { lister: new Lister(session, choices, enterprise, (key) => draft.isUsers(key)), enterprise };
 }
 
-export async function listMore(job: JobView, order: Order, names: string[], begun?: Listed): Promise<Listed> {
+export async function listMore(job: JobView, task: Task, names: string[], begun?: Listed): Promise<Listed> {
   const { catalog, signal, report } = job;
-  const access = accessFor(order);
+  const access = accessFor(task);
   warnOfOddContact(access, (text) => report.warn(text));
   // A plan keeps to the backoffs of earlier calls, and can store none.
   const backoffs = { ...backoffsIn(catalog), set: () => {} };
   return Session.during({ access, signal, report, backoffs }, async (session) => {
-    const { lister } = listerFor(session, order);
-    const { region: typed, source } = order.choices;
+    const { lister } = listerFor(session, task);
+    const { region: typed, source } = task.choices;
     const region = typed === begun?.region ? typed : (await lister.region()).id;
     const sources = { ...begun?.sources };
     for (const name of names) sources[name] = await lister.list(name);
@@ -58,7 +72,7 @@ export async function listMore(job: JobView, order: Order, names: string[], begu
 }
 
 /** What inputs.json should have. An entry from before a restart that no source gives now has no value. */
-export function entriesFor({ draft, options }: Order, sources: Sources): Entries {
+export function entriesFor({ draft, options }: Task, sources: Sources): Entries {
   const stale = draft.writtenKeys().filter((key) => !draft.isUsers(sourceNameOf(key)));
   return Object.assign(
     Object.fromEntries(stale.map((key) => [key, undefined])),
@@ -69,26 +83,26 @@ export function entriesFor({ draft, options }: Order, sources: Sources): Entries
 
 export async function fetchAll(
   context: StepContext,
-  order: Order,
+  task: Task,
   listed: Listed,
   due: string[],
 ): Promise<FetchResult> {
   const { catalog, signal, report } = context;
-  const { choices, options } = order;
+  const { choices, options } = task;
   const { region, source, sources } = listed;
   const folder = folderOf(choices, options);
   catalog.transaction(() => {
-    CHOICES.set(catalog, choices);
+    noteChoices(catalog, options, choices);
     LISTED.set(catalog, listed);
   });
   const files = due.flatMap((name) => sources[name].files);
   const lacking = folder.lackingBytes(...files);
   if (lacking > 0) folder.requireRoom(lacking);
-  const access = files.length > 0 ? accessFor(order) : { waitScale: 1 };
+  const access = files.length > 0 ? accessFor(task) : { waitScale: 1 };
   const downloaded = await Session.during(
     { access, signal, report, backoffs: backoffsIn(catalog) },
     async (session) => {
-      const { lister, enterprise } = listerFor(session, order);
+      const { lister, enterprise } = listerFor(session, task);
       const downloader = new Downloader(session, folder, { mirror: mirrorOf(choices), enterprise });
       for (const name of due) {
         const fetched = await downloader.fetchAll(sources[name].files, async () => {
@@ -97,7 +111,7 @@ export async function fetchAll(
           return sources[name].files;
         });
         for (const { path, sha256 } of fetched) statedFor(sha256).set(catalog, fingerprintOf(path));
-        sources[name].fetched = fetched.map((file) => order.draft.named(file));
+        sources[name].fetched = fetched.map((file) => task.draft.named(file));
         LISTED.set(catalog, listed);
       }
       return downloader.bytes;
@@ -105,7 +119,7 @@ export async function fetchAll(
   );
   // The user may have edited the file in the hours since the plan.
   const draft = new InputsDraft(catalog, options);
-  await draft.write(entriesFor({ ...order, draft }, sources), choices.languages);
+  await draft.write(entriesFor({ ...task, draft }, sources), choices.languages);
   return {
     step: "fetch",
     region,

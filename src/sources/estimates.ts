@@ -1,14 +1,14 @@
-// Rough figures for today's data, a server core and Wikimedia's pace. A step plans with them, and so does
-// fetch for the steps whose inputs are not on the disk yet.
+// Estimates from sizes and counts alone, for today's data, a server core and Wikimedia's pace.
 import { BATCH_SIZE } from "../net/mediawiki/batches.js";
+import type { Estimate } from "../work/step.js";
 
-export const EXTRACT_BYTES_A_CORE_SECOND = 10e6;
+const EXTRACT_BYTES_A_CORE_SECOND = 10e6;
 /** The planet has about 4 million subjects in 85 GB. */
 const EXTRACT_BYTES_A_SUBJECT = 20_000;
 /** A small extract has more subjects for its size than a large one. */
 const SMALL_EXTRACT = { bytes: 50e6, bytesASubject: 5000 };
 /** The filtered extract and osmium's node index. */
-export const TEMPORARY_SHARE_OF_EXTRACT = 0.12;
+const TEMPORARY_SHARE_OF_EXTRACT = 0.12;
 
 export const DUMP_BYTES_A_CORE_SECOND = { bz2: 5e6, gzipMembers: 45e6, gzipStream: 70e6 };
 export const INDEX_SHARE_OF_DUMP = 0.2;
@@ -30,9 +30,17 @@ interface AskingCost {
   seconds: number;
 }
 
-export function subjectsIn(extractBytes: number): number {
+function subjectsIn(extractBytes: number): number {
   const small = Math.min(extractBytes, SMALL_EXTRACT.bytes);
   return Math.ceil(small / SMALL_EXTRACT.bytesASubject + (extractBytes - small) / EXTRACT_BYTES_A_SUBJECT);
+}
+
+export function estimateSubjects(extractBytes: number, threads: number): Estimate {
+  return {
+    seconds: extractBytes / Math.min(threads, 8) / EXTRACT_BYTES_A_CORE_SECOND,
+    disk_bytes: extractBytes * TEMPORARY_SHARE_OF_EXTRACT,
+    sizes: { subjects: subjectsIn(extractBytes) },
+  };
 }
 
 /** Classes and locales grow ever more slowly with the subjects. */

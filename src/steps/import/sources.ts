@@ -1,16 +1,32 @@
 import { existsSync } from "node:fs";
 import type { Cache } from "../../cache/cache.js";
+import { hasUnanswered } from "../../catalog/answers.js";
+import { itemContents } from "../../catalog/details.js";
+import { HAS_OBJECTS } from "../../catalog/imported-subjects.js";
+import { countRows } from "../../catalog/items.js";
+import { pinApi } from "../../catalog/sources.js";
 import type { Dump } from "../../dumps/dump.js";
 import { checkJsonDump } from "../../dumps/json-lines.js";
 import { openWholeDump } from "../../dumps/open.js";
 import { readSqlTable } from "../../dumps/sql-table.js";
 import { checkNamed } from "../../inputs/file-identity.js";
 import { type InputFile, type Inputs, requiredInput } from "../../inputs/inputs-file.js";
-import { type Contents, NO_CONTENTS } from "../../model/item.js";
+import { type Contents, holds, NO_CONTENTS } from "../../model/item.js";
+import type { Access } from "../../net/access.js";
+import { countSubjects, requireAccess, requireFewSubjects } from "../../sources/api-plans.js";
+import type { Apis } from "../../sources/apis.js";
 import { costOfReading } from "../../sources/dump-costs.js";
-import { A_SUBJECT_FROM_DUMPS, INDEX_SHARE_OF_DUMP } from "../../sources/rates.js";
+import {
+  A_SUBJECT_FROM_DUMPS,
+  CLOSURE_LEVELS,
+  costOfItems,
+  INDEX_SHARE_OF_DUMP,
+  itemsFor,
+} from "../../sources/estimates.js";
+import { wikidataFromApi } from "../../sources/wikidata/api-source.js";
 import { WikidataFromDumps } from "../../sources/wikidata/dump-source.js";
 import { PAGE_TABLE, REDIRECT_TABLE } from "../../sources/wikidata/redirect-reader.js";
+import type { Wikidata } from "../../sources/wikidata/source.js";
 import {
   INDEX,
   indexWith,
@@ -21,12 +37,13 @@ import {
   type WikidataRole,
 } from "../../sources/wikidata/wikidata-dumps.js";
 import { savedScan } from "../../work/checkpoints.js";
+import type { StepContext } from "../../work/context.js";
+import { countFailures } from "../../work/failures.js";
 import { earlierResult, type JobView } from "../../work/job.js";
 import { getPin } from "../../work/pin-store.js";
 import { InputComparison } from "../../work/pinned-inputs.js";
 import { SideFile, type SideFileKind } from "../../work/side-files.js";
-import type { Changed, Estimate } from "../../work/step.js";
-import type { PlannedSource } from "./source.js";
+import { type Changed, type Estimate, NO_COST } from "../../work/step.js";
 
 const CHECKS: Record<WikidataRole, (path: string) => Promise<unknown>> = {
   wikidata_redirects: async (path) => readSqlTable(await openWholeDump(path), REDIRECT_TABLE),
@@ -40,6 +57,50 @@ const GZIP_MEMBER_BYTES = 70e6;
 
 type ImportDumps = Record<WikidataRole, InputFile>;
 
+/** Import's source of items, as a plan sees it. `needs` is what the items must hold. */
+interface PlannedSource {
+  /** The JSON dump, if the source has one. */
+  dump?: InputFile;
+  /** What was read from it no longer holds. */
+  isReplaced: boolean;
+  check(needs: Contents): Promise<void>;
+  estimate(subjects: number, needs: Contents): Estimate | Promise<Estimate>;
+  /** Makes it the step's source. */
+  open(context: StepContext, apis: Apis, needs: Contents): Wikidata;
+}
+
+export function planApi(
+  job: JobView,
+  address: string,
+  access: () => Access,
+  isImported: boolean,
+  subjectsFile: string,
+): PlannedSource {
+  const { catalog, step } = job;
+  // Further languages come from the details in the catalog.
+  const asksAgain = (needs: Contents): boolean => isImported && !holds(itemContents(catalog), needs);
+  const willAsk = (needs: Contents) => !isImported || asksAgain(needs) || hasUnanswered(step).get(catalog);
+  return {
+    isReplaced: false,
+    async check(needs) {
+      if (!willAsk(needs)) return;
+      requireFewSubjects(job, await countSubjects(job, subjectsFile), "wikidata");
+      requireAccess(access, [address]);
+    },
+    estimate(subjects, needs) {
+      if (!willAsk(needs)) return { ...NO_COST, requests: 0 };
+      if (asksAgain(needs)) return costOfItems(countRows(catalog, "items"), 0);
+      if (isImported) return costOfItems(countFailures(catalog, step), 0);
+      const read = HAS_OBJECTS.get(catalog) ? countRows(catalog, "items") : 0;
+      return costOfItems(Math.max(0, itemsFor(subjects) - read), CLOSURE_LEVELS);
+    },
+    open(context, apis) {
+      pinApi(context.catalog, step, "wikidata", address);
+      return wikidataFromApi(context, apis, address);
+    },
+  };
+}
+
 export async function planDumps(
   job: JobView,
   inputs: Inputs,
@@ -47,13 +108,13 @@ export async function planDumps(
   cache?: Cache,
 ): Promise<PlannedSource | Changed> {
   const files = importDumps(job, inputs, isImported);
-  if (!isImported && !job.isGlance) await checkImportDumps(job, files);
   const comparison = await InputComparison.of(job, files, cache);
   if (comparison.changed) return comparison.changed;
   return {
     dump: files.wikidata,
     isReplaced: comparison.replaced.length > 0,
-    estimate: ({ subjects, needs }) => estimateImport(job, files, comparison, { cache, subjects, needs }),
+    check: async () => (isImported ? undefined : checkImportDumps(job, files)),
+    estimate: (subjects, needs) => estimateImport(job, files, comparison, { cache, subjects, needs }),
     open(context, _, needs) {
       cache?.create();
       const pinned = comparison.pin(context);
