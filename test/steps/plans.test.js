@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import * as wiki from "../../dist/index.js";
 import { readStatus } from "../../dist/inspect/status.js";
-import { forecastRun } from "../../dist/steps/run.js";
+import { estimateRun } from "../../dist/steps/run.js";
 import { startCommons } from "../../fixtures/commons-server.js";
 import { article, item, snapshot, wikidataGzip } from "../../fixtures/formats.js";
 import { seededRandom } from "../../fixtures/random.js";
@@ -18,7 +18,11 @@ import { scratch } from "../support/wiki.js";
 const SEQUENCES = Number(process.env.WIKI_SEQUENCES ?? 6);
 const MOVES = 14;
 Object.assign(process.env, ON_LOOPBACK);
-const commons = await startCommons({ files: photos });
+let isDown = false;
+const commons = await startCommons({
+  files: photos,
+  intercept: () => (isDown ? { status: 503 } : undefined),
+});
 after(() => commons.close());
 
 const sharedCache = scratch();
@@ -55,6 +59,14 @@ const ADDED_SNAPSHOTS = {
   it: pages("it", { title: "Uno", pageid: 1, qid: "Q1" }, { title: "Senza", pageid: 2 }),
 };
 
+/** The values that each setting may take. Undefined removes it. */
+const SETTINGS = {
+  bbox: [[7, 45, 8.5, 47], [7, 45, 21, 48], undefined],
+  main_photos: [true, false, undefined],
+  text: [true, false, undefined],
+  export: [["a.geojsonl"], ["a.geojsonl", "b.geojsonl"], undefined],
+};
+
 const CALLS = {
   subjects: wiki.extractSubjects,
   import: wiki.importWikidata,
@@ -70,14 +82,16 @@ function newJob() {
   for (const [name, [first]] of Object.entries(VERSIONS)) job.write(name, first);
   job.setInputs({ osm: "extract", wikipedia: { en: "en.dump" } });
   job.write("requests.json", "{}");
+  job.write("job.json", JSON.stringify({ api: commons.api, main_photos: true }));
   return job;
 }
 
-const optionsFor = ({ work }) => ({ work, reserve: 0, threads: 1, mainPhotos: true, api: commons.api });
+const optionsFor = ({ work }) => ({ work, reserve: 0, threads: 1 });
 const refusalOf = (work) =>
   work.then(
     () => undefined,
-    (error) => (error.code === "input" ? error.message : assert.fail(error)),
+    (error) =>
+      error.code === "input" || (isDown && error.code === "try-later") ? error.message : assert.fail(error),
   );
 const lastWorked = (job) =>
   statSync(job.path("catalog.sqlite"), { throwIfNoEntry: false })
@@ -118,26 +132,66 @@ function moves(job, random) {
     const ending = await call().finally(() => renameSync(job.path("away"), job.path(name)));
     return `without ${name}, ${ending}`;
   };
-  const call = async () => {
-    const name = pick([...Object.keys(CALLS), "run"]);
-    const restart = random() < 0.25;
+  const someSetting = () => {
+    const key = pick(Object.keys(SETTINGS));
+    return [key, pick(SETTINGS[key])];
+  };
+  const edit = () => {
+    const [key, value] = someSetting();
+    const text = JSON.stringify({ ...settingsOf(job), [key]: value }, null, 1);
+    job.write("job.json", pick([text, `\ufeff${text.replaceAll("\n", "\r\n")}`]));
+    return `edit ${key} to ${value}`;
+  };
+  /** A call that a signal or an outage may end early. */
+  const attempt = async (name, options) => {
     const stopAt = random() < 0.4 ? 1 + Math.floor(random() * (name === "run" ? 24 : 6)) : 0;
-    const cache = random() < 0.3 ? sharedCache : undefined;
     const stop = new AbortController();
     let events = 0;
     const onProgress = () => ++events === stopAt && stop.abort(new wiki.WikiError("input", "stopped"));
+    isDown = random() < 0.25;
     const refusal = await refusalOf(
-      CALLS[name]({ ...optionsFor(job), cache, restart, signal: stop.signal, onProgress }),
+      CALLS[name]({ ...optionsFor(job), ...options, signal: stop.signal, onProgress }),
     );
-    return `${name}${restart ? " --restart" : ""}${cache ? " --cache" : ""}: ${refusal ?? "done"}`;
+    const story = `${name} ${JSON.stringify(options)}${isDown ? " in an outage" : ""}: ${refusal ?? "done"}`;
+    isDown = false;
+    return story;
   };
-  return () => pick([change, addLanguage, request, removeOutput, callWithoutDump, call, call, call, call])();
+  const call = () => {
+    const name = pick([...Object.keys(CALLS), "run"]);
+    return attempt(name, { restart: random() < 0.25, cache: random() < 0.3 ? sharedCache : undefined });
+  };
+  /** However the first try ends, the same command then gives what its settings ask for, or changes none. */
+  const repeatedRun = async () => {
+    const [key, value] = someSetting();
+    const name = key === "main_photos" ? "mainPhotos" : key;
+    const given = key === "export" ? value?.map((file) => job.path(file)) : value;
+    const options = {
+      restart: random() < 0.3,
+      ...(value === undefined ? { unset: [key] } : { [name]: given }),
+    };
+    const before = settingsOf(job);
+    const story = await attempt("run", options);
+    const tried = settingsOf(job);
+    const refusal = await refusalOf(wiki.run({ ...optionsFor(job), ...options }));
+    const wanted = JSON.parse(JSON.stringify({ ...before, [key]: value }));
+    assert.deepEqual(settingsOf(job), refusal ? tried : wanted, story);
+    if (!refusal) assert.deepEqual(outputOf(job), await freshOutput(job), story);
+    return `${story}; again: ${refusal ?? "done"}`;
+  };
+  const all = [change, addLanguage, request, removeOutput, edit, repeatedRun, repeatedRun, callWithoutDump];
+  return () => pick([...all, call, call, call, call])();
 }
 
+const settingsOf = (job) => JSON.parse(new TextDecoder().decode(job.read("job.json")));
+const outputOf = (job) => ({
+  shards: digestsOf(job.path("out")),
+  exports: settingsOf(job).export?.map((file) => String(job.read(file))),
+});
+
 /** Holds the dry run and the status against the run that follows them. Returns its refusal. */
-async function checkForecast(job) {
+async function checkPlans(job) {
   const before = { steps: lastWorked(job), files: withoutScratch(digestsOf(job.work)) };
-  const { forecast, approve } = await forecastRun(optionsFor(job));
+  const { estimate, approve } = await estimateRun(optionsFor(job));
   const status = await readStatus(job.work);
   const foretold = await refusalOf(Promise.resolve().then(approve));
   assert.deepEqual(withoutScratch(digestsOf(job.work)), before.files, "a dry run changes nothing");
@@ -147,19 +201,20 @@ async function checkForecast(job) {
   if (refusal)
     assert.deepEqual(withoutScratch(digestsOf(job.work)), before.files, "a refusal changes nothing");
   const now = lastWorked(job);
-  for (const { step, state, tentative } of refusal ? [] : forecast.steps) {
-    if (!tentative) assert.equal(now[step] !== before.steps[step], state === "to_do", `${step} was ${state}`);
+  for (const { step, state } of refusal ? [] : estimate.steps) {
+    const parts = estimate.steps.filter((other) => other.step === step);
+    if (parts.some((part) => part.tentative)) continue;
+    const hadWork = parts.some((part) => part.state === "to_do");
+    assert.equal(now[step] !== before.steps[step], hadWork, `${step} was ${state}`);
   }
 
   // Only osmium can tell whether another extract has the same subjects, and status does not wait for it.
   if (/may now give other subjects/.test(status.steps[1].reason)) return refusal;
-  const changed = forecast.steps.findIndex(({ state }) => state === "changed");
-  const upToRefusal = (steps) => steps.slice(0, changed < 0 ? undefined : changed + 1);
-  // Until commons has run, status cannot know of --main-photos. With a requests file, it is to do all the
-  // same.
+  const changed = estimate.steps.findIndex(({ state }) => state === "changed");
+  const upToRefusal = (steps) => steps.slice(0, changed < 0 ? 5 : changed + 1);
   assert.deepEqual(
     upToRefusal(status.steps).map(({ step, plan }) => `${step} ${plan}`),
-    upToRefusal(forecast.steps).map(({ step, state }) => `${step} ${state}`),
+    upToRefusal(estimate.steps).map(({ step, state }) => `${step} ${state}`),
   );
   return refusal;
 }
@@ -167,15 +222,15 @@ async function checkForecast(job) {
 async function freshOutput(job) {
   const fresh = new Job();
   const inputs = readdirSync(job.work).filter((name) =>
-    /^(extract|.*\.dump|(inputs|requests)\.json)$/.test(name),
+    /^(extract|.*\.dump|(inputs|requests|job)\.json)$/.test(name),
   );
   for (const name of inputs) fresh.write(name, readFileSync(join(job.work, name)));
   await wiki.run(optionsFor(fresh));
-  return digestsOf(fresh.path("out"));
+  return outputOf(fresh);
 }
 
 for (let seed = 1; seed <= SEQUENCES; seed++) {
-  test(`after any calls, changes and stops, the plans foretell run, which ends as a fresh job (seed ${seed})`, async (t) => {
+  test(`after any calls, settings, changes, outages and stops, the plans foretell run, which ends as a fresh job (seed ${seed})`, async (t) => {
     const random = seededRandom(seed);
     const job = newJob();
     const move = moves(job, random);
@@ -183,12 +238,12 @@ for (let seed = 1; seed <= SEQUENCES; seed++) {
     try {
       for (let moved = 0; moved < MOVES; moved++) {
         story.push(await move());
-        if (random() < 0.3) story.push(`checked run: ${(await checkForecast(job)) ?? "done"}`);
+        if (random() < 0.3) story.push(`checked run: ${(await checkPlans(job)) ?? "done"}`);
       }
-      if (await checkForecast(job)) await wiki.run({ ...optionsFor(job), restart: true });
-      assert.deepEqual(digestsOf(job.path("out")), await freshOutput(job));
-      const { forecast } = await forecastRun(optionsFor(job));
-      assert.deepEqual(new Set(forecast.steps.map(({ state }) => state)), new Set(["finished"]));
+      if (await checkPlans(job)) await wiki.run({ ...optionsFor(job), restart: true });
+      assert.deepEqual(outputOf(job), await freshOutput(job));
+      const { estimate } = await estimateRun(optionsFor(job));
+      assert.deepEqual(new Set(estimate.steps.map(({ state }) => state)), new Set(["finished"]));
     } catch (error) {
       t.diagnostic(story.join("\n"));
       throw error;
