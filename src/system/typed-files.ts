@@ -5,6 +5,7 @@ import { formatBytes } from "../model/units.js";
 import { codeOf, InputError, messageOf } from "./errors.js";
 
 const MAX_JSON_FILE_BYTES = 500e6;
+const MAX_SEARCHED_CHARACTERS = 20_000;
 
 /**
  * Reads a JSON file that a person may have typed. `shape` shows a right one, for the message about a wrong
@@ -56,5 +57,18 @@ function readWhole(path: string, shape: string): Buffer {
 
 function lineOf(error: unknown, text: string): string {
   const position = /position (\d+)/.exec(messageOf(error));
-  return position ? `, line ${text.slice(0, Number(position[1])).split("\n").length}` : "";
+  if (position) return `, line ${text.slice(0, Number(position[1])).split("\n").length}`;
+  // V8 gives no position for an unexpected token. It lies in the first line with which a start of the text has it.
+  const lines = text.length <= MAX_SEARCHED_CHARACTERS ? text.split(/(?<=\n)/) : [];
+  const at = lines.findIndex((_, last) => hasUnexpectedToken(lines.slice(0, last + 1).join("")));
+  return at < 0 ? "" : `, line ${at + 1}`;
+}
+
+function hasUnexpectedToken(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return false;
+  } catch (error) {
+    return messageOf(error).startsWith("Unexpected token");
+  }
 }
