@@ -5,7 +5,6 @@ import type { Inputs } from "../../inputs/inputs-file.js";
 import { type Access, warnOfOddContact } from "../../net/access.js";
 import { Downloader } from "../../sources/downloads/downloader.js";
 import { Enterprise } from "../../sources/downloads/enterprise.js";
-import type { LocalFile } from "../../sources/downloads/remote-file.js";
 import { Session } from "../../sources/downloads/session.js";
 import type { StepContext } from "../../work/context.js";
 import type { JobView } from "../../work/job.js";
@@ -14,22 +13,9 @@ import { note } from "../../work/notes.js";
 import { statedFor } from "../../work/pin-store.js";
 import type { FetchOptions } from "../options.js";
 import { type Choices, checkedAccess, folderOf, mirrorOf, noteChoices } from "./choices.js";
+import type { FetchResult } from "./index.js";
 import { InputsDraft } from "./inputs-draft.js";
 import { type Entries, entriesOf, Lister, type Sources, sourceNameOf } from "./sources.js";
-
-export interface FetchResult {
-  step: "fetch";
-  /** Geofabrik's id. */
-  region: string;
-  source: NonNullable<FetchOptions["source"]>;
-  languages: string[];
-  /** The path of inputs.json. */
-  inputs: string;
-  /** Each with its key and path in inputs.json. */
-  files: (LocalFile & { key: string })[];
-  /** By this call. */
-  downloaded_bytes: number;
-}
 
 /** What the listings said when the job began. A rerun keeps to it. */
 export interface Listed extends Pick<FetchResult, "region" | "source"> {

@@ -1,26 +1,30 @@
 import { existsSync } from "node:fs";
 import { lastObjectId } from "../../catalog/browsing.js";
 import { inputsPath, readInputs } from "../../inputs/inputs-file.js";
+import type { LocalFile } from "../../sources/downloads/remote-file.js";
 import { earlierResult, type JobView } from "../../work/job.js";
 import { type Changed, type Estimate, finished, type Plan, type Step } from "../../work/step.js";
 import { getStep } from "../../work/steps.js";
 import type { FetchOptions } from "../options.js";
 import { ASKED, choicesOf, folderOf, noteChoices } from "./choices.js";
-import {
-  accessFor,
-  entriesFor,
-  type FetchResult,
-  fetchAll,
-  LISTED,
-  type Listed,
-  listMore,
-  type Task,
-} from "./download.js";
+import { accessFor, entriesFor, fetchAll, LISTED, type Listed, listMore, type Task } from "./download.js";
 import { estimateDownloads, estimateReaders } from "./estimates.js";
 import { InputsDraft } from "./inputs-draft.js";
 import { readerOf, type Sources, sourceNames } from "./sources.js";
 
-export type { FetchResult };
+export interface FetchResult {
+  step: "fetch";
+  /** Geofabrik's id. */
+  region: string;
+  source: NonNullable<FetchOptions["source"]>;
+  languages: string[];
+  /** The path of inputs.json. */
+  inputs: string;
+  /** Each with its key and path in inputs.json. */
+  files: (LocalFile & { key: string })[];
+  /** By this call. */
+  downloaded_bytes: number;
+}
 
 /** Downloads a region's extract, and dumps where they are asked for, and names them in inputs.json. */
 export const fetchStep: Step<FetchOptions, FetchResult> = { name: "fetch", plan };
