@@ -145,7 +145,7 @@ export const RUN_OPTIONS = {
   ...shards,
   ...ofPlaces,
   text: onByDefault("leave the articles' texts out of the shards and the exports"),
-  export: files("also write a places file: .gpkg, .pmtiles or .geojsonl; repeat it for more"),
+  export: files("also write a places file: .gpkg, .pmtiles or .geojsonl; repeat it for more", 0),
 };
 
 export type OptionsOf<Name extends StepName> = StepOptions & Values<(typeof OPTIONS)[Name]>;

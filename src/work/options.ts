@@ -74,8 +74,8 @@ export const list = (argument: string, help: string) =>
   option(z.array(z.string()), "list", "a list of strings", argument, help);
 export const file = (help?: string) => option(path, "path", "the path of a file", "file", help);
 export const folder = (help?: string) => option(path, "path", "the path of a folder", "dir", help);
-export const files = (help?: string) =>
-  option(z.union([path, z.array(path).min(1)]), "paths", "a path, or a list of paths", "file", help);
+export const files = (help: string, fewest = 1) =>
+  option(z.union([path, z.array(path).min(fewest)]), "paths", "a path, or a list of paths", "file", help);
 export const folders = () => option(z.array(path), "paths", "a list of paths");
 export const box = (help: string) =>
   option(boxOnEarth, "box", "[west, south, east, north] in degrees", "w,s,e,n", help);

@@ -64,7 +64,7 @@ const SETTINGS = {
   bbox: [[7, 45, 8.5, 47], [7, 45, 21, 48], undefined],
   main_photos: [true, false, undefined],
   text: [true, false, undefined],
-  export: [["a.geojsonl"], ["a.geojsonl", "b.geojsonl"], undefined],
+  export: [["a.geojsonl"], ["a.geojsonl", "b.geojsonl"], [], undefined],
 };
 
 const CALLS = {
