@@ -99,7 +99,7 @@ test("main photos do not depend on the order of calls, and asking again rewrites
   assert.deepEqual(written(), before);
 });
 
-test("a damaged index is never published, and a side file of an older format is made again", async () => {
+test("a damaged index is never published, and a side file of no known format is made again", async () => {
   const job = finished();
   const index = Buffer.from(job.read("wikidata.index"));
   index[index.length - 30] ^= 1;
@@ -116,7 +116,7 @@ test("a damaged index is never published, and a side file of an older format is 
     job.write(name, Buffer.from(job.read(name).toString("latin1").replace(/ \d\n/, " 0\n"), "latin1"));
   }
   const stderr = await said(job, "run", ["--restart"]);
-  assert.equal(stderr.match(/has the older format 0/g).length, 3);
+  assert.equal(stderr.match(/is damaged/g).length, 3);
   assert.deepEqual(digestsOf(job.path("out")), digestsOf(region.path("out")));
 });
 
