@@ -30,6 +30,7 @@ export interface ScanSpec<Params> {
   spans?: Span[];
   /** The most compressed bytes that one reader may get. A gzip member that is longer is read as a stream. */
   longestPiece?: number;
+  youngHeapMb?: number;
 }
 
 /** All that a later run needs to go on. */
@@ -116,7 +117,7 @@ class Scan<Params, Result> {
     const pool = new WorkerPool<ScanSetup, ScanTask, ScanOutcome<Result>>(
       new URL("./scan-worker.js", import.meta.url),
       { dump, reader: spec.reader.href, params: spec.params, delimiter: spec.delimiter },
-      { threads: isSmall ? 0 : threads, tasksPerThread },
+      { threads: isSmall ? 0 : threads, tasksPerThread, youngHeapMb: spec.youngHeapMb },
     );
     const readHere = async (records: Buffer, span: Span): Promise<Result> =>
       this.unwrap(await pool.runHere({ records, span })).result;

@@ -20,9 +20,19 @@ export function cutStatements(statements: unknown): Statement[] {
     .map(({ mainsnak, qualifiers, rank }) => ({ mainsnak, qualifiers, rank }) as Statement);
 }
 
+/** What a brief snak keeps of a value that is an object. */
+export const BRIEF_VALUE_KEYS = [
+  ...["numeric-id", "id", "text", "language", "amount", "unit"],
+  ...["time", "precision", "calendarmodel", "latitude", "longitude", "globe"],
+];
+
 function briefSnak(snak: Snak | undefined): Snak {
   const { snaktype, datavalue } = snak ?? {};
-  return datavalue ? { snaktype, datavalue: { value: datavalue.value } } : { snaktype };
+  if (!datavalue) return { snaktype };
+  const { value } = datavalue;
+  if (!isObject(value)) return { snaktype, datavalue: { value } };
+  const kept = Object.entries(value).filter(([key]) => BRIEF_VALUE_KEYS.includes(key));
+  return { snaktype, datavalue: { value: Object.fromEntries(kept) } };
 }
 
 /** Wikibase statements, with nothing of a main snak or qualifier but its type and its value. */

@@ -26,6 +26,8 @@ export interface PoolOptions {
   threads: number;
   /** More than 1 keeps a thread busy while a task of its waits for zlib or zstd. */
   tasksPerThread?: number;
+  /** A limit on each thread's young generation. Default: V8's. */
+  youngHeapMb?: number;
 }
 
 export async function startWorker(data: PoolData): Promise<(task: unknown) => unknown> {
@@ -89,6 +91,7 @@ export class WorkerPool<Setup, Task, Result> {
       minThreads: this.options.threads,
       maxThreads: this.options.threads,
       concurrentTasksPerWorker: this.options.tasksPerThread ?? 1,
+      resourceLimits: { maxYoungGenerationSizeMb: this.options.youngHeapMb },
       useAtomics: false,
       // A host program's flags, such as --input-type, may not be valid in a thread.
       execArgv: [],

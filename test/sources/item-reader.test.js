@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import fc from "fast-check";
 import { FULL_CONTENTS, lackOf } from "../../dist/model/item.js";
+import { targetsOf } from "../../dist/model/statements.js";
 import { titleHash } from "../../dist/model/titles.js";
 import { FrameWriter } from "../../dist/sources/wikidata/index-frame.js";
 import { cutItem, sitelinksOf } from "../../dist/sources/wikidata/item.js";
@@ -80,6 +81,22 @@ test("an index of version 1 gives items without details, whichever version wrote
     assert.deepEqual(spilled(index, [1]), [{ ...cutItem(1, PEAK), contents, details: undefined }]);
   }
   assert.throws(() => openIndex(context, readLines([PEAK]).frame, 4), /has format 4.*Upgrade/);
+});
+
+test("an item is spilled because a fact refers to it, and not because a detail does", (context) => {
+  const place = item({ id: "Q1", claims: { P131: ["Q2"], P84: ["Q3"], P571: [{ time: "1850-01-01" }] } });
+  const index = openIndex(context, readLines([place, item({ id: "Q2" }), item({ id: "Q3" })]).frame);
+  const [{ details }, ...others] = spilled(index, [1, 2, 3]);
+  assert.deepEqual(
+    others.map(({ id }) => id),
+    [2],
+  );
+  assert.deepEqual(targetsOf(details.claims.P84), [3]);
+  assert.deepEqual(Object.keys(details.claims.P571[0].mainsnak.datavalue.value), [
+    "time",
+    "precision",
+    "calendarmodel",
+  ]);
 });
 
 test("verify finds damage in each table and in the spill", (context) => {

@@ -43,6 +43,8 @@ export const ITEM_SCAN = {
   reader: new URL(import.meta.url),
   delimiter: "\n",
   longestPiece: 512 * 2 ** 20,
+  // V8 would double this after some GB. Dead buffers would then wait twice as long, for no gain in speed.
+  youngHeapMb: 24,
 };
 
 /** A bit for each of 268 million items. */
@@ -60,6 +62,7 @@ const CUT_ITEM_START = Buffer.from('{"id":"Q');
 const AFTER_ID = Buffer.from('",');
 const STATEMENT_ID_START = Buffer.from('"Q');
 const NUMERIC_ID_END = Buffer.from('-id":');
+const BRIEF_VALUE_START = Buffer.from('{"numeric');
 const [OPEN_OBJECT, CLOSE_OBJECT, DOLLAR, ZERO, NINE] = Buffer.from("{}$09");
 const CUTTER = new JsonCutter(MAX_KEPT_BYTES);
 const ONLY_ID = members({ id: WHOLE });
@@ -217,6 +220,8 @@ class ItemReader implements Reader<ItemResult> {
   private markReferred(json: Buffer): void {
     const referred = this.scan.referred as Uint8Array;
     for (let at = json.indexOf(NUMERIC_ID_END); at >= 0; at = json.indexOf(NUMERIC_ID_END, at + 1)) {
+      // The closure follows only the statements of facts, whose values begin with their type.
+      if (standsAt(json, at - BRIEF_VALUE_START.length, BRIEF_VALUE_START)) continue;
       const id = itemAt(json, at + NUMERIC_ID_END.length);
       if (id !== undefined) referred[(id >>> 3) % referred.length] |= 1 << (id & 7);
     }

@@ -7,7 +7,7 @@ import {
   FULL_CONTENTS,
   type ItemDetails,
 } from "../../model/item.js";
-import { briefStatements, cutStatements, type Statement } from "../../model/statements.js";
+import { BRIEF_VALUE_KEYS, briefStatements, cutStatements, type Statement } from "../../model/statements.js";
 import { isWikipediaSite } from "../../model/wikipedias.js";
 
 /** A fact has the labels in these languages just as the dump gives them. */
@@ -18,7 +18,10 @@ const each = (keys: readonly string[], choice: Choice): Record<string, Choice> =
 
 const TERM = onlyValueOf("value");
 const STATEMENT = members(each(["mainsnak", "qualifiers", "rank"], WHOLE));
-const BRIEF_SNAK = members({ snaktype: WHOLE, datavalue: members({ value: WHOLE }) });
+const BRIEF_SNAK = members({
+  snaktype: WHOLE,
+  datavalue: members({ value: members(each(BRIEF_VALUE_KEYS, WHOLE)) }),
+});
 const BRIEF_STATEMENT = members({ mainsnak: BRIEF_SNAK, qualifiers: members({}, BRIEF_SNAK), rank: WHOLE });
 export const KEPT_SITELINKS = members({}, members({ title: WHOLE }));
 
