@@ -50,3 +50,11 @@ const linesOutside = (place, pattern) =>
 test("only one file opens SQLite", () => {
   assert.deepEqual(linesOutside("system/sqlite.ts", /^(?!import type ).*"better-sqlite3"/), []);
 });
+
+test("no source file outside the migrations mentions a release", () => {
+  // A lock's `release()` is another word.
+  const release =
+    /\breleases\b|(?<!\.)\brelease\b(?!\()|_RELEASE|[a-z]Release|\b(older|earlier) format|\bversion (===|<=?) [12]\b/;
+  assert.ok(linesOutside("nowhere", release).length > 0);
+  assert.deepEqual(linesOutside("migrations/", release), []);
+});

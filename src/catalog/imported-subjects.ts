@@ -9,16 +9,17 @@ import type { Box } from "../model/grid.js";
 import type { Subject } from "../model/subject.js";
 import { linkKey } from "../model/tags.js";
 import type { Catalog } from "../work/catalog.js";
-import type { Job, JobView } from "../work/job.js";
+import type { Job } from "../work/job.js";
 import { note, stageNote } from "../work/notes.js";
 import { getPin, identifying } from "../work/pin-store.js";
+import type { JobView } from "../work/step.js";
 import { hasObjectDetails } from "./details.js";
 
 const QUICKLY_MATCHED_BYTES = 2 ** 24;
 
 /** Until import has read all subjects, the objects lack their indexes. */
 export const HAS_OBJECTS = stageNote("import", "subjects");
-/** Set while the objects get the details that a file of the first release lacked. */
+/** Set while the objects get the details that the imported file lacked. */
 export const IS_ENRICHING = stageNote("import", "enriching subjects");
 
 /** The subjects file of import's last call, from the work directory, so that it holds in a copy of the job. */
@@ -26,7 +27,7 @@ export const IMPORTED_PATH = note<string>("import", "subjects file");
 /** The box that has cut the subjects file that the job wrote. Like that file, it outlives a restart. */
 export const SUBJECTS_BBOX = note<Box | null>("job", "subjects bbox");
 
-/** `enriched` has the same objects, with the keys that the first release did not write. */
+/** `enriched` has the same objects, with the details that the imported file lacked. */
 export type SubjectsLikeness = "same" | "enriched" | "changed";
 
 export async function compareSubjects(job: Job, path: string): Promise<SubjectsLikeness> {
@@ -54,7 +55,7 @@ export async function warnOfChangedSubjects(job: JobView): Promise<void> {
 
 /**
  * Walks a file beside the catalog's objects, and says whether it has them all and no others. It may have
- * more only of the sorts that the first release left out.
+ * more only of the sorts that a file without details leaves out.
  */
 export async function matchObjects(
   job: Job,

@@ -46,7 +46,7 @@ export function boundsOf({ bounds, point }: OsmObject): Box | undefined {
   return bounds ?? (point && [...point, ...point]);
 }
 
-/** The subjects of earlier releases do not say which areas are cut. Those without a box nearly all are. */
+/** A subjects file need not say which areas are cut. Those without a box nearly all are. */
 export function presumedArea(osm: string, tags: Tags, hasOnlyExtent: boolean): Area | undefined {
   return hasOnlyExtent && osm.startsWith("r") && isAreaRelation(tags) ? { cut: true } : undefined;
 }

@@ -9,9 +9,8 @@ import { type Access, requireContactFor } from "../net/access.js";
 import { proxiesOf } from "../net/proxy.js";
 import { InputError } from "../system/errors.js";
 import { shellWord } from "../system/shell.js";
-import type { JobView } from "../work/job.js";
 import { getPin } from "../work/pin-store.js";
-import type { Changed } from "../work/step.js";
+import type { Changed, JobView } from "../work/step.js";
 
 export const MAX_API_SUBJECTS = 100_000;
 /** About what the Wikidata dump takes to download and read. */

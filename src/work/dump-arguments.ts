@@ -5,10 +5,9 @@ import { checkNamed } from "../inputs/file-identity.js";
 import type { InputFile } from "../inputs/inputs-file.js";
 import { InputError } from "../system/errors.js";
 import type { StepContext } from "./context.js";
-import type { JobView } from "./job.js";
 import { listPins } from "./pin-store.js";
 import { InputComparison, type PinnedInput } from "./pinned-inputs.js";
-import type { Changed } from "./step.js";
+import type { Changed, JobView } from "./step.js";
 
 export interface DumpArgument<Header> {
   dump: Dump;

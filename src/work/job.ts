@@ -5,7 +5,6 @@ import { Reporter } from "../system/progress.js";
 import { Catalog, readCatalog } from "./catalog.js";
 import { note } from "./notes.js";
 import type { StepOptions } from "./options.js";
-import type { Changed, ToDo } from "./step.js";
 import { getStep } from "./steps.js";
 
 /** An empty file in the work directory that tells a producer that a busy server stopped a step. */
@@ -24,12 +23,6 @@ export interface Job {
   readonly isGlance?: boolean;
 }
 
-/** What a plan may look at. With --restart, the bookkeeping of the steps that will be dropped is hidden. */
-export interface JobView extends Job {
-  /** The steps that it needs and that will work before it in this call, with their plans. */
-  readonly waitsFor: ReadonlyMap<string, ToDo | Changed>;
-}
-
 export function jobOf(step: string, catalog: Catalog, options: StepOptions): Job {
   return {
     step,
@@ -46,11 +39,6 @@ export function jobOf(step: string, catalog: Catalog, options: StepOptions): Job
 export function earlierResult<Result>({ catalog, step }: Job): Result | undefined {
   const record = getStep<Result>(catalog, step);
   return record?.done ? record.result : undefined;
-}
-
-/** The same, unless the step waits for another: then it is to do, whatever its basis says now. */
-export function standingResult<Result>(job: JobView): Result | undefined {
-  return job.waitsFor.size > 0 ? undefined : earlierResult(job);
 }
 
 /**
@@ -75,7 +63,10 @@ export function recordBasis({ catalog, step }: Job, basis: Basis): void {
 }
 
 /** Refuses unless a step is finished, or will be by then. */
-export function requireStep(job: Pick<JobView, "catalog"> & Partial<JobView>, step: string): void {
+export function requireStep(
+  job: { catalog: Catalog; waitsFor?: ReadonlyMap<string, unknown> },
+  step: string,
+): void {
   const record = getStep(job.catalog, step);
   if (record?.done || job.waitsFor?.has(step)) return;
   throw stepNeeded(job.catalog.work, step, record !== undefined);

@@ -7,9 +7,8 @@ import { sha256OfFile } from "../system/digest.js";
 import { InputError } from "../system/errors.js";
 import { dropScans, readingOf } from "./checkpoints.js";
 import type { StepContext } from "./context.js";
-import type { JobView } from "./job.js";
 import { identifying, listPins, rememberDigest, savePin, statedFor } from "./pin-store.js";
-import type { Changed } from "./step.js";
+import type { Changed, JobView } from "./step.js";
 
 /** A file was touched while it was read, and may still be the same. The driver plans the step again. */
 export class InputTouched extends InputError {}

@@ -1,6 +1,6 @@
 import type { Catalog } from "./catalog.js";
 import type { StepContext } from "./context.js";
-import type { JobView } from "./job.js";
+import { earlierResult, type Job } from "./job.js";
 import type { StepOptions } from "./options.js";
 
 /** Work that the driver can plan, run and restart. */
@@ -16,6 +16,17 @@ export interface Step<Options extends StepOptions, Result> {
 
 // biome-ignore lint/suspicious/noExplicitAny: a list of steps has one of each type.
 export type AnyStep = Step<any, any>;
+
+/** What a plan may look at. With --restart, the bookkeeping of the steps that will be dropped is hidden. */
+export interface JobView extends Job {
+  /** The steps that it needs and that will work before it in this call, with their plans. */
+  readonly waitsFor: ReadonlyMap<string, ToDo | Changed>;
+}
+
+/** An earlier result, unless the step waits for another: then it is to do, whatever its basis says now. */
+export function standingResult<Result>(job: JobView): Result | undefined {
+  return job.waitsFor.size > 0 ? undefined : earlierResult(job);
+}
 
 export type Plan<Result = unknown> = Finished<Result> | Skipped | Changed | ToDo<Result>;
 

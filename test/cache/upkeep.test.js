@@ -120,7 +120,7 @@ test("prune removes superseded files of dumps, and spares work in progress and o
   const [, probe, digest] = index.split(".");
   const part = (ofProbe) => `wikidata-index-v3-slice-v1.${ofProbe}.of-4.0-99.${digest}`;
   const names = {
-    older: index.replace("-v2.", "-v1."),
+    older: index.replace(/-v\d+\./, "-v1."),
     joined: part(probe),
     waiting: part("0".repeat(16)),
     partial: `${randomUUID()}.partial`,

@@ -6,10 +6,10 @@ import { checkedOutputFile, checkOutputFolder, refuseOtherContent } from "../../
 import type { StepContext } from "../../work/context.js";
 import { driveStep } from "../../work/driver.js";
 import { countFailures } from "../../work/failures.js";
-import { earlierResult, type JobView } from "../../work/job.js";
+import { earlierResult } from "../../work/job.js";
 import { note } from "../../work/notes.js";
 import { isUntouched, noteWritten } from "../../work/pin-store.js";
-import { finished, type Plan, type Step } from "../../work/step.js";
+import { finished, type JobView, type Plan, type Step } from "../../work/step.js";
 import { type PageScanOptions, planPageScan } from "../pages/scan-pages.js";
 import { buildStore } from "./build.js";
 import { openStore, STAGING_FILE, STAGING_VERSION, storePath } from "./store.js";

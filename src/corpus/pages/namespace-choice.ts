@@ -1,9 +1,8 @@
 import type { SiteInfo } from "../../dumps/xml-site.js";
 import { InputError } from "../../system/errors.js";
 import type { StepContext } from "../../work/context.js";
-import type { JobView } from "../../work/job.js";
 import { note } from "../../work/notes.js";
-import type { Changed } from "../../work/step.js";
+import type { Changed, JobView } from "../../work/step.js";
 import { Wiki } from "../wikitext/wiki.js";
 
 export interface NamespaceOptions {

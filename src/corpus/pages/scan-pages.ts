@@ -13,11 +13,10 @@ import {
   partRoles,
 } from "../../work/dump-arguments.js";
 import { getFailure, putFailure } from "../../work/failures.js";
-import type { JobView } from "../../work/job.js";
 import { type Note, note } from "../../work/notes.js";
 import type { StepOptions } from "../../work/options.js";
 import { resumeScan } from "../../work/resumable-scan.js";
-import type { Changed } from "../../work/step.js";
+import type { Changed, JobView } from "../../work/step.js";
 import { type Dated, noteChange } from "../last-change.js";
 import { type NamespaceOptions, type Namespaces, planNamespaces } from "./namespace-choice.js";
 import type { PageBatch, PageParams } from "./page-reader.js";

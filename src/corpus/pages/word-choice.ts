@@ -2,9 +2,8 @@ import { resolve } from "node:path";
 import type { SiteInfo } from "../../dumps/xml-site.js";
 import { sha256 } from "../../system/digest.js";
 import type { StepContext } from "../../work/context.js";
-import type { JobView } from "../../work/job.js";
 import { note } from "../../work/notes.js";
-import type { Changed } from "../../work/step.js";
+import type { Changed, JobView } from "../../work/step.js";
 import { WORD_LIST_LANGUAGES } from "../wikitext/word-lists.js";
 import type { OwnWords } from "../wikitext/words-file.js";
 

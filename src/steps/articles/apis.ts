@@ -8,8 +8,7 @@ import { costOfLeads, SHARE_WITH_ARTICLE } from "../../sources/estimates.js";
 import { ApiLanglinks } from "../../sources/wikipedia/api-langlinks.js";
 import { ApiPages } from "../../sources/wikipedia/api-pages.js";
 import { snapshotRole } from "../../sources/wikipedia/dump-files.js";
-import type { JobView } from "../../work/job.js";
-import type { Changed, Estimate } from "../../work/step.js";
+import type { Changed, Estimate, JobView } from "../../work/step.js";
 import type { PlannedSource } from "./source.js";
 
 interface WikipediaApis {

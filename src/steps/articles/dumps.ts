@@ -17,11 +17,11 @@ import type { Catalog } from "../../work/catalog.js";
 import { readingOf } from "../../work/checkpoints.js";
 import type { StepContext } from "../../work/context.js";
 import { hasFailure } from "../../work/failures.js";
-import { earlierResult, type JobView } from "../../work/job.js";
+import { earlierResult } from "../../work/job.js";
 import { note } from "../../work/notes.js";
 import { listPins } from "../../work/pin-store.js";
 import { InputComparison, type PinnedInput } from "../../work/pinned-inputs.js";
-import type { Changed } from "../../work/step.js";
+import type { Changed, JobView } from "../../work/step.js";
 import type { PlannedSource } from "./source.js";
 
 /** The dumps that the last finished call had, each as its role and probe. */

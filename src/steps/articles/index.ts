@@ -20,17 +20,19 @@ import type { Wikidata } from "../../sources/wikidata/source.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import { clearFailuresOfKind, countFailures, putFailure } from "../../work/failures.js";
-import {
-  type Basis,
-  type JobView,
-  recordBasis,
-  requireStep,
-  standingResult,
-  whyStale,
-} from "../../work/job.js";
+import { type Basis, recordBasis, requireStep, whyStale } from "../../work/job.js";
 import { Freshness } from "../../work/max-age.js";
 import { note } from "../../work/notes.js";
-import { type Changed, type Estimate, finished, type Plan, type Sizes, type Step } from "../../work/step.js";
+import {
+  type Changed,
+  type Estimate,
+  finished,
+  type JobView,
+  type Plan,
+  type Sizes,
+  type Step,
+  standingResult,
+} from "../../work/step.js";
 import type { ArticlesOptions } from "../options.js";
 import { planApis } from "./apis.js";
 import { planDumps } from "./dumps.js";

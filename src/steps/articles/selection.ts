@@ -11,9 +11,8 @@ import type { Wikidata } from "../../sources/wikidata/source.js";
 import { sha256 } from "../../system/digest.js";
 import type { StepContext } from "../../work/context.js";
 import { putFailure } from "../../work/failures.js";
-import type { JobView } from "../../work/job.js";
 import { note } from "../../work/notes.js";
-import type { Changed } from "../../work/step.js";
+import type { Changed, JobView } from "../../work/step.js";
 
 export const SELECTION_DIGEST = note<string>("articles", "selection digest");
 

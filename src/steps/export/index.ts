@@ -14,11 +14,19 @@ import { checkedOutputFile } from "../../system/output-file.js";
 import { VERSION } from "../../system/version.js";
 import { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
-import { type JobView, requireStep, standingResult } from "../../work/job.js";
+import { requireStep } from "../../work/job.js";
 import { holderOf } from "../../work/lock.js";
 import { type Note, note } from "../../work/notes.js";
 import { listPins } from "../../work/pin-store.js";
-import { type Estimate, finished, type Plan, type Sizes, type Step } from "../../work/step.js";
+import {
+  type Estimate,
+  finished,
+  type JobView,
+  type Plan,
+  type Sizes,
+  type Step,
+  standingResult,
+} from "../../work/step.js";
 import { stepsBefore } from "../../work/steps.js";
 import type { ExportOptions } from "../options.js";
 import { downloadedQRank, downloadQRank, LATEST } from "./latest-qrank.js";

@@ -2,8 +2,15 @@ import { existsSync } from "node:fs";
 import { lastObjectId } from "../../catalog/browsing.js";
 import { inputsPath, readInputs } from "../../inputs/inputs-file.js";
 import type { LocalFile } from "../../sources/downloads/remote-file.js";
-import { earlierResult, type JobView } from "../../work/job.js";
-import { type Changed, type Estimate, finished, type Plan, type Step } from "../../work/step.js";
+import { earlierResult } from "../../work/job.js";
+import {
+  type Changed,
+  type Estimate,
+  finished,
+  type JobView,
+  type Plan,
+  type Step,
+} from "../../work/step.js";
 import { getStep } from "../../work/steps.js";
 import type { FetchOptions } from "../options.js";
 import { ASKED, choicesOf, folderOf, noteChoices } from "./choices.js";

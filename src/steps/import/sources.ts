@@ -39,11 +39,11 @@ import {
 import { savedScan } from "../../work/checkpoints.js";
 import type { StepContext } from "../../work/context.js";
 import { countFailures } from "../../work/failures.js";
-import { earlierResult, type JobView } from "../../work/job.js";
+import { earlierResult } from "../../work/job.js";
 import { getPin } from "../../work/pin-store.js";
 import { InputComparison } from "../../work/pinned-inputs.js";
 import { SideFile, type SideFileKind } from "../../work/side-files.js";
-import { type Changed, type Estimate, NO_COST } from "../../work/step.js";
+import { type Changed, type Estimate, type JobView, NO_COST } from "../../work/step.js";
 
 const CHECKS: Record<WikidataRole, (path: string) => Promise<unknown>> = {
   wikidata_redirects: async (path) => readSqlTable(await openWholeDump(path), REDIRECT_TABLE),

@@ -17,10 +17,9 @@ import { sha256OfFile } from "../../system/digest.js";
 import { InputError } from "../../system/errors.js";
 import { portablePath } from "../../system/files.js";
 import type { StepContext } from "../../work/context.js";
-import type { JobView } from "../../work/job.js";
 import type { StepOptions } from "../../work/options.js";
 import { getPin, identifying, savePin } from "../../work/pin-store.js";
-import type { Changed, Sizes } from "../../work/step.js";
+import type { Changed, JobView, Sizes } from "../../work/step.js";
 
 const LINE_BYTES_A_SUBJECT = 400;
 

@@ -27,18 +27,19 @@ import { readJsonFile } from "../../system/typed-files.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import { countFailuresByKind } from "../../work/failures.js";
-import {
-  type Basis,
-  type JobView,
-  recordBasis,
-  requireStep,
-  standingResult,
-  whyStale,
-} from "../../work/job.js";
+import { type Basis, recordBasis, requireStep, whyStale } from "../../work/job.js";
 import { withOutputLock } from "../../work/lock.js";
 import { note } from "../../work/notes.js";
 import { describeFile, isSameFile } from "../../work/pin-store.js";
-import { type Estimate, finished, type Plan, type Sizes, type Step } from "../../work/step.js";
+import {
+  type Estimate,
+  finished,
+  type JobView,
+  type Plan,
+  type Sizes,
+  type Step,
+  standingResult,
+} from "../../work/step.js";
 import { getStep, stepsBefore } from "../../work/steps.js";
 import type { ShardsOptions } from "../options.js";
 import { noteOwnShards, refuseForeignShards } from "./ownership.js";

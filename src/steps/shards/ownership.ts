@@ -10,8 +10,8 @@ import { isOnDisk, readShardIndex } from "../../shards/index-file.js";
 import { InputError } from "../../system/errors.js";
 import { shellWord } from "../../system/shell.js";
 import type { Catalog } from "../../work/catalog.js";
-import type { JobView } from "../../work/job.js";
 import { type Note, note } from "../../work/notes.js";
+import type { JobView } from "../../work/step.js";
 import { unlistedCells } from "./stale-cells.js";
 
 /** Shards that the job wrote before it noted digests. Any file of such a name counts as its own. */

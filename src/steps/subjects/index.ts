@@ -10,11 +10,11 @@ import { checkedOutputFile, refuseOtherContent } from "../../system/output-file.
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import { requireReserve } from "../../work/disk.js";
-import { type Basis, type Job, type JobView, recordBasis, standingResult, whyStale } from "../../work/job.js";
+import { type Basis, type Job, recordBasis, whyStale } from "../../work/job.js";
 import { note } from "../../work/notes.js";
 import { describeFile, dropPin, isSameFile, listPins } from "../../work/pin-store.js";
 import { InputComparison } from "../../work/pinned-inputs.js";
-import { finished, type Plan, type Step } from "../../work/step.js";
+import { finished, type JobView, type Plan, type Step, standingResult } from "../../work/step.js";
 import type { RunOptions, SubjectsOptions } from "../options.js";
 import { writeSubjects } from "./extract.js";
 import { noteHeaders } from "./header.js";
