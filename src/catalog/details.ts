@@ -49,26 +49,6 @@ export function putObjectDetails(
   );
 }
 
-export function objectDetails(catalog: Catalog, id: number): ObjectDetails {
-  const row = catalog.get<{
-    lon: number | null;
-    lat: number;
-    extent: string | null;
-    area: string | null;
-    tags: string | null;
-  }>(
-    "SELECT lon, lat, extent, area, tags FROM object_details LEFT JOIN object_areas USING (id) WHERE id = ?",
-    id,
-  );
-  if (!row) return {};
-  return {
-    point: row.lon === null ? undefined : [row.lon, row.lat],
-    extent: row.extent === null ? undefined : JSON.parse(row.extent),
-    area: row.area === null ? undefined : JSON.parse(row.area),
-    tags: row.tags === null ? undefined : JSON.parse(row.tags),
-  };
-}
-
 export function hasObjectDetails(catalog: Catalog): boolean {
   return catalog.value("SELECT 1 FROM object_details LIMIT 1") !== undefined;
 }

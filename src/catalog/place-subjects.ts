@@ -4,7 +4,7 @@ import type { Catalog } from "../work/catalog.js";
 import { getStep } from "../work/steps.js";
 import { hasUnanswered } from "./answers.js";
 import { changeCount } from "./changes.js";
-import { type ObjectDetails, objectDetails } from "./details.js";
+import type { ObjectDetails } from "./details.js";
 import { isSelectionListed } from "./selection.js";
 
 export interface SubjectObject extends ObjectDetails {
@@ -21,7 +21,17 @@ interface ObjectRow {
   south: number;
   east: number;
   north: number;
+  lon: number | null;
+  lat: number;
+  /** The JSON list of its extent, area and tags. */
+  details: string;
 }
+
+const [BY_WIKIDATA, BY_WIKIPEDIA] = ["wikidata", "wikipedia"].map(
+  (tag) => `SELECT id, osm, peak, west, south, east, north, lon, lat,
+      format('[%s,%s,%s]', ifnull(extent, 'null'), ifnull(area, 'null'), ifnull(tags, 'null')) AS details
+    FROM objects LEFT JOIN object_details USING (id) LEFT JOIN object_areas USING (id) WHERE ${tag} = ?`,
+);
 
 /** A link to an item that Wikidata lacks has no identity. Its subject goes by the tag's item. */
 const TO_MISSING_ITEMS = `SELECT key, entities ->> 0 AS identity FROM links
@@ -49,16 +59,21 @@ export function linksToMissingItems(catalog: Catalog): Map<string, string[]> {
 export function objectsOf(catalog: Catalog, links: string[]): SubjectObject[] {
   const rows = new Map<number, ObjectRow>();
   for (const key of links) {
-    const tag = key.startsWith("wikidata:") ? "wikidata" : "wikipedia";
-    const sql = `SELECT id, osm, peak, west, south, east, north FROM objects WHERE ${tag} = ?`;
+    const sql = key.startsWith("wikidata:") ? BY_WIKIDATA : BY_WIKIPEDIA;
     for (const row of catalog.all<ObjectRow>(sql, key)) rows.set(row.id, row);
   }
-  return [...rows.values()].map(({ id, osm, peak, west, south, east, north }) => ({
-    osm,
-    peak: peak === 1,
-    box: west === null ? undefined : [west, south, east, north],
-    ...objectDetails(catalog, id),
-  }));
+  return [...rows.values()].map(({ osm, peak, west, south, east, north, lon, lat, details }) => {
+    const [extent, area, tags] = JSON.parse(details);
+    return {
+      osm,
+      peak: peak === 1,
+      box: west === null ? undefined : [west, south, east, north],
+      point: lon === null ? undefined : [lon, lat],
+      extent: extent ?? undefined,
+      area: area ?? undefined,
+      tags: tags ?? undefined,
+    };
+  });
 }
 
 /** Of the objects that the extract holds whole. */

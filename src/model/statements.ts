@@ -64,7 +64,8 @@ function hasEnded({ qualifiers }: Statement): boolean {
 }
 
 /** Of the statements that have not ended, those of the best rank. */
-export function currentStatements(statements: Statement[] = []): Statement[] {
+export function currentStatements(statements?: Statement[]): Statement[] {
+  if (!statements) return [];
   const lasting = statements.filter((statement) => statement.rank !== "deprecated" && !hasEnded(statement));
   const preferred = lasting.filter((statement) => statement.rank === "preferred");
   return preferred.length > 0 ? preferred : lasting;

@@ -87,7 +87,8 @@ function settle({ objects, item, verdict, isInExtract = () => true }: KnownSubje
     heritage: facts.heritage,
     life: lifeOfPlace(claims, position.tags, kind),
   };
-  return { ...position, isPlace, claims, facts, standing };
+  // V8 is many times slower to add to an object that began as a spread.
+  return { isPlace, claims, facts, standing, ...position };
 }
 
 type Settled = Extract<ReturnType<typeof settle>, object>;
@@ -170,8 +171,8 @@ export function placeOf(subject: KnownSubject, articles: KnownArticle[], wanted:
     return Object.values(text).some(Boolean) ? [{ language, ...text }] : [];
   });
   return {
-    ...outline(subject.id, settled, wanted.views),
     min_zoom: wanted.min_zoom,
+    ...outline(subject.id, settled, wanted.views),
     name,
     bounds: boundsAround(subject, settled),
     elevation: elevationOf(tags[0]?.ele, claims.P2044, HIGH_KINDS.has(standing.kind)),

@@ -103,7 +103,11 @@ export class JobReader {
     this.order = new JobOrder(catalogs);
     this.coverage = new Coverage(catalogs);
     const reader: ItemReader = {
-      subject: (item) => this.subject(this.entities(qidOf(item))[0]?.entity.redirects?.to ?? qidOf(item)),
+      subject: (item) => {
+        const entities = this.entities(qidOf(item));
+        const target = entities[0]?.entity.redirects?.to;
+        return target ? this.subject(target) : this.subject(qidOf(item), this.item(item, entities));
+      },
       parentsOf: (item) => this.parentsOf(item),
       kindOfClass: (item) => {
         const verdict = this.verdict([item]);
@@ -142,9 +146,8 @@ export class JobReader {
   }
 
   /** `jobs` are those that have selected it. */
-  private subject(id: string): KnownSubject & { jobs: Catalog[] } {
+  private subject(id: string, item = this.item(itemNumber(id))): KnownSubject & { jobs: Catalog[] } {
     const objects = new Map<string, OsmObject>();
-    const item = this.item(id);
     const isAlone = this.catalogs.length === 1;
     const jobs = new Set<Catalog>();
     for (const catalog of this.order.catalogs) {
@@ -174,6 +177,10 @@ export class JobReader {
   /** The newest first. There are none if a later job found the item deleted. */
   private entities(id: string): { catalog: Catalog; entity: Entity }[] {
     const { order } = this;
+    if (this.catalogs.length === 1) {
+      const entity = presentFact(this.catalogs[0], "entity", id)?.entity;
+      return entity ? [{ catalog: this.catalogs[0], entity }] : [];
+    }
     const facts = order.catalogs.map((catalog) => ({ catalog, fact: getFact(catalog, "entity", id) }));
     const missing = facts.filter(({ fact }) => fact?.status === "missing").map(({ catalog }) => catalog);
     const found = facts.flatMap(({ catalog, fact }) => {
@@ -210,19 +217,17 @@ export class JobReader {
     );
   }
 
-  private item(id: string): Item {
-    const number = itemNumber(id);
-    const entities = number === undefined ? [] : this.entities(id);
+  private item(number?: number, entities = number === undefined ? [] : this.entities(qidOf(number))): Item {
     if (entities.length === 0) return NO_ITEM;
     const [{ entity: newest }] = entities;
-    const ofFact = itemOfEntity(newest);
     for (const { catalog, entity } of entities) {
       const details = itemDetails(catalog, number as number);
       if (!details) continue;
-      const labels = entity === newest ? details.labels : { ...details.labels, ...ofFact.labels };
-      return { ...details, labels, claims: { ...details.claims, ...newest.claims } };
+      if (entity !== newest) Object.assign(details.labels, itemOfEntity(newest).labels);
+      details.claims = Object.assign(details.claims ?? {}, newest.claims);
+      return details;
     }
-    return ofFact;
+    return itemOfEntity(newest);
   }
 
   private verdict(classes: number[]): ClassVerdict {

@@ -44,8 +44,21 @@ export function anyTagTest(patterns: string[] = []): (tags: Tags) => boolean {
 
 /** Gives the first rule that an object's tags match. */
 function matcherOf(rules: KindRule[], ...lists: ("tags" | "types")[]): (tags: Tags) => KindRule | undefined {
-  const tests = rules.map((rule) => anyTagTest(lists.flatMap((list) => rule[list] ?? [])));
-  return (tags) => rules[tests.findIndex((test) => test(tags))];
+  // There are hundreds of patterns, and an object has the first key of only a few.
+  const byKey = new Map<string, { at: number; test: (tags: Tags) => boolean }[]>();
+  for (const [at, rule] of rules.entries()) {
+    for (const pattern of lists.flatMap((list) => rule[list] ?? [])) {
+      const [key] = pattern.split("=");
+      byKey.set(key, [...(byKey.get(key) ?? []), { at, test: tagTest(pattern) }]);
+    }
+  }
+  return (tags) => {
+    let first = rules.length;
+    for (const key in tags) {
+      for (const { at, test } of byKey.get(key) ?? []) if (at < first && test(tags)) first = at;
+    }
+    return rules.at(first);
+  };
 }
 
 const firstRule = matcherOf(KIND_RULES, "tags", "types");

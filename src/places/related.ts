@@ -69,8 +69,6 @@ interface Related {
   /** That of its target, if it was merged. */
   id: string;
   names: Record<string, string | undefined>;
-  /** The kind that it gives its instances, if it is a class. */
-  kind?: string;
   wikipedias: number;
   level?: Level;
   point?: Point;
@@ -84,6 +82,7 @@ export interface ItemReader {
   /** An item as the job knows it, with its objects if it is a subject. A merged one gives its target. */
   subject(item: number): KnownSubject;
   parentsOf(item: number): number[];
+  /** The kind that it gives its instances. */
   kindOfClass(item: number): string | undefined;
 }
 
@@ -152,14 +151,15 @@ export class RelatedItems {
     if (classes.length < 2) return classes.map((item) => this.get(item))[0];
     const scoreOf = (item: number): number => {
       const related = this.get(item);
+      const given = this.reader.kindOfClass(item);
       const isNamed = Object.values(related.names).some(Boolean);
       const merits = [
         isNamed,
         !VAGUE_CLASSES.has(item),
-        related.kind === kind,
+        given === kind,
         // One that no Wikipedia describes is mostly a mere grouping, such as "countries by the Baltic Sea".
         related.wikipedias > 0,
-        related.kind !== undefined,
+        given !== undefined,
       ];
       return merits.reduce((score, merit) => 2 * score + Number(merit), 0);
     };
@@ -212,7 +212,6 @@ export class RelatedItems {
     return {
       id: subject.id,
       names: Object.fromEntries(languages.map((language) => [language, nameIn(language)])),
-      kind: this.reader.kindOfClass(item),
       wikipedias: Object.keys(sitelinks).length,
       level: hasEnded ? undefined : this.levelOf(claims, objects),
       point: coordinateOf(claims.P625),

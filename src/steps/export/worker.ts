@@ -31,8 +31,8 @@ export interface Outlines {
   outside: number;
 }
 
-/** Each is a `MadePlace`. */
-export type SerializedPlaces = Uint8Array[];
+/** A list of `MadePlace`. */
+export type SerializedPlaces = Uint8Array;
 
 export type Answer = Outlines | SerializedPlaces;
 
@@ -70,7 +70,7 @@ export function createWorker({
     try {
       if (task === "close") {
         for (const catalog of catalogs) catalog.close();
-        return [];
+        return serialize([]);
       }
       if (changed) {
         const remedy = "Call again when no step runs there";
@@ -81,10 +81,7 @@ export function createWorker({
         catalog.begin();
       }
       if ("outline" in task) return outlinesOf(reader, task.outline, choice);
-      return task.make.flatMap((planned) => {
-        const made = reader.place(planned, parts);
-        return made ? [serialize(made)] : [];
-      });
+      return serialize(task.make.flatMap((planned) => reader.place(planned, parts) ?? []));
     } catch (error) {
       throw explained(error, works.join(" or "));
     }

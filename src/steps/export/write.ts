@@ -120,8 +120,7 @@ class Passes {
     const plannedAt = (at: number): Planned => ({ ...this.named(subjects[at]), min_zoom: zooms[at] });
     const batches = batchesOf(subjects.length, PLACES_PER_TASK, plannedAt);
     for await (const answer of this.answers(batches, (make) => ({ make }))) {
-      for (const bytes of answer as SerializedPlaces) {
-        const made: MadePlace = deserialize(bytes);
+      for (const made of deserialize(answer as SerializedPlaces) as MadePlace[]) {
         writer.add(made.place);
         this.count(made);
       }
