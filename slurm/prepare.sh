@@ -5,6 +5,7 @@
 #   prepare.sh INPUTS CACHE PARTS [SBATCH FLAGS...]
 #
 # WIKI is the command on the nodes (default: wiki). The flags go to both jobs, and override the lines below.
+# REINDEX=1 adds --reindex to every call.
 #
 #SBATCH --requeue
 #SBATCH --open-mode=append
@@ -19,7 +20,7 @@ KILLED=137
 # Slurm requeues a job whose node fails or is taken away, but not one whose program alone is killed.
 run_in_job() {
   local status=0
-  "${WIKI:-wiki}" prepare --threads "${SLURM_CPUS_PER_TASK:-1}" "$@" || status=$?
+  "${WIKI:-wiki}" prepare --threads "${SLURM_CPUS_PER_TASK:-1}" ${REINDEX:+--reindex} "$@" || status=$?
   if ((status == KILLED && ${SLURM_RESTART_COUNT:-0} < MOST_RESTARTS)); then
     # The last task's own id is that of the whole array.
     scontrol requeue "${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}"

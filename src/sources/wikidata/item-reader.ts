@@ -43,7 +43,7 @@ export const ITEM_SCAN = {
   reader: new URL(import.meta.url),
   delimiter: "\n",
   longestPiece: 512 * 2 ** 20,
-  // V8 would double this after some GB. Dead buffers would then wait twice as long, for no gain in speed.
+  // V8 would double this after a GB or so, and dead buffers would then wait twice as long to be freed.
   youngHeapMb: 24,
 };
 
