@@ -21,7 +21,7 @@ async function check(commands) {
   for (const command of commands)
     await wikiResult([command, "--work", work, "--inputs", join(europe, "inputs.json")]);
   assert.deepEqual(
-    readLines(join(work, "subjects.ndjson")).map(({ tags, extent, point, ...rest }) => rest),
+    readLines(join(work, "subjects.ndjson")).map(({ tags, extent, point, area, ...rest }) => rest),
     readLines(join(europe, "expected/subjects.ndjson")),
   );
   execFileSync("python3", [checkShards, join(work, "out"), join(europe, "expected/shards.json.gz")], {
