@@ -3,8 +3,8 @@ import type { Box } from "../model/grid.js";
 import type { Catalog } from "../work/catalog.js";
 import { getStep } from "../work/steps.js";
 import { hasUnanswered } from "./answers.js";
-import { changeCount } from "./changes.js";
 import type { ObjectDetails } from "./details.js";
+import { changeCount } from "./facts.js";
 import { isSelectionListed } from "./selection.js";
 
 export interface SubjectObject extends ObjectDetails {

@@ -1,6 +1,6 @@
 import type { Catalog } from "../work/catalog.js";
 import { type Note, note } from "../work/notes.js";
-import { changeCount } from "./changes.js";
+import { changeCount } from "./facts.js";
 
 export interface WrittenShard {
   path: string;

@@ -4,7 +4,7 @@ import { readdirSync, rmSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { changeCount } from "../../catalog/changes.js";
+import { changeCount } from "../../catalog/facts.js";
 import { FORMAT_VERSION } from "../../places/formats/format.js";
 import { openGeoPackage } from "../../places/formats/geopackage.js";
 import { aboutJobs, defaultLanguages, identitiesIn } from "../../places/job-about.js";
