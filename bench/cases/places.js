@@ -56,7 +56,7 @@ function queriesOn(places, random) {
   };
 }
 
-/** These find nothing as they are typed. */
+/** Texts that only the fallbacks answer, and one that goes through them all. */
 function fallbacksOn(places, random) {
   const finds = (text, options) => assert.ok(places.search(text, options).length > 0, text);
   const inside = ({ own }) =>
@@ -74,8 +74,7 @@ function fallbacksOn(places, random) {
     "search, inside a word and a position": (place) =>
       finds(inside(place), { lon: place.point[0], lat: place.point[1] }),
     "search, one wrong letter": (place) => finds(/\w{4}/.test(place.name) ? slipped(place) : "Castxe"),
-    "search, a name and some town": ({ name }) =>
-      places.search(`${name} ${placeAt(below(random, 1000)).own}`),
+    "search, a name and its town": ({ name, town }) => finds(`${name}, Town ${town}`),
     "search, no such name": ({ name }) => assert.deepEqual(places.search(`${name} xqxq`), []),
   };
 }

@@ -81,7 +81,7 @@ test("search finds a name that its town follows, by its locality or by where it 
   assertFinds(
     [
       ["Old Mill, City of Westerby", 20],
-      ["mill westerby", 20],
+      ["mill city of westerby", 20],
       ["Old Mill Saint Anne", 20.001],
       ["Old Mill St Anne", 20.001],
       ["Old Mill Tarnby", 30.01],

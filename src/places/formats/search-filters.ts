@@ -35,12 +35,9 @@ export function townWord(folded: string): string {
   return TOWN_CHARACTER + folded.replaceAll(" ", "");
 }
 
-/** A town goes by each of its longer words too, as the City of Westminster does. */
 function townWords({ texts }: Place): Set<string> {
-  const forms = [...new Set(texts.map(({ locality }) => locality))].flatMap((name) =>
-    name ? foldedForms(name) : [],
-  );
-  return new Set(forms.flatMap((form) => [form, ...(form.match(/\S{4,}/g) ?? [])]).map(townWord));
+  const names = new Set(texts.map(({ locality }) => locality ?? ""));
+  return new Set([...names].filter(Boolean).flatMap(foldedForms).map(townWord));
 }
 
 /** A word's runs of three letters, from the letter at `from` on. A number has none. */

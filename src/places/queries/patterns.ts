@@ -92,7 +92,7 @@ export function withWordsRespaced(words: Seek, folded: string): Pattern[] {
 }
 
 /** With a slip in one word. Where the file lacks a word, the slip can only be there. */
-export function withSlippedWord(words: Seek, folded: string): Pattern[] {
+export function withSlippedWord(words: Seek, folded: string, from: number): Pattern[] {
   const phrases = phrasesOf(folded);
   const unknown = phrases.findIndex(
     (phrase, at) =>
@@ -101,7 +101,7 @@ export function withSlippedWord(words: Seek, folded: string): Pattern[] {
       sameWords(phrase).every((word) => words(word) !== word),
   );
   return withEachReplaced(phrases, (phrase, at) =>
-    unknown < 0 || at === unknown ? withOneSlip(words, phrase) : [],
+    unknown < 0 || at === unknown ? withOneSlip(words, phrase, from) : [],
   );
 }
 

@@ -4,7 +4,7 @@ import type { Point } from "../../model/subject.js";
 import { AREA_ZOOMS, areaWord, kindWord, townWord } from "../formats/search-filters.js";
 import type { Kind } from "../kind-rules.js";
 import { projected } from "../quadtree.js";
-import { metresBetween, metresToBox } from "../sphere.js";
+import { metresBetween, metresToBox, middleOf } from "../sphere.js";
 import { ofKinds, type PlacesFile } from "./file.js";
 import type { Hit } from "./near.js";
 import {
@@ -27,8 +27,12 @@ const FEW_NAMES = 100;
 const LOOSE_ROUNDS = 2;
 /** How many of a place's names mostly begin alike. */
 const NAMES_PER_PLACE = 3;
+/** Common trigrams may all be in a million names that lack the text. */
+const MOST_CHECKED = 500;
 /** A longer text is looked for only as it is written. */
 const MOST_WORDS = 12;
+/** Once a text has found something, its words are taken to begin as typed. Other beginnings are the dearest to try. */
+const SURE_LETTERS = 2;
 const MOST_TOWN_WORDS = 5;
 /** Of the towns of one name, those that are looked in. */
 const MOST_TOWNS = 3;
@@ -36,13 +40,20 @@ const TOWN_KINDS: Kind[] = ["settlement", "region", "island", "country"];
 /** How far a town reaches that is mapped as a point. */
 const TOWN_METRES = 5000;
 
+/** The part of the file to which the town after a name confines the search. */
+interface Town {
+  /** For the full-text indexes. */
+  filter(pattern: Pattern): string[];
+  /** Given where the filter passes too much. */
+  has?(place: Candidate): boolean;
+}
+
 export interface SearchQuery {
   text: string;
   point?: Point;
   kinds?: Kind[];
   limit: number;
-  /** Only places whose locality has this folded name. */
-  town?: string;
+  town?: Town;
 }
 
 interface Candidate {
@@ -68,7 +79,13 @@ function areaQuery({ index }: Pattern, point: Point, z: number): string {
  * prefix FTS5 first gathers all its names, which is slow if they are many. But then they are also many among
  * the first of the loose pattern.
  */
-function bestMatches(file: PlacesFile, pattern: Pattern, filters: string[], count: number) {
+function bestMatches(
+  file: PlacesFile,
+  pattern: Pattern,
+  filters: string[],
+  count: number,
+  isWanted = (_: Candidate): boolean => true,
+) {
   const { index, match, loose = match, globs } = pattern;
   const isTrue = globs.map(() => "' ' || names.folded GLOB ?").join(" AND ") || "TRUE";
   for (let round = 0, names = NAMES_PER_PLACE * count; ; round++, names *= 4) {
@@ -79,8 +96,10 @@ function bestMatches(file: PlacesFile, pattern: Pattern, filters: string[], coun
        LEFT JOIN places ON places.id = iif(${isTrue}, names.place, NULL)`,
       [[round < LOOSE_ROUNDS ? loose : match, ...filters].join(" AND "), names, ...globs],
     );
-    const rows = hits.filter((hit) => hit.fid !== null);
-    const isAll = hits.length < names;
+    const rows = hits.filter((hit) => hit.fid !== null).filter(isWanted);
+    const isAll =
+      hits.length < names ||
+      (index === "trigrams_fts" && names > Math.max(MOST_CHECKED, 4 * NAMES_PER_PLACE * count));
     if (isAll || new Set(rows.map(({ fid }) => fid)).size >= count) return { rows, isAll };
   }
 }
@@ -92,8 +111,8 @@ function matching(
   { point, kinds, limit, town }: SearchQuery,
 ): Candidate[] {
   const filters = kinds ? [anyOf(kinds.map((kind) => `"${kindWord(kind)}"`))] : [];
-  if (town) filters.push(`"${townWord(town)}"`);
-  let found = bestMatches(file, pattern, filters, limit);
+  filters.push(...(town?.filter(pattern) ?? []));
+  let found = bestMatches(file, pattern, filters, limit, town?.has);
   let candidates = found.rows;
   for (const z of AREA_ZOOMS) {
     if (!point || found.isAll) break;
@@ -103,6 +122,7 @@ function matching(
       pattern,
       [...filters, areaQuery(pattern, point, z)],
       Math.ceil(limit / AREA_ZOOMS.length),
+      town?.has,
     );
     candidates = candidates.concat(found.rows);
   }
@@ -112,12 +132,20 @@ function matching(
 function candidatesOf(file: PlacesFile, pattern: Pattern, query: SearchQuery): Candidate[] {
   const { range } = pattern;
   const beyondFew = `SELECT 1 FROM names WHERE folded BETWEEN ? AND ? LIMIT 1 OFFSET ${FEW_NAMES}`;
-  if (!range || query.town || file.all(beyondFew, range).length > 0) return matching(file, pattern, query);
-  return file.all(
+  if (!range || (query.town && !query.town.has)) return matching(file, pattern, query);
+  if (range[0] === range[1] && !(query.point ?? query.kinds ?? query.town)) {
+    // Equal names lie in order of rank, and those of one place together.
+    const sql = `SELECT ${CANDIDATE} FROM places
+      WHERE id IN (SELECT DISTINCT place FROM names WHERE folded = ? ORDER BY fid LIMIT ?)`;
+    return file.all(sql, range[0], query.limit);
+  }
+  if (file.all(beyondFew, range).length > 0) return matching(file, pattern, query);
+  const all = file.all<Candidate>(
     `SELECT ${CANDIDATE} FROM names CROSS JOIN places ON places.id = names.place
      WHERE folded BETWEEN ? AND ? AND ${ofKinds(query.kinds)}`,
     [...range, ...(query.kinds ?? [])],
   );
+  return all.filter((place) => query.town?.has?.(place) ?? true);
 }
 
 function bestFirst(candidates: Candidate[], point?: Point): Candidate[] {
@@ -146,38 +174,42 @@ function splitsOf(folded: string): { text: string; town: string }[] {
   return splits.slice(1).slice(-MOST_TOWN_WORDS);
 }
 
-/** By the name of the locality that Wikidata gives a place. */
-function inLocality(file: PlacesFile, query: SearchQuery & { town: string }): Candidate[] {
-  const hasPlaces = "SELECT 1 FROM names_fts WHERE names_fts MATCH ? LIMIT 1";
-  const [first, ...rest] = query.town.split(" ");
-  return sameWords(first)
-    .map((word) => [word, ...rest].join(" "))
-    .filter((town) => file.all(hasPlaces, `"${townWord(town)}"`).length > 0)
-    .flatMap((town) => bestPlaces(file, { ...query, town }));
+/** The places whose locality has this name. */
+function localityNamed(file: PlacesFile, name: string): Town | undefined {
+  const [first, ...rest] = name.split(" ");
+  const words = anyOf(sameWords(first).map((word) => `"${townWord(word + rest.join(""))}"`));
+  const hasPlaces = file.all("SELECT 1 FROM names_fts WHERE names_fts MATCH ? LIMIT 1", words).length > 0;
+  return hasPlaces ? { filter: () => [words] } : undefined;
 }
 
-/** By where the places of that name lie, which may be a village, an island or a country too. */
-function inArea(file: PlacesFile, { town, ...query }: SearchQuery & { town: string }): Candidate[] {
-  const areas = reworded(seekIn(file, "names", "folded"), town).flatMap((text) =>
-    candidatesOf(file, exactly(text), { ...query, kinds: TOWN_KINDS, limit: MOST_TOWNS }),
+/** What lies in the best places of this name, which may be villages, islands or countries too. */
+function areaNamed(file: PlacesFile, name: string, point?: Point): Town | undefined {
+  const named = reworded(seekIn(file, "names", "folded"), name).flatMap((text) =>
+    candidatesOf(file, exactly(text), { text, point, kinds: TOWN_KINDS, limit: MOST_TOWNS }),
   );
-  const fids = new Set(bestFirst(areas, query.point).map(({ fid }) => fid));
-  return [...fids].slice(0, MOST_TOWNS).flatMap((fid) => {
-    const sql = "SELECT lon, lat, west, south, east, north FROM places WHERE fid = ?";
-    const [lon, lat, ...bounds] = Object.values(file.all<Record<string, number>>(sql, fid)[0]);
-    const reach = bounds[1] === bounds[3] ? TOWN_METRES : 0;
-    const around = { ...query, point: [lon, lat] as Point, limit: AREA_ZOOMS.length * query.limit };
-    return bestPlaces(file, around, (place) => metresToBox([place.lon, place.lat], bounds as Box) <= reach);
+  const fids = new Set(bestFirst(named, point).map(({ fid }) => fid));
+  const areas = [...fids].slice(0, MOST_TOWNS).map((fid) => {
+    const [row] = file.all<object>("SELECT west, south, east, north FROM places WHERE fid = ?", fid);
+    const box = Object.values(row) as Box;
+    const reach = box[1] === box[3] ? TOWN_METRES : 0;
+    const middle = middleOf(box);
+    const radius = reach + metresBetween([box[0], box[1]], [box[2], box[3]]) / 2;
+    // Four tiles reach at least half a tile from a point.
+    const halfWorld = metresBetween([0, middle[1]], [1, middle[1]]) * 180;
+    return { box, reach, middle, z: AREA_ZOOMS.findLast((z) => halfWorld / 2 ** z > radius) ?? 0 };
   });
+  if (areas.length === 0) return undefined;
+  return {
+    filter: (pattern) =>
+      areas.every(({ z }) => z > 0)
+        ? [anyOf(areas.map(({ middle, z }) => areaQuery(pattern, middle, z)))]
+        : [],
+    has: ({ lon, lat }) => areas.some(({ box, reach }) => metresToBox([lon, lat], box) <= reach),
+  };
 }
 
 /** Ever weaker matches, in groups. `isEmpty` says that none so far had a place, which warrants the dear ones. */
-function* groupsOf(
-  file: PlacesFile,
-  query: SearchQuery,
-  isEmpty: () => boolean,
-  hasTown: boolean,
-): Generator<Candidate[]> {
+function* groupsOf(file: PlacesFile, query: SearchQuery, isEmpty: () => boolean): Generator<Candidate[]> {
   const [names, words] = [seekIn(file, "names", "folded"), seekIn(file, "words", "word")];
   const matches = (patterns: Pattern[]): Candidate[] =>
     bestFirst(
@@ -188,33 +220,42 @@ function* groupsOf(
   const short = forms.filter((form) => form.split(" ").length <= MOST_WORDS);
   const spellings = [...new Set([...forms, ...short.flatMap((form) => reworded(names, form))])];
   const spacings = short.flatMap((form) => respaced(names, form));
-  yield matches([...spellings, ...spacings].map(exactly));
-  yield matches(spellings.map(beginningWith));
-  yield matches(forms.flatMap(withWords));
+  // To learn that a filter leaves nothing, FTS5 walks its lists to their ends. Once is enough.
+  const mayMatch =
+    !(query.kinds ?? query.town) ||
+    forms
+      .flatMap(withWords)
+      .some((pattern) => matching(file, pattern, { ...query, point: undefined, limit: 1 }).length > 0);
+  const named = matches([...(mayMatch ? spellings : []), ...spacings].map(exactly));
+  yield named;
+  if (mayMatch) {
+    yield matches(spellings.map(beginningWith));
+    yield matches(forms.flatMap(withWords));
+  }
   yield matches(spacings.map(beginningWith));
   yield matches(short.flatMap((form) => withWordsRespaced(words, form)));
 
-  const splits = hasTown ? [] : short.flatMap(splitsOf);
-  for (const split of splits) yield inLocality(file, { ...query, ...split });
-  for (const split of splits) if (isEmpty()) yield inArea(file, { ...query, ...split });
+  // Several words that are a whole name have no town after them, and no slip.
+  if (query.town ? !isEmpty() : named.length > 0 && forms[0].includes(" ")) return;
+  const splits = query.town ? [] : short.flatMap(splitsOf);
+  const inTown = (text: string, town?: Town): Candidate[] =>
+    town ? bestPlaces(file, { ...query, text, town }) : [];
+  for (const { text, town } of splits) yield inTown(text, localityNamed(file, town));
+  for (const { text, town } of splits) if (isEmpty()) yield inTown(text, areaNamed(file, town, query.point));
 
   // Several words take long to intersect, and seldom are meant otherwise once they have found something.
-  const doubtful = (): string[] => short.filter((form) => isEmpty() || !form.includes(" "));
+  const doubtful = (): string[] => short.filter((form) => (isEmpty() && !query.town) || !form.includes(" "));
   yield matches(doubtful().flatMap(insideWords));
   const slipped = doubtful();
-  yield matches(short.flatMap((form) => withOneSlip(names, form)).map(exactly));
-  yield matches(slipped.flatMap((form) => withSlippedWord(words, form)));
+  const firstSlip = isEmpty() ? 0 : SURE_LETTERS;
+  yield matches(short.flatMap((form) => withOneSlip(names, form, firstSlip)).map(exactly));
+  yield matches(slipped.flatMap((form) => withSlippedWord(words, form, firstSlip)));
 }
 
-function bestPlaces(
-  file: PlacesFile,
-  query: SearchQuery,
-  isInArea?: (place: Candidate) => boolean,
-): Candidate[] {
+function bestPlaces(file: PlacesFile, query: SearchQuery): Candidate[] {
   const best = new Map<number, Candidate>();
-  for (const group of groupsOf(file, query, () => best.size === 0, Boolean(query.town ?? isInArea))) {
-    for (const place of group)
-      if (!best.has(place.fid) && (isInArea?.(place) ?? true)) best.set(place.fid, place);
+  for (const group of groupsOf(file, query, () => best.size === 0)) {
+    for (const place of group) if (!best.has(place.fid)) best.set(place.fid, place);
     if (best.size >= query.limit) break;
   }
   return [...best.values()].slice(0, query.limit);

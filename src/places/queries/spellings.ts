@@ -75,12 +75,13 @@ function* lettersAfter(seek: Seek, start: string, like: string): Generator<strin
   }
 }
 
-/** The entries that differ from the text by one wrong, missing, extra or swapped letter. */
-export function withOneSlip(seek: Seek, text: string): string[] {
+/** The entries that differ from the text by one wrong, missing, extra or swapped letter, from `from` on in a word. */
+export function withOneSlip(seek: Seek, text: string, from = 0): string[] {
   const letters = [...text];
   if (letters.length < SHORTEST_WITH_SLIP) return [];
   const tried = new Set<string>();
   for (let at = 0, start = ""; at <= letters.length && begins(seek, start); start += letters[at++]) {
+    if (start.length - (start.lastIndexOf(" ") + 1) < from) continue;
     const [own, next] = [letters[at], letters[at + 1]];
     const [rest, afterOwn, afterNext] = [0, 1, 2].map((skipped) => letters.slice(at + skipped).join(""));
     if (canSlip(own)) tried.add(start + afterOwn);
