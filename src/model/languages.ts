@@ -1,5 +1,5 @@
 import { byCodePoint } from "./titles.js";
-import { nearestLanguages, siteOf } from "./wikipedias.js";
+import { nearestLanguages, olderCode } from "./wikipedias.js";
 
 /** Every job supports these, because the compilers need them. In order of preference. */
 export const BASE_LANGUAGES: readonly string[] = ["en", "de", "fr", "es"];
@@ -19,8 +19,7 @@ export function furtherLanguages(languages: readonly string[]): string[] {
 
 /** Wikidata's terms in a Wikipedia's language. A few still stand under that Wikipedia's older name. */
 export function termIn<Term>(terms: Record<string, Term>, language: string): Term | undefined {
-  const olderName = siteOf(language).slice(0, -"wiki".length).replaceAll("_", "-");
-  return terms[language] ?? terms[olderName];
+  return terms[language] ?? terms[olderCode(language)];
 }
 
 /** Two sentences about a code that names no Wikipedia. */

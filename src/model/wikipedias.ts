@@ -57,9 +57,14 @@ export function wikipediaLanguage(typed: string): string | undefined {
   return WIKIPEDIAS.has(code) ? code : CODES_BY_OLD_NAME.get(code);
 }
 
+/** The code that a language had when its Wikipedia was named, such as `no` for `nb`. OSM and Wikidata still have it. */
+export function olderCode(language: string): string {
+  return OLD_NAMES.get(language) ?? language;
+}
+
 /** The key of a Wikipedia among an item's sitelinks. */
 export function siteOf(language: string): string {
-  return `${(OLD_NAMES.get(language) ?? language).replaceAll("-", "_")}wiki`;
+  return `${olderCode(language).replaceAll("-", "_")}wiki`;
 }
 
 /** True also for a Wikipedia that is newer than our list. */
@@ -75,7 +80,7 @@ export function languageOfSite(site: string): string | undefined {
 }
 
 export function wikipediaHost(language: string): string {
-  const name = language === RENAMED_HOST ? language : (OLD_NAMES.get(language) ?? language);
+  const name = language === RENAMED_HOST ? language : olderCode(language);
   return `${name}.wikipedia.org`;
 }
 

@@ -1,5 +1,5 @@
 import { foldForSearch } from "../model/search-folding.js";
-import { WIKIPEDIAS } from "../model/wikipedias.js";
+import { olderCode, WIKIPEDIAS } from "../model/wikipedias.js";
 import type { Tags } from "./kind.js";
 
 /** What a place is called in one language. */
@@ -119,6 +119,7 @@ export function nameIn(
   const osmName = (code: string): string | undefined => tagged(objects, `name:${code}`);
   return (
     osmName(language) ??
+    osmName(olderCode(language)) ??
     plain(objects, label, isByBot(language, labels) ? withoutBracket(label) : label) ??
     inVariant(
       language,

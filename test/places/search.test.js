@@ -3,6 +3,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { openPlaces } from "../../dist/index.js";
 import { isOneSlipApart } from "../../dist/model/slips.js";
+import { nameOf } from "../../dist/places/name.js";
 import { withOneSlip } from "../../dist/places/queries/spellings.js";
 import { searchNames } from "../../dist/places/search-names.js";
 import { fuzzing } from "../support/fuzz.js";
@@ -148,7 +149,9 @@ test("every name key of OSM counts, in every language", () => {
     artist_name: "Ada",
   };
   const namings = [{ language: "nb", aliases: [], titles: [] }];
-  const rows = searchNames({ objects: [tags], namings, labels: {}, aliases: [] }, "Orlen");
+  const sources = { objects: [tags], namings, labels: {}, aliases: [] };
+  assert.equal(nameOf(sources), "Orlenvatn");
+  const rows = searchNames(sources, "Orlen");
   assert.deepEqual(
     rows.map(({ language = "", name }) => `${language}:${name}`).join(" "),
     "nb:Orlenvatn :Orlen :Orl :Orla :Steg sr-Latn:Orlin fr:Orlenne gsw:Orle de:Adlersee",
