@@ -491,3 +491,5 @@ export const ORGANISATIONS: ReadonlySet<number> = new Set([
 export const FORMER_TERRITORIES = [3024240, 19953632, 19832712];
 /** Destroyed building or structure. */
 export const DESTROYED = 19860854;
+/** Ruins, castle ruin, archaeological site. */
+export const RUINS = [109607, 17715832, 839954];

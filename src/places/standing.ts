@@ -2,10 +2,10 @@
 import { currentStatements, targetsOf } from "../model/statements.js";
 import { type Claims, currentItems, currentValues, yearsOf } from "./claims.js";
 import type { Tags } from "./kind.js";
-import { DESTROYED, FORMER_TERRITORIES, GROUP_OF_KIND, type Kind } from "./kind-rules.js";
+import { DESTROYED, FORMER_TERRITORIES, GROUP_OF_KIND, type Kind, RUINS } from "./kind-rules.js";
 
-/** `closed` is out of use, but there to be seen. Of what is `gone`, nothing is left. */
-export type Life = "living" | "closed" | "gone";
+/** What is `closed` is out of use, but still there. Of what is `gone`, nothing is left. */
+export type Life = "living" | "closed" | "ruin" | "gone";
 
 const GONE = "razed|demolished|removed|destroyed|dismantled|obliterated";
 const CLOSED = "disused|abandoned|ruins|ruined|closed|former|was|historic";
@@ -78,8 +78,9 @@ export function endedOf(claims: Claims, objects: Tags[]): number | undefined {
 export function lifeOfPlace(claims: Claims, objects: Tags[], kind: Kind): Life {
   const mapped = objects.map(lifeOf).find(Boolean);
   if (mapped === "living" || mapped === "gone") return mapped;
-  if (kind === "ruins") return "closed";
   const classes = currentItems(claims.P31);
+  const isRuin = objects[0]?.ruins === "yes" || classes.some((each) => RUINS.includes(each));
+  if (kind === "ruins" || (isRuin && kind !== "country" && kind !== "region")) return "ruin";
   const isDissolved = currentValues(claims.P576).length > 0;
   if (kind === "country" || kind === "region" || (kind === "other" && !mapped)) {
     const isFormer = mapped || isDissolved || classes.some((each) => FORMER_TERRITORIES.includes(each));

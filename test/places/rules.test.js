@@ -256,6 +256,9 @@ test("what has ended ranks below its living equal, but a ruin does not", () => {
   assertDescending([known("building=yes").rank, known("building=yes demolished=yes").rank]);
   for (const tags of ["historic=castle ruins=yes", "historic=ruins", "building=monastery", "place=village"])
     assert.equal(known(tags, { P576: year(1689) }).rank, known(tags).rank, tags);
+  assert.equal(known("tourism=museum ruins=yes").rank, known("tourism=museum").rank);
+  const ruin = { P31: items(23413, 17715832), P576: year(1689) };
+  assert.equal(known("name=A", ruin, [23413]).rank, known("name=A", {}, [23413]).rank);
   assert.equal(known("historic=ruins", { P576: year(1689) }).ended, 1689);
   assert.equal(known("place=village", { P576: year(1974) }).ended, undefined);
   assert.equal(known("building=yes end_date=2999").ended, undefined);
