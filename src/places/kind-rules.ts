@@ -115,12 +115,12 @@ export const KIND_RULES: KindRule[] = [
   { kind: "settlement", weight: 0.55, tags: ["place=village"], classes: [532, 751708, 15127012, 2154459] },
   // Old town, historic district.
   { kind: "attraction", weight: 0.5, classes: [676050, 15243209] },
-  // Suburb, neighbourhood, quarter, three sorts of German quarter, city district.
+  // Suburb, neighbourhood, quarter, three sorts of German quarter, city district, borough of Amsterdam.
   {
     kind: "settlement",
     weight: 0.4,
     tags: ["place=borough|suburb|quarter|neighbourhood"],
-    classes: [188509, 123705, 2983893, 253019, 15830667, 278976, 4286337],
+    classes: [188509, 123705, 2983893, 253019, 15830667, 278976, 4286337, 15079751],
   },
   // Hamlet, and the unincorporated community and census-designated place of the USA.
   {
@@ -406,11 +406,11 @@ export const KIND_RULES: KindRule[] = [
   { kind: "country", weight: 1, classes: [3024240], isBroad: true },
   // Tourist attraction.
   { kind: "attraction", weight: 0.35, classes: [570116], isBroad: true },
-  // Building, house, farmhouse, cottage, building complex, library, hospital, dam.
+  // Building, house, farmhouse, cottage, building complex, library, national library, hospital, dam.
   {
     kind: "building",
     weight: 0.2,
-    classes: [41176, 3947, 489357, 5783996, 1497364, 7075, 16917, 12323],
+    classes: [41176, 3947, 489357, 5783996, 1497364, 7075, 22806, 16917, 12323],
     isBroad: true,
   },
 ];

@@ -1,11 +1,14 @@
 // Whether a place is still there, and whether it is protected. `objects` are the tags of its OSM objects.
-import { currentStatements, targetsOf } from "../model/statements.js";
+import { currentStatements, type Snak, targetsOf } from "../model/statements.js";
 import { type Claims, currentItems, currentValues, yearsOf } from "./claims.js";
 import type { Tags } from "./kind.js";
 import { DESTROYED, FORMER_TERRITORIES, GROUP_OF_KIND, type Kind, RUINS } from "./kind-rules.js";
 
 /** What is `closed` is out of use, but still there. Of what is `gone`, nothing is left. */
 export type Life = "living" | "closed" | "ruin" | "gone";
+
+/** Statistics go on listing a territory for some time after its end. */
+const YEARS_OF_LATE_COUNTS = 20;
 
 const GONE = "razed|demolished|removed|destroyed|dismantled|obliterated";
 const CLOSED = "disused|abandoned|ruins|ruined|closed|former|was|historic";
@@ -66,11 +69,22 @@ export function lifeOf(tags: Tags): Life | undefined {
   return hasEnded || isRuin || ofUses.length > 0 ? "closed" : undefined;
 }
 
+/** A town's item may bear the end of the county that it once was, and still get a population every year. */
+function isCountedAfter({ P1082 }: Claims, year: number): boolean {
+  return currentStatements(P1082).some(({ qualifiers }) => {
+    const dates = (qualifiers as Record<string, Snak[]> | undefined)?.P585 ?? [];
+    return yearsOf(dates.map((mainsnak) => ({ mainsnak }))).some(
+      (counted) => counted > year + YEARS_OF_LATE_COUNTS,
+    );
+  });
+}
+
 /** The year in which it was dissolved, closed or demolished. None if OSM maps it as a living place. */
 export function endedOf(claims: Claims, objects: Tags[]): number | undefined {
   if (objects.map(lifeOf).find(Boolean) === "living") return undefined;
   // What was closed and opened again ended on the last of its dates.
   const years = [claims.P576, claims.P3999].map(yearsOf).find((some) => some.length > 0);
+  if (years && isCountedAfter(claims, Math.max(...years))) return undefined;
   return years ? Math.max(...years) : objects.map(endYearOf).find((year) => year !== undefined);
 }
 

@@ -261,6 +261,11 @@ test("what has ended ranks below its living equal, but a ruin does not", () => {
   assert.equal(known("name=A", ruin, [23413]).rank, known("name=A", {}, [23413]).rank);
   assert.equal(known("historic=ruins", { P576: year(1689) }).ended, 1689);
   assert.equal(known("place=village", { P576: year(1974) }).ended, undefined);
+  const counted = [{ ...amount(9000, "1")[0], qualifiers: { P585: [year(2019)[0].mainsnak] } }];
+  assert.deepEqual(
+    [1358, 2015].map((end) => known("name=A", { P576: year(end), P1082: counted }, [515]).ended),
+    [undefined, 2015],
+  );
   assert.equal(known("building=yes end_date=2999").ended, undefined);
 });
 
