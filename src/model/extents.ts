@@ -51,7 +51,7 @@ export function extentOf(path: Path): Box {
   return east - west >= 360 ? [-180, south, 180, north] : [wrapped(west), south, wrapped(east), north];
 }
 
-function degreesEast(from: number, to: number): number {
+export function degreesEast(from: number, to: number): number {
   return to >= from ? to - from : to - from + 360;
 }
 

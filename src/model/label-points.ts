@@ -113,14 +113,14 @@ function largestPart(polygons: Polygon[]): Polygon {
 }
 
 /** A ring that ends a whole turn from its start goes round a pole. */
-function closedOverPole(ring: Path): Path {
+export function closedOverPole(ring: Path): Path {
   const end = ring[ring.length - 2];
   if (Math.abs(end - ring[0]) < 180) return ring;
   const pole = ring[1] < 0 ? -90 : 90;
   return [...ring, end, pole, ring[0], pole, ring[0], ring[1]];
 }
 
-function movedNear(ring: Path, longitude: number): Path {
+export function movedNear(ring: Path, longitude: number): Path {
   const shift = 360 * Math.round((longitude - ring[0]) / 360);
   return ring.map((degrees, at) => (at % 2 === 0 ? degrees + shift : degrees));
 }
