@@ -95,7 +95,7 @@ test("failure rows are counted, and a loss that a retry could undo exits with 75
   const { stdout } = await job.start("export", ["--out", fileOf()]).ended;
   assert.match(stdout, /12 failure rows/);
   assert.equal((await job.run("run", flags, { env: ON_LOOPBACK })).export.failures, 0);
-  await job.fails("run", 2, /0 photos, and gave 12.*--main-photos/, ["--restart", "--export", out]);
+  await job.fails("run", 2, /0 photos, and gave 12.*--main-photos/, ["--restart", "--no-main-photos"]);
 });
 
 test("the loss guard knows an export from a catalog of version 2", async () => {
@@ -103,7 +103,7 @@ test("the loss guard knows an export from a catalog of version 2", async () => {
   const job = await finished({}, ["--export", out]);
   edit(
     job.path("catalog.sqlite"),
-    "DELETE FROM notes WHERE step = 'exports'; DROP TABLE page_texts; PRAGMA user_version = 2",
+    "DELETE FROM notes WHERE step = 'exports'; DROP TABLE page_texts; DROP TABLE object_areas; PRAGMA user_version = 2",
   );
   inputs({ places: 20, work: job.work });
   await job.fails("run", 2, /now gives 20 places, and gave 40/, ["--restart", "--export", out]);
@@ -206,9 +206,9 @@ test("a further job that is restarted during an export is read as it was, or ref
 test("run --no-text --export puts no article's text into the file", async () => {
   for (const suffix of [".gpkg", ".geojsonl"]) {
     const out = fileOf(suffix);
-    assert.equal((await whole.run("run", ["--export", out])).export.with_text, 40);
     assert.equal((await whole.run("run", ["--export", out, "--no-text"])).export.with_text, 0);
     assert.equal(readFileSync(out).includes("It is a town"), false);
+    assert.equal((await whole.run("run", ["--text"])).export.with_text, 40);
   }
 });
 
