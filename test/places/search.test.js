@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 import fc from "fast-check";
 import { openPlaces } from "../../dist/index.js";
@@ -6,6 +7,7 @@ import { isOneSlipApart } from "../../dist/model/slips.js";
 import { nameOf } from "../../dist/places/name.js";
 import { withOneSlip } from "../../dist/places/queries/spellings.js";
 import { searchNames } from "../../dist/places/search-names.js";
+import { unpack } from "../release/play.js";
 import { fuzzing } from "../support/fuzz.js";
 import { writePlaces } from "./support.js";
 
@@ -115,6 +117,14 @@ test("after all better matches come those inside a word, and then those with one
     ["Route 1235", []],
     ["234", []],
   ]);
+});
+
+test("a file of version 1 is searched, with the fallbacks that need no further index", async () => {
+  const places = openPlaces(join(await unpack("region", "release-2"), "places.gpkg"));
+  for (const text of ["burg falk", "Burg Falken Wacht", "Burg Falkenwaht"])
+    assert.equal(places.search(text)[0].id, "Q101", text);
+  assert.deepEqual(places.search("enwacht", { lon: 8, lat: 46, kinds: ["castle"] }), []);
+  places.close();
 });
 
 test("the walk through an index finds every entry that is one slip away, and no other", () => {
