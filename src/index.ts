@@ -12,9 +12,11 @@ export {
   importArticles,
   importWikidata,
   run,
+  update,
   verify,
   writeShards,
 } from "./library/calls.js";
+export type { UpdateResult } from "./library/update.js";
 export type { Fact, FactKind } from "./model/facts.js";
 export type { Box } from "./model/grid.js";
 export { type FoundPlace, type FullPlace, openPlaces, type Places } from "./places/queries/open.js";
@@ -31,6 +33,7 @@ export type {
   RunOptions,
   ShardsOptions,
   SubjectsOptions,
+  UpdateOptions,
 } from "./steps/options.js";
 export type { RunResult } from "./steps/run.js";
 export type { ShardsResult } from "./steps/shards/index.js";

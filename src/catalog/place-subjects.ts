@@ -39,11 +39,17 @@ const TO_MISSING_ITEMS = `SELECT key, entities ->> 0 AS identity FROM links
 
 /** The selected identities, with those of missing items. */
 export function placeIdentities(catalog: Catalog): string[] {
+  return catalog.values(identitiesQuery(catalog));
+}
+
+export function countPlaces(catalog: Catalog): number {
+  return catalog.value(`SELECT count(*) FROM (${identitiesQuery(catalog)})`) as number;
+}
+
+function identitiesQuery(catalog: Catalog): string {
   const onlySelected = isSelectionListed(catalog) ? "AND identity IN selected" : "";
-  return catalog.values(
-    `SELECT DISTINCT identity FROM (SELECT key, identity FROM links UNION ALL ${TO_MISSING_ITEMS})
-     WHERE identity IS NOT NULL ${onlySelected}`,
-  );
+  return `SELECT DISTINCT identity FROM (SELECT key, identity FROM links UNION ALL ${TO_MISSING_ITEMS})
+     WHERE identity IS NOT NULL ${onlySelected}`;
 }
 
 /** The keys of the links to each item that Wikidata lacks. */

@@ -104,7 +104,9 @@ export function action<Flags = unknown, Args extends unknown[] = []>(
     const call = new Call<Flags>(this.opts(), stop.signal, host);
     let stoppedBy: keyof typeof SIGNAL_EXIT_CODES | undefined;
     const fail = (error: unknown): void => {
-      const ending = stoppedBy ? stopped(stoppedBy, this) : describe(explained(error, call.options.work));
+      const ending = stoppedBy
+        ? stopped(stoppedBy, this)
+        : describe(explained(error, String(call.options.work)));
       call.display.say(stoppedBy ? ending.message : `error: ${ending.message}`);
       call.event({ event: "error", ...call.findings, ...ending });
       host.exitCode = ending.exit;

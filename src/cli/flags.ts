@@ -26,6 +26,19 @@ export function readingCommand(parent: Command, usage: string, help: CommandHelp
   return plainCommand(parent, usage, help).requiredOption("--work <dir>", "the work directory", notEmpty);
 }
 
+/** Lets `--work` name several jobs, as in `--work work/*` or by being repeated. Its value is then a list. */
+export function takeManyJobs(command: Command): Command {
+  for (const option of command.options.filter(({ long }) => long === "--work")) {
+    Object.assign(option, {
+      flags: "--work <dir...>",
+      description: "one or more work directories",
+      variadic: true,
+    });
+    option.argParser((path, earlier: string[] = []) => [...earlier, notEmpty(path)]);
+  }
+  return command;
+}
+
 /** A resumable command that holds a work directory. */
 export function writingCommand(parent: Command, usage: string, help: CommandHelp): Command {
   return readingCommand(parent, usage, help)

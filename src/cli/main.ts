@@ -17,6 +17,7 @@ function step(name: Exclude<StepName, "fetch">): Adder {
 const COMMANDS: Record<string, Record<string, Adder>> = {
   "A region in one command:": {
     run: async (program) => (await import("./commands/run.js")).addRun(program),
+    update: async (program) => (await import("./commands/update.js")).addUpdate(program),
   },
   "Its steps, in order:": {
     fetch: async (program) => (await import("./commands/fetch.js")).addFetch(program),

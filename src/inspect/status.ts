@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { jobSources } from "../catalog/sources.js";
 import { NotAsStated } from "../inputs/pins.js";
 import { STEPS } from "../steps/list.js";
 import { type ExportOptions, optionsFor } from "../steps/options.js";
@@ -13,6 +14,7 @@ import { type Holder, holderOf } from "../work/lock.js";
 import { type PlannedStep, planStep, type StepCall } from "../work/planner.js";
 import { NO_COST, type Plan } from "../work/step.js";
 import { getStep, listSteps, STEP_NAMES, type StepName, type StepRecord } from "../work/steps.js";
+import { restartDue, unfinishedUpdate } from "../work/updates.js";
 import { type Next, nextOf } from "./next-command.js";
 import { requireFolder } from "./work.js";
 
@@ -35,6 +37,7 @@ export interface Status {
   work: string;
   /** The five steps, then the other commands that have written to the work directory. */
   steps: StepStatus[];
+  sources: { name: string; date: string | null }[];
   holder: Holder | null;
   /** The last commons call stopped because Wikimedia was busy. */
   busy: boolean;
@@ -48,20 +51,22 @@ export async function readStatus(work: string): Promise<Status> {
   requireFolder(work);
   // A step that ends between the two looks is seen by the first, and one that begins by the second.
   const before = holderOf(work);
-  const { steps, lastExport } = await readSteps(work);
+  const { steps, sources, lastExport, continuedBy } = await readSteps(work);
   const holder = holderOf(work) ?? before;
   if (holder?.step) {
     const known = steps.find(({ step }) => step === holder.step);
     if (known) Object.assign(known, { state: "running", error: undefined, reason: undefined });
     else steps.push({ step: holder.step, state: "running", failures: 0 });
   }
-  const status = { work, steps, holder: holder ?? null, busy: existsSync(join(work, BUSY_FILE)) };
-  return { ...status, next: nextOf(status, lastExport) };
+  const status = { work, steps, sources, holder: holder ?? null, busy: existsSync(join(work, BUSY_FILE)) };
+  return { ...status, next: nextOf({ ...status, continuedBy }, lastExport) };
 }
 
 async function readSteps(
   work: string,
-): Promise<{ steps: StepStatus[]; lastExport?: Partial<ExportOptions> }> {
+): Promise<
+  Pick<Status, "steps" | "sources"> & { lastExport?: Partial<ExportOptions>; continuedBy?: string }
+> {
   const catalog = Catalog.openForPlanning(work);
   try {
     catalog.begin();
@@ -69,6 +74,10 @@ async function readSteps(
     const commands = listSteps(catalog).filter(({ name }) => !(STEP_NAMES as string[]).includes(name));
     return {
       steps: [...statuses, ...commands.map(({ name }) => statusOf(catalog, name))],
+      sources: jobSources(catalog).map(({ role: name, date = null }) => ({ name, date })),
+      continuedBy: unfinishedUpdate(catalog)
+        ? "update"
+        : (["run", "fetch"] as const).find((each) => restartDue(each).get(catalog)),
       lastExport: lastOptions(catalog, "export"),
     };
   } finally {

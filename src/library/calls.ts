@@ -5,6 +5,7 @@ import { type VerifyOptions, type VerifyResult, verifyShards } from "../inspect/
 import { parseBytes } from "../model/units.js";
 import type { ArticlesResult } from "../steps/articles/index.js";
 import type { CommonsResult } from "../steps/commons/index.js";
+import { runJob } from "../steps/continuing.js";
 import type { ExportResult } from "../steps/export/index.js";
 import type { ImportResult } from "../steps/import/index.js";
 import { callStep, type ResultOf } from "../steps/list.js";
@@ -19,20 +20,23 @@ import {
   type RunOptions,
   type ShardsOptions,
   type SubjectsOptions,
+  UPDATE_OPTIONS,
+  type UpdateOptions,
 } from "../steps/options.js";
-import { type RunResult, runSteps } from "../steps/run.js";
+import type { RunResult } from "../steps/run.js";
 import type { ShardsResult } from "../steps/shards/index.js";
 import type { SubjectsResult } from "../steps/subjects/index.js";
 import { explained, InputError } from "../system/errors.js";
 import { file, folder, required, STEP_OPTIONS, type StepOptions, toggle } from "../work/options.js";
 import type { StepName } from "../work/steps.js";
 import { checked } from "./options.js";
+import { type UpdateResult, updateJobs } from "./update.js";
 
 const { work, signal, onProgress } = STEP_OPTIONS;
 const READING = { signal, onProgress };
 
 /** The commands take the default of --reserve from the environment. */
-function withReserve<Options extends StepOptions>(options: Options): Options {
+function withReserve<Options extends Pick<StepOptions, "reserve">>(options: Options): Options {
   const typed = process.env.WIKI_RESERVE;
   if (options.reserve !== undefined || typed === undefined) return options;
   const reserve = parseBytes(typed);
@@ -93,7 +97,12 @@ export async function run(options: RunOptions): Promise<RunResult> {
   if ((options as { dryRun?: unknown } | undefined)?.dryRun) {
     throw new InputError('run has no option "dryRun". For a plan, call: wiki run --dry-run --json');
   }
-  return runSteps(withReserve(checked("run", options, RUN_OPTIONS)));
+  return runJob(withReserve(checked("run", options, RUN_OPTIONS)));
+}
+
+/** Brings jobs up to date. A job that cannot be finished has its error in the result, and does not reject. */
+export async function update(options: UpdateOptions): Promise<UpdateResult> {
+  return updateJobs(withReserve(checked("update", options, UPDATE_OPTIONS)));
 }
 
 /** Checks an output folder against every rule of its readers. Faults are in the result, not thrown. */

@@ -148,6 +148,21 @@ export const RUN_OPTIONS = {
   export: files("also write a places file: .gpkg, .pmtiles or .geojsonl; repeat it for more", 0),
 };
 
+const { restart: _, ...running } = STEP_OPTIONS;
+
+export const UPDATE_OPTIONS = {
+  ...running,
+  work: required(files("one or more work directories")),
+  maxAge: varied(asking.maxAge, {
+    help: "leave alone a job, and any answer, that is no older; 0 checks all (default: 1)",
+  }),
+  maxLoss: ofPlaces.maxLoss,
+  overwrite: ofPlaces.overwrite,
+  dryRun: unsaved(toggle("say which jobs are due and what they would download, and stop")),
+  cache: asking.cache,
+  ...ACCESS_OPTIONS,
+};
+
 export type OptionsOf<Name extends StepName> = StepOptions & Values<(typeof OPTIONS)[Name]>;
 export type FetchOptions = Values<typeof fetch>;
 export type SubjectsOptions = Values<typeof subjects>;
@@ -157,6 +172,7 @@ export type CommonsOptions = Values<typeof commons>;
 export type ShardsOptions = Values<typeof shards>;
 export type ExportOptions = Values<typeof exporting>;
 export type RunOptions = Values<typeof RUN_OPTIONS>;
+export type UpdateOptions = Values<typeof UPDATE_OPTIONS>;
 
 /** What the options of `run`, or a job's settings, say to one step. */
 export function optionsFor<Name extends StepName>(

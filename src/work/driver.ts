@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { explained, messageOf, WikiError } from "../system/errors.js";
+import { explained, messageOf } from "../system/errors.js";
 import { withoutRepeatedWarnings } from "../system/progress.js";
 import { Catalog } from "./catalog.js";
 import { StepContext } from "./context.js";
@@ -80,12 +80,7 @@ export async function drive(
     }
   } catch (cause) {
     if (signal?.aborted) throw signal.reason;
-    const error = explained(cause, work);
-    // The usual advice would leave the job as it was, and end with 0.
-    if (restart && !catalog && error instanceof WikiError) {
-      error.message = error.message.replace("without --restart", "with --restart, which has not begun");
-    }
-    throw error;
+    throw explained(cause, work);
   } finally {
     catalog?.close();
     lock?.release();

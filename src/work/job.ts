@@ -1,4 +1,6 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
 import type { Decompressor } from "../dumps/dump.js";
 import { InputError } from "../system/errors.js";
 import { Reporter } from "../system/progress.js";
@@ -84,4 +86,16 @@ export function readImported<T>(work: string, read: (catalog: Catalog) => T | Pr
     requireStep({ catalog }, "import");
     return read(catalog);
   });
+}
+
+/** Each job once. `work/*` also names the files that lie beside the jobs, such as their exports. */
+export function jobsAmong(work: string | string[]): string[] {
+  const paths = [work].flat();
+  const folders = paths.filter((path) => !(existsSync(path) && statSync(path).isFile()));
+  const jobs = new Map<string, string>();
+  for (const path of folders.length > 0 ? folders : paths) {
+    const real = existsSync(path) ? realpathSync(path) : resolve(path);
+    if (!jobs.has(real)) jobs.set(real, path);
+  }
+  return [...jobs.values()];
 }

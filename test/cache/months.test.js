@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { importArticles, importWikidata, verify, writeShards } from "../../dist/index.js";
 import { apiJob, randomWorld, range, serve } from "../apis/support.js";
 import { picture } from "../commons/support.js";
 import { rowsOf } from "../places/support.js";
+import { Job } from "../support/job.js";
 import { scratch } from "../support/wiki.js";
 import { daysAgo, fileOf, pageOf, place, shardsOf, wikimedia } from "./support.js";
 
@@ -46,10 +48,13 @@ test("redirects, absent items, titles and langlinks come from the cache as from 
   }
 });
 
-test("a month in which 2% changed costs at most 8% of the first, and equals a new job", async (t) => {
+test("a month in which 2% changed costs at most 8% of the first, with a cache or without", async (t) => {
   const web = await wikimedia(t, 200);
   const job = web.newJob();
   const first = await daysAgo(31, () => web.run(job));
+  const alone = new Job();
+  cpSync(job.work, alone.work, { recursive: true });
+  alone.write("job.json", '{"main_photos": true}');
   // The dearest changes: each is to another place, and each photo has a new upload.
   for (const at of range(4, 0)) {
     const id = 50 * at + 1;
@@ -57,14 +62,15 @@ test("a month in which 2% changed costs at most 8% of the first, and equals a ne
     web.world.wikipedia.en[id] = pageOf(id + 1, { revision: 9000 + id });
     web.wiki.edit(fileOf(id + 2), newUpload(900 + id));
   }
-  const second = await web.run(job, { restart: true, maxAge: 20 });
-  t.diagnostic(`${total(first)} requests, then ${total(second)}: ${JSON.stringify(second)}`);
-  assert.deepEqual([second.items, second.lead, second.media], [1, 4, 4]);
-  assert.ok(total(second) <= 0.08 * total(first), JSON.stringify({ first, second }));
-
   const afresh = web.newJob();
   await web.run(afresh, { cache: undefined });
-  assert.deepEqual(shardsOf(job), shardsOf(afresh));
+  for (const [name, each] of Object.entries({ "with a cache": job, without: alone })) {
+    const second = await web.update(each);
+    t.diagnostic(`${name}: ${total(first)} requests, then ${total(second)}: ${JSON.stringify(second)}`);
+    assert.deepEqual([second.items, second.lead, second.media], [1, 4, 4]);
+    assert.ok(total(second) <= 0.08 * total(first), JSON.stringify({ first, second }));
+    assert.deepEqual(shardsOf(each), shardsOf(afresh));
+  }
 });
 
 test("a new job checks the cache's old answers, and the next one asks for nothing", async (t) => {

@@ -1,6 +1,7 @@
+import assert from "node:assert/strict";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { run } from "../../dist/index.js";
+import { run, update } from "../../dist/index.js";
 import { article, item } from "../../fixtures/formats.js";
 import { classify, commonsHandler } from "../../fixtures/stand-in/commons.js";
 import { apiJob, handlersOf, isLead, range, serve, toWikidata } from "../apis/support.js";
@@ -54,16 +55,28 @@ export async function wikimedia(t, count) {
     wiki: commons.wiki,
     server,
     cache,
+    /** Further handlers. */
+    others: [],
     newJob: (tags = world.tags) => apiJob({ ...world, tags }),
     /** Serves `world` as it is now. */
     publish() {
-      server.handlers = [...handlersOf(world), commons];
+      server.handlers = [...handlersOf(world), commons, ...this.others];
     },
     /** Runs a job in this process. Gives its requests, counted by kind. */
-    async run(job, more) {
+    run(job, more) {
+      return this.requestsOf(() => run({ work: job.work, ...options, ...more }));
+    },
+    /** The same for an update, which has only the job's own settings. */
+    update(job, more) {
+      return this.requestsOf(async () => {
+        const { jobs } = await update({ work: job.work, threads: 1, ...server.options, ...more });
+        assert.equal(jobs[0].state, "updated", jobs[0].error);
+      });
+    },
+    async requestsOf(call) {
       this.publish();
       const before = server.log.length;
-      await run({ work: job.work, ...options, ...more });
+      await call();
       const counts = {};
       for (const kind of server.log.slice(before).map(kindOf)) counts[kind] = (counts[kind] ?? 0) + 1;
       return counts;

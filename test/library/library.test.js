@@ -21,13 +21,13 @@ async function all(things) {
 
 test("the exports are these and no others", () => {
   const values = `WikiError candidates exportPlaces extractSubjects facts fetchCommons importArticles
-    importWikidata openPlaces openShards run verify writeShards`;
+    importWikidata openPlaces openShards run update verify writeShards`;
   assert.deepEqual(Object.keys(library), values.split(/\s+/));
   const declarations = readFileSync(new URL("../../dist/index.d.ts", import.meta.url), "utf8");
   const names = [...declarations.matchAll(/\{(.*?)\}/gs)].flatMap(([, list]) =>
     list.replace(/\btype /g, "").match(/\w+/g),
   );
-  const ofSteps = "Subjects Import Articles Commons Shards Export Run Verify Candidates Facts"
+  const ofSteps = "Subjects Import Articles Commons Shards Export Run Update Verify Candidates Facts"
     .split(" ")
     .flatMap((step) => [`${step}Options`, `${step}Result`]);
   const types = `Asset Box ErrorCode Fact FactKind FoundPlace FullPlace Places ProgressEvent ShardEntry
@@ -101,7 +101,7 @@ test("a mistyped option is refused by name, another step's is accepted, and any 
 test("each function takes every flag of its command, and every option that docs/library.md gives it", async () => {
   const page = readFileSync(new URL("../../docs/library.md", import.meta.url), "utf8");
   const rows = [...page.matchAll(/^\| `(\w+)` \| \[(\w+)\]\(commands.*\| (.*) \|$/gm)];
-  assert.equal(rows.length, 10);
+  assert.equal(rows.length, 11);
   const functions = { ...library };
   const ofCommandOnly = /^(?:\w+ (?:json|quiet|verbose|help)|run dryRun)$/;
   for (const [, name, command, documented] of rows) {

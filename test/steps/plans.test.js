@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import * as wiki from "../../dist/index.js";
 import { readStatus } from "../../dist/inspect/status.js";
+import { withDueRestart } from "../../dist/steps/continuing.js";
 import { estimateRun } from "../../dist/steps/run.js";
 import { startCommons } from "../../fixtures/commons-server.js";
 import { article, item, snapshot, wikidataGzip } from "../../fixtures/formats.js";
@@ -74,6 +75,10 @@ const CALLS = {
   commons: wiki.fetchCommons,
   shards: wiki.writeShards,
   run: wiki.run,
+  async update({ restart, ...options }) {
+    const [{ code, error }] = (await wiki.update({ ...options, maxAge: restart ? 0 : 1 })).jobs;
+    if (code) throw new wiki.WikiError(code, error);
+  },
 };
 
 function newJob() {
@@ -144,7 +149,8 @@ function moves(job, random) {
   };
   /** A call that a signal or an outage may end early. */
   const attempt = async (name, options) => {
-    const stopAt = random() < 0.4 ? 1 + Math.floor(random() * (name === "run" ? 24 : 6)) : 0;
+    const stopAt =
+      random() < 0.4 ? 1 + Math.floor(random() * (["run", "update"].includes(name) ? 24 : 6)) : 0;
     const stop = new AbortController();
     let events = 0;
     const onProgress = () => ++events === stopAt && stop.abort(new wiki.WikiError("input", "stopped"));
@@ -178,8 +184,22 @@ function moves(job, random) {
     if (!refusal) assert.deepEqual(outputOf(job), await freshOutput(job), story);
     return `${story}; again: ${refusal ?? "done"}`;
   };
+  /** However an update ends, the same command or `run` then gives what a fresh job gives. */
+  const repeatedUpdate = async () => {
+    const restart = random() < 0.6;
+    const story = await attempt("update", { restart });
+    const next = pick(["update", "run"]);
+    // An input that has changed since the update began is refused by `run`, and taken by `update`.
+    const refusal = await refusalOf(CALLS[next](optionsFor(job)));
+    if (refusal) {
+      assert.match(`${next}: ${refusal}`, /^run: .*--restart/s);
+      await CALLS.update(optionsFor(job));
+    }
+    assert.deepEqual(outputOf(job), await freshOutput(job), story);
+    return `${story}; then ${next}`;
+  };
   const all = [change, addLanguage, request, removeOutput, edit, repeatedRun, repeatedRun, callWithoutDump];
-  return () => pick([...all, call, call, call, call])();
+  return () => pick([...all, repeatedUpdate, repeatedUpdate, call, call, call, call])();
 }
 
 const settingsOf = (job) => JSON.parse(new TextDecoder().decode(job.read("job.json")));
@@ -191,7 +211,8 @@ const outputOf = (job) => ({
 /** Holds the dry run and the status against the run that follows them. Returns its refusal. */
 async function checkPlans(job) {
   const before = { steps: lastWorked(job), files: withoutScratch(digestsOf(job.work)) };
-  const { estimate, approve } = await estimateRun(optionsFor(job));
+  const options = await withDueRestart("run", optionsFor(job));
+  const { estimate, approve } = await estimateRun(options);
   const status = await readStatus(job.work);
   const foretold = await refusalOf(Promise.resolve().then(approve));
   assert.deepEqual(withoutScratch(digestsOf(job.work)), before.files, "a dry run changes nothing");
@@ -208,6 +229,10 @@ async function checkPlans(job) {
     assert.equal(now[step] !== before.steps[step], hadWork, `${step} was ${state}`);
   }
 
+  if (options.restart) {
+    assert.match(status.next.command, /^wiki update/);
+    return refusal;
+  }
   // Only osmium can tell whether another extract has the same subjects, and status does not wait for it.
   if (/may now give other subjects/.test(status.steps[1].reason)) return refusal;
   const changed = estimate.steps.findIndex(({ state }) => state === "changed");
@@ -230,7 +255,7 @@ async function freshOutput(job) {
 }
 
 for (let seed = 1; seed <= SEQUENCES; seed++) {
-  test(`after any calls, settings, changes, outages and stops, the plans foretell run, which ends as a fresh job (seed ${seed})`, async (t) => {
+  test(`after any calls, settings, changes, updates, outages and stops, the plans foretell run, which ends as a fresh job (seed ${seed})`, async (t) => {
     const random = seededRandom(seed);
     const job = newJob();
     const move = moves(job, random);

@@ -56,9 +56,11 @@ async function fetchRegion(call: Call<Flags>): Promise<void> {
   if (options.work === undefined) {
     throw new InputError("Give --work DIR and --region NAME, or --wiki DB and --dumps DIR.");
   }
-  const { callStep, estimateStep } = await import("../../steps/list.js");
-  if (options.dryRun) return showEstimate(call, await estimateStep("fetch", options));
-  const result = await callStep("fetch", options);
+  const { estimateStep } = await import("../../steps/list.js");
+  const { fetchJob, withDueRestart } = await import("../../steps/continuing.js");
+  if (options.dryRun)
+    return showEstimate(call, await estimateStep("fetch", await withDueRestart("fetch", options)));
+  const result = await fetchJob(options);
   call.result(result, `${describeStep(result)}\nNext: wiki run --work ${shellWord(options.work)}`);
 }
 

@@ -60,8 +60,9 @@ function describeEstimate(estimate: RunEstimate): string {
 
 /** Ends as the run would begin: with its refusal, if it has one. */
 async function dryRun(call: Call<RunOptions>): Promise<void> {
+  const { withDueRestart } = await import("../../steps/continuing.js");
   const { estimateRun } = await import("../../steps/run.js");
-  const { estimate, approve } = await estimateRun(call.options);
+  const { estimate, approve } = await estimateRun(await withDueRestart("run", call.options));
   const result = { step: "run", dry_run: true, ...estimate };
   call.findings = result;
   if (!call.options.json) call.write(`${printable(describeEstimate(estimate))}\n`);
@@ -79,8 +80,8 @@ export function addRun(program: Command): void {
   command.action(
     action<RunOptions & { dryRun?: boolean }>(async (call) => {
       if (call.options.dryRun) return dryRun(call);
-      const { runSteps } = await import("../../steps/run.js");
-      const result = await runSteps(call.options, (finished) => {
+      const { runJob } = await import("../../steps/continuing.js");
+      const result = await runJob(call.options, (finished) => {
         if (call.options.json) call.event({ event: "step", ...finished });
         else call.write(`${printable(describeStep(finished))}\n`);
       });

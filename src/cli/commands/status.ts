@@ -1,9 +1,15 @@
 import type { Command } from "commander";
+import type { JobSummary } from "../../inspect/jobs.js";
 import type { Status, StepStatus } from "../../inspect/status.js";
 import { counted, formatDuration } from "../../model/units.js";
+import { DAY_MS } from "../../system/clock.js";
 import { action } from "../call.js";
 import { progressLine } from "../display.js";
-import { readingCommand } from "../flags.js";
+import { readingCommand, takeManyJobs } from "../flags.js";
+import { describeJobs, formatTime } from "./update.js";
+
+/** A monthly update has been missed by then. */
+const OLD_AFTER_DAYS = 45;
 
 function describeStep(
   { step, state, seconds, failures, progress, error, reason }: StepStatus,
@@ -28,9 +34,23 @@ function describeStep(
   return [columns.join("  ").trimEnd(), ...details.filter(Boolean).map((line) => `  ${line}`)];
 }
 
-function describeStatus({ work, steps, holder, next }: Status): string {
+function describeAge({ date, updating_since: since, error }: JobSummary): string[] {
+  const days = Math.floor((Date.now() - Date.parse(date ?? "")) / DAY_MS);
+  const lines =
+    days > OLD_AFTER_DAYS ? [`The data is ${days} days old. wiki update brings it up to date.`] : [];
+  if (since) lines.push(`The job has been updating since ${formatTime(since)}.`);
+  if (error) lines.push(`The last attempt ended so: ${error.split("\n")[0]}`);
+  return lines;
+}
+
+function describeStatus({ work, steps, sources, holder, next }: Status, job: JobSummary): string {
   const width = Math.max(...steps.map(({ step }) => step.length));
   const lines = [...steps.flatMap((step) => describeStep(step, width)), ""];
+  const dated = sources.filter(({ date }) => date);
+  const nameWidth = Math.max(width, ...dated.map(({ name }) => name.length));
+  if (dated.length > 0)
+    lines.push(...dated.map(({ name, date }) => `${name.padEnd(nameWidth)}  ${date}`), "");
+  lines.push(...describeAge(job));
   if (holder) lines.push(`${holder.pid ? `Process ${holder.pid}` : "A process"} holds ${work}.`);
   if (steps.some(({ failures }) => failures > 0)) lines.push("wiki failures lists the failures.");
   lines.push(next.reason);
@@ -39,14 +59,24 @@ function describeStatus({ work, steps, holder, next }: Status): string {
 }
 
 export function addStatus(program: Command): void {
-  readingCommand(program, "status", {
+  const command = readingCommand(program, "status", {
     summary: "Show how far each step is, and what to run next",
-    example: "wiki status --work work",
-  }).action(
+    example: "wiki status --work work\nwiki status --work work/*",
+  });
+  takeManyJobs(command).action(
     action(async (call) => {
       const { readStatus } = await import("../../inspect/status.js");
-      const status = await readStatus(call.options.work);
-      call.result(status, describeStatus(status));
+      const { summarizeJob } = await import("../../inspect/jobs.js");
+      const { jobsAmong } = await import("../../work/job.js");
+      const works = jobsAmong(call.options.work);
+      if (works.length > 1) {
+        const jobs: JobSummary[] = [];
+        for (const work of works) jobs.push(await summarizeJob(work));
+        return call.result({ jobs }, describeJobs(jobs));
+      }
+      const status = await readStatus(works[0]);
+      const job = await summarizeJob(works[0], status);
+      call.result({ ...status, job }, describeStatus(status, job));
     }),
   );
 }

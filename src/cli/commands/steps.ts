@@ -6,7 +6,7 @@ import type { ResultOf } from "../../steps/list.js";
 import { OPTIONS, type OptionsOf } from "../../steps/options.js";
 import type { StepName } from "../../work/steps.js";
 import { action } from "../call.js";
-import { type CommandHelp, scanningCommand } from "../flags.js";
+import { type CommandHelp, scanningCommand, takeManyJobs } from "../flags.js";
 import { addFlags } from "../option-flags.js";
 
 const HELP = {
@@ -32,24 +32,18 @@ const HELP = {
   },
   export: {
     summary: "Write one file of places, with names, kinds, ranks, texts and photos",
-    example:
-      "wiki export --work work --out places.gpkg\nwiki export --work a --work b --out p.pmtiles --kinds peak",
+    example: "wiki export --work work --out places.gpkg\nwiki export --work a b --out p.pmtiles --kinds peak",
   },
 } satisfies Partial<Record<StepName, CommandHelp>>;
 
 export function addStep(program: Command, name: keyof typeof HELP): void {
   const command = addFlags(scanningCommand(program, name, HELP[name]), OPTIONS[name]);
-  const works: string[] = [];
-  if (name === "export") {
-    for (const option of command.options.filter(({ long }) => long === "--work")) {
-      option.description = "a work directory; repeat it to join several";
-    }
-    command.on("option:work", (work: string) => works.push(work));
-  }
+  if (name === "export") takeManyJobs(command);
   command.action(
     action<OptionsOf<typeof name>>(async (call) => {
       const { callStep } = await import("../../steps/list.js");
-      const [work = call.options.work, ...also] = works;
+      const { jobsAmong } = await import("../../work/job.js");
+      const [work, ...also] = jobsAmong(call.options.work);
       const result = await callStep(name, { ...call.options, work, also });
       call.result(result, describeStep(result));
     }),

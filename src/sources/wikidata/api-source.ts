@@ -236,6 +236,8 @@ class AskedItems implements Items {
     return {
       address: this.address,
       kind,
+      // Asking for an item takes no more requests than checking it, so an update completes what it lacks.
+      isEnough: (item) => !item || !this.apis.previousAt(this.address) || holds(upgradeAnswer(item).contents),
       unchanged: async (old) => {
         const items = [...old] as [string, Item][];
         const now = await askRevisions(this.api, [...new Set(items.map((entry) => idOf(...entry)))]);

@@ -11,6 +11,7 @@ import { aboutJobs, datesApart, defaultLanguages, gapsOf, identitiesIn } from ".
 import { explained, TryLaterError } from "../../system/errors.js";
 import { replaceFile } from "../../system/files.js";
 import { checkedOutputFile } from "../../system/output-file.js";
+import { shellWord } from "../../system/shell.js";
 import { VERSION } from "../../system/version.js";
 import { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
@@ -28,6 +29,7 @@ import {
   standingResult,
 } from "../../work/step.js";
 import { stepsBefore } from "../../work/steps.js";
+import { isHalfBuilt } from "../../work/updates.js";
 import type { ExportOptions } from "../options.js";
 import { downloadedQRank, downloadQRank, LATEST } from "./latest-qrank.js";
 import { refuseLoss, refuseUnfinished, rememberCounts } from "./loss-guard.js";
@@ -75,6 +77,12 @@ function requireAtRest(work: string): void {
   throw new TryLaterError("locked", `wiki ${step} is running in ${work}. Call again when it has ended.`);
 }
 
+function requireWhole(catalog: Catalog, { maxLoss }: Pick<Request, "maxLoss">): void {
+  if (maxLoss === 100 || !isHalfBuilt(catalog)) return;
+  const remedy = `Finish it first: wiki update --work ${shellWord(catalog.work)}`;
+  throw new TryLaterError("locked", `${catalog.work} is in the middle of an update. ${remedy}`);
+}
+
 async function withCatalogs<T>(
   own: Catalog,
   request: Request,
@@ -83,6 +91,7 @@ async function withCatalogs<T>(
   const further: Catalog[] = [];
   try {
     for (const work of request.furtherWorks) further.push(openFurther(work));
+    for (const catalog of further) requireWhole(catalog, request);
     for (const catalog of further) requireStep({ catalog }, "import");
     return await use([own, ...further]);
   } finally {
@@ -162,6 +171,7 @@ type Options = ExportOptions & { flag?: string };
 export const exportStep: Step<Options, ExportResult> = { name: "export", plan };
 
 async function plan(job: JobView, { flag = "--out", ...options }: Options): Promise<Plan<ExportResult>> {
+  if (flag === "--out") requireWhole(job.catalog, options);
   requireStep(job, "import");
   const qrank = options.qrank === LATEST ? downloadedQRank(job.catalog) : options.qrank;
   const mustDownload = options.qrank !== undefined && qrank === undefined;
