@@ -121,12 +121,12 @@ test("run skips commons without requests, and says so", async () => {
   assert.deepEqual(Object.keys(result), ["event", "step", "subjects", "import", "articles", "shards"]);
 });
 
-test("run keeps the --bbox of the call that wrote the subjects, until --restart", async () => {
+test("run keeps the --bbox of the call that wrote the subjects, until it is unset", async () => {
   const job = newRegion();
   rmSync(job.path("requests.json"));
   const { subjects } = await job.run("subjects", ["--bbox=8.2,46.6,8.3,46.7"]);
   assert.equal((await job.run("run")).import.subjects, subjects);
-  assert.ok((await job.run("run", ["--restart"])).import.subjects > subjects);
+  assert.ok((await job.run("run", ["--restart", "--unset", "bbox"])).import.subjects > subjects);
 });
 
 test("--dry-run estimates, and changes nothing", async () => {
