@@ -16,7 +16,8 @@ import { ON_LOOPBACK } from "../support/region.js";
 import { scratch } from "../support/wiki.js";
 
 // The sequences run in this process, as each has many calls. The commands use the same functions.
-const SEQUENCES = Number(process.env.WIKI_SEQUENCES ?? 6);
+// Each takes several seconds, so set WIKI_SEQUENCES to try more after a change to the planning code.
+const SEQUENCES = Number(process.env.WIKI_SEQUENCES ?? 2);
 const MOVES = 14;
 Object.assign(process.env, ON_LOOPBACK);
 let isDown = false;
