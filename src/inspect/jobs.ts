@@ -3,7 +3,7 @@ import { countHoldings, dateOfJob } from "../catalog/holdings.js";
 import { explained, WikiError } from "../system/errors.js";
 import type { Catalog } from "../work/catalog.js";
 import { LAST_UPDATE, restartDue } from "../work/updates.js";
-import { readStatus, type Status } from "./status.js";
+import { readStatus } from "./status.js";
 import { readIfBegun } from "./work.js";
 
 export interface JobSummary {
@@ -25,9 +25,15 @@ export interface JobSummary {
   error?: string;
 }
 
+/** As much of a job's status as its summary needs. */
+interface Standing {
+  steps: { state: string; failures: number }[];
+  holder: object | null;
+}
+
 const NOTHING = { places: 0, texts: 0, photos: 0 };
 
-export async function summarizeJob(work: string, known?: Status): Promise<JobSummary> {
+export async function summarizeJob(work: string, known?: Standing): Promise<JobSummary> {
   try {
     const { steps, holder } = known ?? (await readStatus(work));
     const holdings = (await readIfBegun(work, holdingsOf)) ?? NOTHING;

@@ -7,7 +7,7 @@ const STEPS = ["subjects", "import", "articles", "commons", "shards"];
 test("--help leads with run and its steps, and ends with the commands for text and links", async () => {
   const { stdout } = await wiki(["--help"]);
   const listed = [...stdout.split("\nExample")[0].matchAll(/^ {2}([a-z]+) /gm)].map((match) => match[1]);
-  assert.deepEqual(listed.slice(0, 8), ["run", "fetch", ...STEPS, "export"]);
+  assert.deepEqual(listed.slice(0, 9), ["run", "update", "fetch", ...STEPS, "export"]);
   assert.deepEqual(listed.slice(-5), ["store", "index", "tables", "aliases", "graph"]);
 });
 
