@@ -19,7 +19,13 @@ export {
 export type { UpdateResult } from "./library/update.js";
 export type { Fact, FactKind } from "./model/facts.js";
 export type { Box } from "./model/grid.js";
-export { type FoundPlace, type FullPlace, openPlaces, type Places } from "./places/queries/open.js";
+export {
+  type FoundPlace,
+  type FullPlace,
+  openPlaces,
+  type PlaceOnRoute,
+  type Places,
+} from "./places/queries/open.js";
 export type { ShardEntry, ShardIndex } from "./shards/format.js";
 export { type Asset, openShards, type Shards } from "./shards/open.js";
 export type { ArticlesResult } from "./steps/articles/index.js";

@@ -188,7 +188,17 @@ export function placesJob(bench, count = bench.scaled(1_000_000)) {
 }
 
 /** Exports a job into its folder, unless that is current. Gives the run, whose `result.out` is the file. */
-export function exportedPlaces(bench, { dir }) {
-  const out = join(dir, "places.gpkg");
-  return bench.wiki(["export", "--work", dir, "--out", out, "--languages", "en", "--no-photos", "--json"]);
+export function exportedPlaces(bench, { dir }, out = join(dir, "places.gpkg"), ...flags) {
+  return bench.wiki([
+    "export",
+    "--work",
+    dir,
+    "--out",
+    out,
+    "--languages",
+    "en",
+    "--no-photos",
+    "--json",
+    ...flags,
+  ]);
 }

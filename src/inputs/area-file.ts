@@ -21,11 +21,14 @@ function readShapes(path: string): Shapes {
   }
 }
 
+export function withLines(shapes: Shapes, name: string): Shapes {
+  if (shapes.lines.length > 0) return shapes;
+  throw new InputError(`${name} has only polygons. Give a track, a route or a line.`);
+}
+
 /** The tracks and routes of a GPX file, or the lines of a GeoJSON file. */
 export function readRouteFile(path: string): Shapes {
-  const shapes = readShapes(path);
-  if (shapes.lines.length > 0) return shapes;
-  throw new InputError(`${path} has only polygons. Give a file with a track, a route or a line.`);
+  return withLines(readShapes(path), path);
 }
 
 /** A file's polygons, and all that is within so many metres of its lines. */

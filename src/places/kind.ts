@@ -1,6 +1,8 @@
 import { InputError } from "../system/errors.js";
 import {
   EVENTS,
+  GROUP_OF_KIND,
+  GROUPS,
   KIND_RULES,
   KINDS,
   type Kind,
@@ -126,10 +128,17 @@ export function kindOf(
   return { kind, weight: Math.max(weight, byClass?.weight ?? 0) };
 }
 
-/** Kinds as a user typed them. */
+/** Kinds and groups of kinds, as a user typed them. */
 export function checkedKinds(typed: readonly string[]): Kind[] {
-  const kinds = typed.map((kind) => kind.trim().toLowerCase() as Kind);
+  const kinds = typed.flatMap((text) => {
+    const word = text.trim().toLowerCase();
+    const ofGroup = KINDS.filter((kind) => GROUP_OF_KIND[kind] === word);
+    return ofGroup.length > 0 ? ofGroup : (word as Kind);
+  });
   const unknown = kinds.find((kind) => !KINDS.includes(kind));
   if (unknown === undefined) return [...new Set(kinds)].sort();
-  throw new InputError(`There is no kind "${unknown}". The kinds are: ${KINDS.toSorted().join(", ")}.`);
+  throw new InputError(
+    `There is no kind "${unknown}". The kinds are: ${KINDS.toSorted().join(", ")}. ` +
+      `Their groups are: ${GROUPS.join(", ")}.`,
+  );
 }

@@ -111,6 +111,13 @@ const shards = {
 /** What both `export` and `run` take, and `run` passes on to its exports. */
 const ofPlaces = {
   text: onByDefault("leave the articles' texts out"),
+  html: onByDefault("leave the leads' HTML out of a places file, and keep their summaries"),
+  photoWidth: number(
+    z.number().int().min(16).max(4096),
+    "a whole number of pixels from 16 to 4096",
+    "pixels",
+    "shrink a GeoPackage's photos to this width, and store them as WebP",
+  ),
   overwrite: unsaved(toggle("replace an output that is not this job's, or that was edited")),
   maxLoss: unsaved(
     percent("keep the old file if a job gives this much fewer places, texts or photos (default: 10)"),
@@ -119,7 +126,7 @@ const ofPlaces = {
 
 const exporting = {
   ...common,
-  out: required(file("the file to write: .gpkg, .pmtiles or .geojsonl")),
+  out: required(file("the file to write: .gpkg, .pmtiles, .geojson, .geojsonl, .parquet, .gpx or .kml")),
   /** Further work directories, which are only read. */
   also: folders(),
   languages: varied(languages, { help: "the languages to put in, the first preferred, such as it,en" }),
@@ -145,7 +152,7 @@ export const RUN_OPTIONS = {
   ...shards,
   ...ofPlaces,
   text: onByDefault("leave the articles' texts out of the shards and the exports"),
-  export: files("also write a places file: .gpkg, .pmtiles or .geojsonl; repeat it for more", 0),
+  export: files("also write a places file, such as places.gpkg; repeat it for more", 0),
 };
 
 const { restart: _, ...running } = STEP_OPTIONS;

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import Database from "better-sqlite3";
 import { foldedForms } from "../../dist/model/search-folding.js";
 import { FORMATS } from "../../dist/places/formats/list.js";
@@ -25,12 +25,16 @@ export function validateGeoPackage(path) {
 }
 
 /** The features of a file's places as GDAL reads them, in WGS 84. */
-export function readWithGdal(path) {
-  const layer = path.endsWith(".geojsonl") ? [] : ["places"];
+export function readWithGdal(
+  path,
+  layer = { ".gpkg": "places", ".pmtiles": "places", ".gpx": "waypoints" }[extname(path)],
+) {
   // A conda environment that is not activated does not find its projections.
   const projections = join(dirname(OGR2OGR), "../share/proj");
   const env = { ...process.env, ...(existsSync(projections) && { PROJ_DATA: projections }) };
-  const args = ["-f", "GeoJSON", "-t_srs", "EPSG:4326", "-explodecollections", "/vsistdout/", path, ...layer];
+  const args = ["-f", "GeoJSON", "-t_srs", "EPSG:4326", "-explodecollections", "/vsistdout/", path].concat(
+    layer ?? [],
+  );
   return JSON.parse(execFileSync(OGR2OGR, args, { env, maxBuffer: 2 ** 28 })).features;
 }
 
@@ -71,7 +75,7 @@ export async function writePlaces(sketches, suffix = ".gpkg") {
   const open = await FORMATS.find((format) => format.suffix === suffix).load();
   const writer = open(path, { languages: ["en"], sources: [], attribution: "Invented" });
   for (const [at, index] of subjects.entries()) writer.add({ ...places[index], min_zoom: zooms[at] });
-  Array.from(writer.finish());
+  for await (const _ of writer.finish());
   writer.close();
   return path;
 }

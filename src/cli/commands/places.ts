@@ -3,6 +3,7 @@ import { formatBytes } from "../../model/units.js";
 import { shownFacts } from "../../places/fields.js";
 import type { FoundPlace, FullPlace, Places } from "../../places/queries/open.js";
 import { InputError } from "../../system/errors.js";
+import type { AlongFlags } from "../along.js";
 import { action, type Call } from "../call.js";
 import { oneLine } from "../display.js";
 import {
@@ -12,6 +13,7 @@ import {
   limitOption,
   plainCommand,
   takeDashedWords,
+  wholeNumber,
 } from "../flags.js";
 
 interface QueryFlags {
@@ -31,9 +33,10 @@ function formatDistance(distance: number): string {
   return distance < 1000 ? `${Math.round(distance)} m` : `${(distance / 1000).toFixed(1)} km`;
 }
 
-function heading({ id, name, kind, rank, distance }: FoundPlace): string {
+function heading({ id, name, kind, rank, distance, along }: FoundPlace & { along?: number }): string {
+  const start = along === undefined ? "" : `km ${(along / 1000).toFixed(1)}  `;
   const facts = [kind, `rank ${rank.toFixed(2)}`, distance !== undefined && formatDistance(distance), id];
-  return oneLine(`${name ?? "(no name)"}  (${facts.filter(Boolean).join(", ")})`);
+  return oneLine(`${start}${name ?? "(no name)"}  (${facts.filter(Boolean).join(", ")})`);
 }
 
 function describeList(places: FoundPlace[]): string {
@@ -84,10 +87,14 @@ export function addPlaces(program: Command): void {
       "--language <codes>",
       "the language of names and texts, such as de, pt-BR or fr,en; it falls back on the file's",
     );
+  const kindsCommand = (usage: string, help: CommandHelp): Command =>
+    queryCommand(usage, help).option(
+      "--kinds <list>",
+      "only these kinds or groups, such as peak,sights",
+      commaList,
+    );
   const listCommand = (usage: string, help: CommandHelp): Command =>
-    queryCommand(usage, help)
-      .option("--kinds <list>", "only these kinds, such as peak,castle", commaList)
-      .addOption(limitOption("the most places to list (default: 20)"));
+    kindsCommand(usage, help).addOption(limitOption("the most places to list (default: 20)"));
 
   queryCommand("get <file> <id...>", {
     summary: "Show the place of an item, an OSM object or an article",
@@ -112,6 +119,24 @@ export function addPlaces(program: Command): void {
     .option("--radius <metres>", "no further away than this", metres)
     .action(
       action<QueryFlags, [string]>((call, file) => list(call, file, (places) => places.near(call.options))),
+    );
+
+  kindsCommand("along <file> <track>", {
+    summary: "List the places along the route of a GPX or GeoJSON file",
+    example: "wiki places along tour.gpkg tour.gpx --kinds sights --top 30 --out tour-sights.gpx",
+  })
+    .option("--within <metres>", "no further from the route than this (default: 500)", metres)
+    .option("--top <count>", "only so many, those of the highest ranks", wholeNumber(1))
+    .option("--out <file>", "also write the route and its places to a .gpx or .kml file")
+    .option("--overwrite", "replace an output that wiki did not write, or that was edited")
+    .action(
+      action<AlongFlags, [string, string]>(async (call, file, track) => {
+        const { listAlong } = await import("../along.js");
+        const { places, warning } = await listAlong(file, track, call.options);
+        const { out } = call.options;
+        if (warning) call.warn("places", warning);
+        call.result({ places, out }, describeList(places) + (out ? `\nWrote ${oneLine(out)}.` : ""));
+      }),
     );
 
   const search = listCommand("search <file> <text...>", {

@@ -1,12 +1,12 @@
 import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
+import { type DuckDb, withDatabase } from "../../system/duckdb.js";
 import { InputError } from "../../system/errors.js";
 import { replaceFile } from "../../system/files.js";
 import { type Database, openDatabase } from "../../system/sqlite.js";
 import type { StepContext } from "../../work/context.js";
 import { isUntouched, noteWritten } from "../../work/pin-store.js";
-import { type DuckDb, withDatabase } from "./duckdb.js";
 import { JOINED_TABLES, prepareTable, refuseOverlap, resolveTitles } from "./queries.js";
 import { TABLE_NAMES, TABLES, type TableName } from "./schema.js";
 import { sqlString, stagedBytes, stagingFolder } from "./staging.js";

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { formatBytes } from "../../model/units.js";
+import { loadDuckDb } from "../../system/duckdb.js";
 import { checkOutputFolder } from "../../system/output-file.js";
 import type { StepContext } from "../../work/context.js";
 import { driveStep } from "../../work/driver.js";
@@ -11,7 +12,6 @@ import { isUntouched } from "../../work/pin-store.js";
 import { finished, type JobView, type Plan, type Step } from "../../work/step.js";
 import { type PageScanOptions, planPageScan } from "../pages/scan-pages.js";
 import { needAfterReading, needBeforeReading, requireRoom, totalOf } from "./disk-need.js";
-import { loadDuckDb } from "./duckdb.js";
 import { exportTables, TABLE_FORMATS, type TableFormat, tablePath } from "./export.js";
 import { noteOwnTables, refuseForeignTables } from "./ownership.js";
 import { SKIPPED, TABLE_NAMES, type TableName } from "./schema.js";
@@ -61,7 +61,7 @@ export function tables(options: TablesOptions): Promise<TablesResult> {
 async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesResult>> {
   const { format = "parquet" } = options;
   const out = resolve(options.out ?? ownFolder(job.work));
-  const duckDb = loadDuckDb();
+  const duckDb = loadDuckDb("wiki tables");
   checkOutputFolder(out);
   const pages = await planPageScan(job, options, {
     reader: new URL("./reader.js", import.meta.url),

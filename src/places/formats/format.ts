@@ -3,11 +3,14 @@ import type { About, Place } from "../place.js";
 /** Stored in the GeoPackage's `about` table and in the PMTiles' metadata. */
 export const FORMAT_VERSION = 2;
 
+/** A writer may keep a second file under its own name with this, which is cleared away after a kill too. */
+export const JOURNAL_SUFFIX = "-journal";
+
 export interface PlacesWriter {
   /** Places come in order of rank, the best first. */
   add(place: Place): void;
   /** Completes the file, in pieces: the caller may stop between them. */
-  finish(): Iterable<void>;
+  finish(): Iterable<void> | AsyncIterable<void>;
   /** Lets go of the file, complete or not. */
   close(): void;
 }

@@ -6,7 +6,7 @@ import { gunzipSync } from "node:zlib";
 import { codeOf, InputError } from "../../system/errors.js";
 import { readRange } from "../../system/files.js";
 import { PlacesFile } from "../queries/file.js";
-import { sealOf } from "./geojson-lines.js";
+import { sealOf } from "./geojson.js";
 
 /** SQLite counts a file's commits in its header. The writer makes one for each of two pragmas, and one more. */
 const COMMITS_OF_WRITER = 3;

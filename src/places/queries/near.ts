@@ -29,7 +29,7 @@ export function nearest(file: PlacesFile, { point, radius, kinds, limit }: NearQ
   const inTile = `FROM places WHERE ${ofKinds(kinds)} AND quadkey BETWEEN ? AND ?`;
   const crowdedSql = `SELECT 1 ${inTile} LIMIT 1 OFFSET ${FEW_PLACES}`;
   const placesSql = `SELECT fid, lon, lat ${inTile}`;
-  const hits: Required<Hit>[] = [];
+  const hits: (Hit & { distance: number })[] = [];
   let reach = radius;
   const keepNearest = (): void => {
     hits.sort((a, b) => a.distance - b.distance || a.fid - b.fid).splice(limit);

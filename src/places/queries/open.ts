@@ -1,3 +1,7 @@
+import { readRouteFile, withLines } from "../../inputs/area-file.js";
+import { parseShapes } from "../../inputs/shapes.js";
+import type { Path } from "../../model/extents.js";
+import { DEFAULT_WITHIN, Route } from "../../model/route.js";
 import type { Point } from "../../model/subject.js";
 import { InputError } from "../../system/errors.js";
 import {
@@ -10,6 +14,7 @@ import {
 } from "../fields.js";
 import { checkedKinds } from "../kind.js";
 import type { Kind } from "../kind-rules.js";
+import { along } from "./along.js";
 import { PlacesFile } from "./file.js";
 import { lookUp } from "./get.js";
 import { preferredLanguages } from "./languages.js";
@@ -36,6 +41,13 @@ export interface FoundPlace {
   credit: string | null;
   /** Metres, when the query has a position. */
   distance?: number;
+}
+
+export interface PlaceOnRoute extends FoundPlace {
+  /** Metres from the route. */
+  distance: number;
+  /** Metres from the route's start to where it comes nearest. */
+  along: number;
 }
 
 export interface FullPlace extends FoundPlace, PlaceRow, ItemNames {
@@ -67,6 +79,14 @@ interface ListOptions extends LanguageOptions {
   limit?: number;
 }
 
+export interface AlongOptions extends LanguageOptions {
+  /** Metres from the route, 500 by default. */
+  within?: number;
+  kinds?: string[];
+  /** Only so many, those of the highest ranks. */
+  top?: number;
+}
+
 export interface Places {
   readonly languages: string[];
   /** What an app must show. */
@@ -76,6 +96,8 @@ export interface Places {
   /** The nearest first. `radius` is in metres; without it there is no bound. */
   near(options: ListOptions & { lat: number; lon: number; radius?: number }): FoundPlace[];
   search(text: string, options?: ListOptions & { lat?: number; lon?: number }): FoundPlace[];
+  /** In the order of the route, which is the path of a GPX or GeoJSON file, GeoJSON, or a list of `[lon, lat]`. */
+  along(route: string | object, options?: AlongOptions): PlaceOnRoute[];
   close(): void;
 }
 
@@ -142,6 +164,22 @@ function readFull(file: PlacesFile, hit: Hit, languages: string[]): FullPlace {
   return { ...row, ...place, ...itemNames(texts), osm, title, html: text?.html ?? null, photo };
 }
 
+function linesOf(route: string | object): Path[] {
+  if (typeof route === "string") return readRouteFile(route).lines;
+  const json = Array.isArray(route) ? { type: "LineString", coordinates: route } : route;
+  return withLines(parseShapes(JSON.stringify(json ?? {}), "The route"), "The route").lines;
+}
+
+export function placesAlong(file: PlacesFile, lines: Path[], options: AlongOptions): PlaceOnRoute[] {
+  const within = checkedNumber("within", options.within ?? DEFAULT_WITHIN, 0, Infinity);
+  const top = checkedNumber("top", options.top ?? Infinity, 1, Infinity);
+  const { kinds } = checkedChoice({ kinds: options.kinds });
+  const languages = preferredLanguages(file.about.languages, options.language);
+  return along(file, { route: new Route(lines), within, kinds, top }).map(
+    (hit) => ({ ...read(file, hit, languages)[0], along: Math.round(hit.along * 100) / 100 }) as PlaceOnRoute,
+  );
+}
+
 /** Opens a GeoPackage that `wiki export` wrote. Its queries answer at once, without a promise. */
 export function openPlaces(path: string): Places {
   return queriesOn(new PlacesFile(path));
@@ -175,6 +213,7 @@ export function queriesOn(file: PlacesFile): Places {
       const point = (options.lat ?? options.lon) === undefined ? undefined : checkedPoint(options);
       return listed(search(file, { text, point, ...checkedChoice(options) }), options);
     },
+    along: (route, options = {}) => placesAlong(file, linesOf(route), options),
     close: () => file.close(),
   };
 }

@@ -6,7 +6,7 @@ import { failuresOf, stateOf } from "../../catalog/place-subjects.js";
 import { jobSources } from "../../catalog/sources.js";
 import { fingerprintOf } from "../../inputs/file-identity.js";
 import { TEXT_RULES } from "../../model/text/texts.js";
-import { FORMAT_VERSION } from "../../places/formats/format.js";
+import { FORMAT_VERSION, type OpenWriter } from "../../places/formats/format.js";
 import { aboutJobs, datesApart, defaultLanguages, gapsOf, identitiesIn } from "../../places/job-about.js";
 import { explained, TryLaterError } from "../../system/errors.js";
 import { replaceFile } from "../../system/files.js";
@@ -35,6 +35,7 @@ import { downloadedQRank, downloadQRank, LATEST } from "./latest-qrank.js";
 import { refuseLoss, refuseUnfinished, rememberCounts } from "./loss-guard.js";
 import { refuseOverwriting } from "./overwrite-guard.js";
 import { type Request, requestOf } from "./request.js";
+import { loadSharp } from "./slim.js";
 import type { Tally } from "./write.js";
 
 export interface ExportResult extends Tally {
@@ -104,10 +105,20 @@ function inputsOf(catalog: Catalog): string[] {
 }
 
 /** All that a file's bytes depend on. */
-function basisOf(catalogs: Catalog[], { parts, languages, choice, qrank }: Request): string {
+function basisOf(catalogs: Catalog[], { parts, slimming, languages, choice, qrank }: Request): string {
   const jobs = catalogs.map((catalog) => [stateOf(catalog), listedLanguages(catalog), jobSources(catalog)]);
   const ranks = qrank === undefined ? null : fingerprintOf(qrank);
-  return JSON.stringify([VERSION, FORMAT_VERSION, jobs, parts, languages, choice, ranks, TEXT_RULES]);
+  return JSON.stringify([
+    VERSION,
+    FORMAT_VERSION,
+    jobs,
+    parts,
+    slimming,
+    languages,
+    choice,
+    ranks,
+    TEXT_RULES,
+  ]);
 }
 
 function estimateExport(
@@ -124,8 +135,14 @@ function estimateExport(
   };
 }
 
+/** Fails if an optional package is absent. */
+function loadWriter({ format, slimming }: Request): Promise<OpenWriter> {
+  if (slimming?.photoWidth) loadSharp();
+  return format.load();
+}
+
 async function writeFile(context: StepContext, catalogs: Catalog[], request: Request): Promise<ExportResult> {
-  const { out, parts, choice, qrank } = request;
+  const { out, parts, slimming, choice, qrank } = request;
   for (const work of request.furtherWorks) requireAtRest(work);
   refuseUnfinished(catalogs, request);
   const basis = basisOf(catalogs, request);
@@ -136,13 +153,24 @@ async function writeFile(context: StepContext, catalogs: Catalog[], request: Req
   const identities = identitiesIn(catalogs);
   const works = catalogs.map(({ work }) => work);
   const { writePlaces } = await import("./write.js");
-  const openWriter = await request.format.load();
+  const openWriter = await loadWriter(request);
   const { retaggedObjects } = await import("../../places/retagged.js");
   const retagged = await retaggedObjects(catalogs, () => context.yield());
   const states = catalogs.map(stateOf);
   const { tally, given, inode } = await replaceFile(out, async (partial) => {
     const writer = openWriter(partial, aboutJobs(catalogs, languages));
-    const assignment = { works, states, retagged, identities, languages, parts, choice, qrank, out };
+    const assignment = {
+      works,
+      states,
+      retagged,
+      identities,
+      languages,
+      parts,
+      slimming,
+      choice,
+      qrank,
+      out,
+    };
     const written = await writePlaces(context, assignment, writer).finally(() => writer.close());
     for (const catalog of catalogs) catalog.requireUndisturbed();
     refuseLoss(catalogs, request, written.given, languages.length);
@@ -191,7 +219,10 @@ async function plan(job: JobView, { flag = "--out", ...options }: Options): Prom
   return {
     state: "to_do",
     reason: isCurrent || (isOurs && mustDownload) ? undefined : reason,
-    check: () => isOurs || refuseOverwriting(request),
+    async check() {
+      await loadWriter(request);
+      if (!isOurs) await refuseOverwriting(request);
+    },
     estimate: (sizes) => estimateExport(sizes, counts, request, job.threads),
     async run(context) {
       const ranked = mustDownload ? { ...request, qrank: await downloadQRank(context, options) } : request;

@@ -1,9 +1,15 @@
 import { statSync } from "node:fs";
+import type { Format } from "../../places/formats/list.js";
 import { InputError } from "../../system/errors.js";
-import type { Request } from "./request.js";
+
+interface Output {
+  out: string;
+  format: Pick<Format, "isUntouched">;
+  overwrite?: boolean;
+}
 
 /** Throws if the export would destroy someone's work. The file itself tells, so it may be any job's. */
-export async function refuseOverwriting({ out, format, overwrite }: Request): Promise<void> {
+export async function refuseOverwriting({ out, format, overwrite }: Output): Promise<void> {
   if (overwrite || !statSync(out, { throwIfNoEntry: false })?.size) return;
   if (await format.isUntouched(out)) return;
   throw new InputError(

@@ -10,12 +10,14 @@ import { checkedKinds } from "../../places/kind.js";
 import { InputError } from "../../system/errors.js";
 import { checkedOutputFile, checkOutputFolder } from "../../system/output-file.js";
 import type { ExportOptions } from "../options.js";
+import type { Slimming } from "./slim.js";
 
 /** The options, checked. */
 export interface Request extends Pick<ExportOptions, "overwrite" | "maxLoss"> {
   out: string;
   format: Format;
   parts: Parts;
+  slimming?: Slimming;
   /** Each once, and without the step's own. */
   furtherWorks: string[];
   languages?: string[];
@@ -50,10 +52,13 @@ export function requestOf(options: ExportOptions, flag: string): Request {
   const format = formatOf(options.out);
   checkOutputFolder(dirname(out));
   if (qrank !== undefined) requireFile({ path: qrank });
+  const photoWidth = format.hasPictures && photos ? options.photoWidth : undefined;
+  const withoutHtml = options.html === false;
   return {
     out,
     format,
     parts: { ...format.parts, articles: format.parts.articles && text, photo: format.parts.photo && photos },
+    slimming: withoutHtml || photoWidth ? { withoutHtml, photoWidth } : undefined,
     furtherWorks: furtherWorks(options),
     languages: languages?.length ? [...new Set(languages.map(checkedLanguage))] : undefined,
     choice: { bbox, kinds: kinds?.length ? checkedKinds(kinds) : undefined, minRank },

@@ -7,12 +7,14 @@ import type { Parts } from "../../places/formats/format.js";
 import { JobReader, type Planned } from "../../places/job-reader.js";
 import { explained, TryLaterError } from "../../system/errors.js";
 import { Catalog } from "../../work/catalog.js";
+import { type Slimming, slim } from "./slim.js";
 
 export interface Setup {
   works: string[];
   languages: string[];
   choice: Choice;
   parts: Parts;
+  slimming?: Slimming;
   /** Read each task from the job as it then is. One long read would make a running step's log grow. */
   isLive?: boolean;
   /** The `stateOf` each job when its subjects were listed. Every thread must see that same one. */
@@ -57,16 +59,17 @@ export function createWorker({
   languages,
   choice,
   parts,
+  slimming,
   isLive,
   states,
   retagged,
-}: Setup): (task: Task) => Answer {
+}: Setup): (task: Task) => Promise<Answer> {
   const catalogs = works.map((work) => Catalog.openForReading(work));
   for (const catalog of catalogs) catalog.begin();
   // The first read of each catalog fixes this thread's view of it.
   const changed = catalogs.find((catalog, at) => states && stateOf(catalog) !== states[at]);
   const reader = new JobReader(catalogs, languages, retagged);
-  return (task) => {
+  return async (task) => {
     try {
       if (task === "close") {
         for (const catalog of catalogs) catalog.close();
@@ -81,7 +84,9 @@ export function createWorker({
         catalog.begin();
       }
       if ("outline" in task) return outlinesOf(reader, task.outline, choice);
-      return serialize(task.make.flatMap((planned) => reader.place(planned, parts) ?? []));
+      const made = task.make.flatMap((planned) => reader.place(planned, parts) ?? []);
+      if (slimming) await Promise.all(made.map(({ place }) => slim(place, slimming)));
+      return serialize(made);
     } catch (error) {
       throw explained(error, works.join(" or "));
     }

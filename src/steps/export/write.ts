@@ -181,6 +181,6 @@ export async function writePlaces(
     await passes.close();
   }
   context.report.stage("indexing", { unit: "places" });
-  for (const _ of writer.finish()) await context.yield();
+  for await (const _ of writer.finish()) await context.yield();
   return { tally: passes.tally, given: passes.given };
 }

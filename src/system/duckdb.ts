@@ -1,29 +1,20 @@
 import { rm } from "node:fs/promises";
-import { createRequire } from "node:module";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { InputError, messageOf, TryLaterError, WikiError } from "../../system/errors.js";
+import { InputError, messageOf, TryLaterError, WikiError } from "./errors.js";
+import { loadOptional } from "./optional-package.js";
 
 export type DuckDb = typeof import("@duckdb/node-api");
 
 /** For each database that is open. What does not fit spills to disk. */
 const MEMORY_LIMIT = "600MiB";
 
-export function loadDuckDb(): DuckDb {
-  try {
-    // `import` would first scan all of the package's files for their exports.
-    return createRequire(import.meta.url)("@duckdb/node-api");
-  } catch (cause) {
-    const [reason] = messageOf(cause).split("\n");
-    const remedy = "Install it by running `npm install --include=optional` in the folder of wiki-shards";
-    throw new InputError(`wiki tables needs the optional package @duckdb/node-api. ${remedy}. (${reason})`, {
-      cause,
-    });
-  }
+export function loadDuckDb(user: string): DuckDb {
+  return loadOptional("@duckdb/node-api", user);
 }
 
 /**
  * Runs `work` on an empty database that has one thread. With more, DuckDB cuts Parquet row groups where its
- * threads happen to meet, and the same rows would give other bytes.
+ * threads happen to meet, and the same rows would give other bytes. Nothing spills if `spillFolder` is empty.
  */
 export async function withDatabase(
   { DuckDBInstance }: DuckDb,
@@ -31,7 +22,7 @@ export async function withDatabase(
   signal: AbortSignal,
   work: (connection: DuckDBConnection) => Promise<void>,
 ): Promise<void> {
-  await rm(spillFolder, { recursive: true, force: true });
+  if (spillFolder) await rm(spillFolder, { recursive: true, force: true });
   const instance = await DuckDBInstance.create(":memory:", {
     threads: "1",
     memory_limit: MEMORY_LIMIT,
@@ -74,7 +65,7 @@ function explainedDuckDbError(cause: unknown): unknown {
   if (!/^(IO|Out of Memory) Error/.test(message)) return cause;
   return new WikiError(
     "failed",
-    `DuckDB could not write the tables (${message}). Run the same command again to continue.`,
+    `DuckDB could not write its file (${message}). Run the same command again to continue.`,
     { cause },
   );
 }
