@@ -14,6 +14,7 @@ import { note, stageNote } from "../work/notes.js";
 import { getPin, identifying } from "../work/pin-store.js";
 import type { JobView } from "../work/step.js";
 import { hasObjectDetails } from "./details.js";
+import { jobArea } from "./selection.js";
 
 const QUICKLY_MATCHED_BYTES = 2 ** 24;
 
@@ -63,7 +64,7 @@ export async function matchObjects(
   onMatches?: (matches: [id: number, subject: Subject][]) => Promise<void>,
 ): Promise<boolean> {
   let id = 1;
-  for await (const subjects of readSubjects(path, job.report)) {
+  for await (const subjects of readSubjects(path, job.report, jobArea(job.catalog))) {
     job.signal.throwIfAborted();
     const matches: [number, Subject][] = [];
     for (const subject of subjects) {

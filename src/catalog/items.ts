@@ -70,6 +70,10 @@ export function reopenItems(catalog: Catalog): void {
   catalog.run("UPDATE items SET complete = 0");
 }
 
+export function reopenItem(catalog: Catalog, id: number): void {
+  catalog.run("UPDATE items SET complete = 0 WHERE id = ?", id);
+}
+
 export function setItemArticles(catalog: Catalog, id: number, articles: string): void {
   catalog.run("UPDATE items SET articles = ? WHERE id = ?", articles, id);
 }

@@ -20,7 +20,7 @@ export function clearObjects(catalog: Catalog): void {
   for (const name of [...Object.keys(INDEXES), "links_by_identity", "sitelinks_by_title"])
     catalog.exec(`DROP INDEX IF EXISTS ${name}`);
   catalog.exec("DELETE FROM objects; DELETE FROM object_details; DELETE FROM object_areas");
-  catalog.exec("DELETE FROM placements; DELETE FROM shard_sizes; DELETE FROM links");
+  catalog.exec("DELETE FROM placements; DELETE FROM shard_sizes");
   catalog.exec(
     "DROP TABLE IF EXISTS temp.new_placements; CREATE TEMP TABLE new_placements (shard INTEGER, object INTEGER)",
   );
@@ -45,8 +45,13 @@ export const AFTER_OBJECTS: readonly string[] = [
   ...Object.entries(INDEXES).map(([name, columns]) => `CREATE INDEX ${name} ON ${columns}`),
   "INSERT INTO placements SELECT shard, object FROM new_placements ORDER BY shard, object; DROP TABLE new_placements",
   "INSERT INTO shard_sizes SELECT shard, count(*) FROM placements GROUP BY shard",
-  "INSERT INTO links (key) SELECT DISTINCT wikidata FROM objects WHERE wikidata IS NOT NULL ORDER BY 1",
-  "INSERT INTO links (key) SELECT DISTINCT wikipedia FROM objects WHERE wikipedia IS NOT NULL ORDER BY 1",
+  // What the objects of an earlier area led to. The items stay, so that no area asks for one twice.
+  `DELETE FROM links WHERE NOT EXISTS (SELECT 1 FROM objects WHERE wikidata = key)
+     AND NOT EXISTS (SELECT 1 FROM objects WHERE wikipedia = key);
+   DELETE FROM facts WHERE kind = 'link' AND key NOT IN (SELECT key FROM links);
+   DELETE FROM places WHERE id NOT IN (SELECT item FROM links WHERE item IS NOT NULL); DELETE FROM classes`,
+  "INSERT OR IGNORE INTO links (key) SELECT DISTINCT wikidata FROM objects WHERE wikidata IS NOT NULL ORDER BY 1",
+  "INSERT OR IGNORE INTO links (key) SELECT DISTINCT wikipedia FROM objects WHERE wikipedia IS NOT NULL ORDER BY 1",
 ];
 
 export function indexSitelinks(catalog: Catalog): void {

@@ -1,4 +1,5 @@
 import type { Catalog } from "../work/catalog.js";
+import { NOT_UPDATED } from "../work/failures.js";
 import { putPageDetails, putRedirectsTo, type ReadPage } from "./details.js";
 
 /** A page's record in a snapshot. It has either `article`, as JSON, or `reason` and `detail`. */
@@ -35,6 +36,41 @@ export function wantArticles(catalog: Catalog, steps: string[], isSelectionListe
      ON CONFLICT DO UPDATE SET is_article = 1 WHERE NOT is_article`,
     ...[JSON.stringify(steps), Number(isSelectionListed)],
   );
+}
+
+/** For another selection. What has been read stays, and a tag that is still open wants its titles again. */
+export function unwantArticles(catalog: Catalog): void {
+  catalog.exec(`DELETE FROM wanted_titles WHERE round IS NULL;
+    UPDATE wanted_titles SET is_article = 0 WHERE is_article;
+    DELETE FROM failures WHERE kind = 'article' AND reason <> '${NOT_UPDATED}'`);
+}
+
+/** Takes back the facts that neither a selected place nor a tag brings. Their pages stay for a wider selection. */
+export function dropUnwantedArticles(catalog: Catalog): void {
+  catalog.transaction(() =>
+    catalog.exec(`
+      CREATE TEMP TABLE unwanted AS SELECT key FROM facts WHERE kind = 'article'
+        EXCEPT SELECT language || ':' || title FROM wanted_titles WHERE is_article
+        EXCEPT SELECT value FROM links, json_each(links.articles);
+      UPDATE pages SET article = (SELECT body FROM facts WHERE kind = 'article' AND key = fact), fact = NULL
+        WHERE fact IN unwanted;
+      DELETE FROM facts WHERE kind = 'article' AND key IN unwanted;
+      DROP TABLE unwanted`),
+  );
+}
+
+/** The titles in a language that these places or the open tags name, and that have not been read. */
+export function countLackingLeads(catalog: Catalog, language: string, identities: string[]): number {
+  return catalog.value(
+    `SELECT count(*) FROM (
+       SELECT article.value FROM json_each(:identities) chosen
+         CROSS JOIN items ON items.id = CAST(substr(chosen.value, 2) AS INTEGER), json_each(items.articles) article
+         WHERE instr(article.value, :language || ':') = 1
+       UNION SELECT substr(key, length('wikipedia:') + 1) FROM links
+         WHERE step IS NULL AND instr(key, 'wikipedia:' || :language || ':') = 1
+       EXCEPT SELECT language || ':' || title FROM wanted_titles WHERE language = :language AND round IS NOT NULL)`,
+    { language, identities: JSON.stringify(identities) },
+  ) as number;
 }
 
 export function* openArticles(catalog: Catalog, language: string): Generator<string> {

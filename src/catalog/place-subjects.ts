@@ -37,17 +37,17 @@ const [BY_WIKIDATA, BY_WIKIPEDIA] = ["wikidata", "wikipedia"].map(
 const TO_MISSING_ITEMS = `SELECT key, entities ->> 0 AS identity FROM links
   WHERE links.identity IS NULL AND entities IS NOT NULL`;
 
-/** The selected identities, with those of missing items. */
-export function placeIdentities(catalog: Catalog): string[] {
-  return catalog.values(identitiesQuery(catalog));
+/** The identities of places, with those of missing items. */
+export function placeIdentities(catalog: Catalog, which: "selected" | "all" = "selected"): string[] {
+  return catalog.values(identitiesQuery(catalog, which));
 }
 
 export function countPlaces(catalog: Catalog): number {
   return catalog.value(`SELECT count(*) FROM (${identitiesQuery(catalog)})`) as number;
 }
 
-function identitiesQuery(catalog: Catalog): string {
-  const onlySelected = isSelectionListed(catalog) ? "AND identity IN selected" : "";
+function identitiesQuery(catalog: Catalog, which = "selected"): string {
+  const onlySelected = which === "selected" && isSelectionListed(catalog) ? "AND identity IN selected" : "";
   return `SELECT DISTINCT identity FROM (SELECT key, identity FROM links UNION ALL ${TO_MISSING_ITEMS})
      WHERE identity IS NOT NULL ${onlySelected}`;
 }

@@ -1,7 +1,7 @@
 // Makes commander's flags from the declarations of options.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { z } from "zod";
-import { infoOf, type Shape, spelled } from "../work/options.js";
+import { infoOf, numbersIn, type Shape, spelled } from "../work/options.js";
 import { box, commaList, notEmpty, percentage } from "./flags.js";
 
 const PARSERS = {
@@ -10,6 +10,10 @@ const PARSERS = {
   paths: (text: string, earlier: string[] = []) => [...earlier, notEmpty(text)],
   list: commaList,
   box,
+  area: (text: string) => {
+    const numbers = numbersIn(text);
+    return numbers ? box(numbers.join()) : notEmpty(text.trim());
+  },
   percent: percentage,
 };
 

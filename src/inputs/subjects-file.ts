@@ -1,6 +1,7 @@
 import { createReadStream, statSync } from "node:fs";
 import { z } from "zod";
 import { RecordError, wholeLines } from "../dumps/records.js";
+import type { Area } from "../model/area.js";
 import { isObject } from "../model/facts.js";
 import type { Subject } from "../model/subject.js";
 import { InputError, messageOf } from "../system/errors.js";
@@ -47,15 +48,21 @@ function isTags(value: unknown): boolean {
   return isObject(value) && Object.values(value).every((each) => typeof each === "string");
 }
 
-/** The subjects of a file, some thousands at a time. */
-export async function* readSubjects(path: string, report: Reporter): AsyncGenerator<Subject[]> {
+/** An area that the extract cuts may have its centre outside what the extract holds of it. */
+export function touches({ box, extent = box, point, area: own }: Subject, area: Area): boolean {
+  return (extent && area.touches(extent)) || [point, own?.centre].some((each) => each && area.contains(each));
+}
+
+/** The subjects of a file, some thousands at a time. With an area, only those that touch it. */
+export async function* readSubjects(path: string, report: Reporter, only?: Area): AsyncGenerator<Subject[]> {
   const stage = report.stage("reading subjects", { total: statSync(path).size, unit: "bytes" });
   let lineNumber = 0;
   try {
     for await (const run of wholeLines(createReadStream(path, { highWaterMark: 2 ** 20 }))) {
       const lines = typedText(run, path, lineNumber + 1).split("\n");
       if (lines.at(-1) === "") lines.pop();
-      yield lines.flatMap((line) => parseSubject(line, `${path}, line ${++lineNumber}`) ?? []);
+      const subjects = lines.flatMap((line) => parseSubject(line, `${path}, line ${++lineNumber}`) ?? []);
+      yield only ? subjects.filter((subject) => touches(subject, only)) : subjects;
       stage.advance(run.length);
     }
   } catch (error) {

@@ -28,10 +28,10 @@ export function defaultLanguages(catalogs: Catalog[]): string[] {
 }
 
 /** Older items first, which are mostly the better known. */
-export function identitiesIn(catalogs: Catalog[]): string[] {
+export function identitiesIn(catalogs: Catalog[], which: "selected" | "all" = "selected"): string[] {
   const order = new JobOrder(catalogs);
   const all = catalogs
-    .flatMap(placeIdentities)
+    .flatMap((catalog) => placeIdentities(catalog, which))
     .map((id) => order.currentId(id))
     .sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
   return all.filter((identity, at) => identity !== all[at - 1]);

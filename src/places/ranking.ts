@@ -10,7 +10,10 @@ export class Ranking {
   private readonly quadkeys: Float64Array;
 
   /** Subjects are numbered from 0. Of equal ranks, the lower number comes first. */
-  constructor(subjects: number) {
+  constructor(
+    subjects: number,
+    private readonly top?: number,
+  ) {
     this.ranks = new Float64Array(subjects).fill(NOT_CHOSEN);
     this.quadkeys = new Float64Array(subjects);
   }
@@ -20,12 +23,18 @@ export class Ranking {
     this.quadkeys[subject] = quadkeyAt([lon, lat]);
   }
 
-  /** The subjects that were added, the best first, and the `min_zoom` of each. */
-  finish(): { subjects: Uint32Array; zooms: Uint8Array } {
-    const { ranks, quadkeys } = this;
+  /** The subjects that were added, the best first, and no more than `top`. */
+  order(): Uint32Array {
+    const { ranks } = this;
     const all = new Uint32Array(ranks.length).map((_, subject) => subject);
     const subjects = all.filter((subject) => ranks[subject] !== NOT_CHOSEN);
-    subjects.sort((a, b) => ranks[b] - ranks[a] || a - b);
+    return subjects.sort((a, b) => ranks[b] - ranks[a] || a - b).subarray(0, this.top);
+  }
+
+  /** The subjects in their order, and the `min_zoom` of each. */
+  finish(): { subjects: Uint32Array; zooms: Uint8Array } {
+    const { ranks, quadkeys } = this;
+    const subjects = this.order();
     const inOrder = (values: Float64Array): Float64Array =>
       new Float64Array(subjects.length).map((_, at) => values[subjects[at]]);
     return { subjects, zooms: minZooms(inOrder(quadkeys), inOrder(ranks)) };

@@ -2,6 +2,7 @@
 // it, a key of job.json, unless it is `unsaved` or `noted`.
 import { z } from "zod";
 import {
+  area,
   box,
   choice,
   file,
@@ -15,6 +16,7 @@ import {
   percent,
   pick,
   required,
+  type Shape,
   STEP_OPTIONS,
   type StepOptions,
   text,
@@ -57,6 +59,31 @@ const asking = {
   ...ACCESS_OPTIONS,
 };
 
+/** The rules by which a job selects its places, and an export those of its file. */
+export const SELECTION_OPTIONS = {
+  kinds: list("list", "only these kinds or groups of kinds, such as sights,peak"),
+  minRank: number(z.number().min(0).max(1), "a rank from 0 to 1", "rank", "only places of this rank or more"),
+  top: number(
+    z.int().min(1),
+    "a whole number from 1 up",
+    "n",
+    "only the n highest ranks, after the other rules",
+  ),
+  area: area("only places in w,s,e,n, a GeoJSON, .poly or GPX file, or a boundary such as Ordino or r123"),
+  within: number(
+    z.number().positive().max(1e6),
+    "a number of metres, above 0 and up to 1000000",
+    "metres",
+    "how near to the lines of --area (default: 500)",
+  ),
+};
+
+/** A step takes these from `run` or job.json, and has no flags for them. */
+function withoutFlags<Options extends Shape>(options: Options): Options {
+  const entries = Object.entries(options).map(([name, each]) => [name, varied(each, { help: undefined })]);
+  return Object.fromEntries(entries);
+}
+
 const fetch = {
   ...common,
   region: text("name", "download this region of Geofabrik: an id, a name or an ISO code"),
@@ -81,6 +108,7 @@ const importing = {
   reindex: noted(toggle("read Wikidata again if the job or its index lacks what places need")),
   languages,
   ...asking,
+  ...withoutFlags({ area: SELECTION_OPTIONS.area, within: SELECTION_OPTIONS.within, osm: subjects.osm }),
 };
 
 const articles = {
@@ -88,6 +116,7 @@ const articles = {
   selected: file("whose articles to keep (default: WORK/selected.json, else everyone's)"),
   languages,
   ...asking,
+  ...withoutFlags(SELECTION_OPTIONS),
 };
 
 const commons = {
@@ -131,8 +160,7 @@ const exporting = {
   also: folders(),
   languages: varied(languages, { help: "the languages to put in, the first preferred, such as it,en" }),
   bbox: box("only places in this box"),
-  kinds: list("list", "only these kinds, such as peak,castle"),
-  minRank: number(z.number().min(0).max(1), "a rank from 0 to 1", "rank", "only places of this rank or more"),
+  ...SELECTION_OPTIONS,
   qrank: varied(file("rank by page views too, from QRank's CSV; latest downloads it"), { keyword: "latest" }),
   dumps,
   photos: noted(onByDefault("leave the photos out")),
@@ -151,6 +179,8 @@ export const RUN_OPTIONS = {
   ...commons,
   ...shards,
   ...ofPlaces,
+  ...SELECTION_OPTIONS,
+  osm: subjects.osm,
   text: onByDefault("leave the articles' texts out of the shards and the exports"),
   export: files("also write a places file, such as places.gpkg; repeat it for more", 0),
 };
@@ -186,7 +216,9 @@ export function optionsFor<Name extends StepName>(
   name: Name,
   run: Partial<RunOptions>,
 ): Partial<OptionsOf<Name>> {
-  // The `bbox` and `languages` of a run shape the job, and reach an export that way.
+  // The `languages` of a run shape the job, and reach an export that way.
   const taken = name === "export" ? { ...common, dumps, ...ofPlaces, ...ACCESS_OPTIONS } : OPTIONS[name];
-  return pick(taken, name === "subjects" ? { ...run, out: run.subjects } : run) as Partial<OptionsOf<Name>>;
+  const options = pick(taken, name === "subjects" ? { ...run, out: run.subjects } : run);
+  const ofJob = pick({ ...SELECTION_OPTIONS, bbox: subjects.bbox, osm: subjects.osm }, run);
+  return (name === "export" ? { ...options, ofJob } : options) as Partial<OptionsOf<Name>>;
 }

@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { Cache } from "../cache/cache.js";
 import { lastObjectId } from "../catalog/browsing.js";
+import { inputsPath } from "../inputs/inputs-file.js";
 import { counted, formatBytes, formatDuration } from "../model/units.js";
 import { adviceOnDumps } from "../sources/api-plans.js";
-import { explained } from "../system/errors.js";
+import { explained, InputError } from "../system/errors.js";
 import { findProgram } from "../system/programs.js";
 import { Reporter, withoutRepeatedWarnings } from "../system/progress.js";
 import { Catalog, readCatalog } from "../work/catalog.js";
@@ -14,7 +16,7 @@ import { approve, type PlannedStep, planSequence, type Sequence, type StepCall }
 import type { Estimate, Plan } from "../work/step.js";
 import { getStep, STEP_NAMES, type StepName } from "../work/steps.js";
 import { dependents, type ResultOf, STEPS } from "./list.js";
-import { optionsFor, RUN_OPTIONS, type RunOptions } from "./options.js";
+import { optionsFor, RUN_OPTIONS, type RunOptions, SELECTION_OPTIONS } from "./options.js";
 import { hadMainPhotos, noteLastOptions, type Settings, saveSettings, settingsAfter } from "./settings.js";
 
 /** A step that was skipped has no result here, and nor has `subjects` when it had nothing to do. */
@@ -39,6 +41,10 @@ export interface StepEstimate extends Omit<Estimate, "sizes"> {
 export interface RunEstimate extends Pick<Estimate, "seconds" | "disk_bytes"> {
   steps: StepEstimate[];
   subjects: number;
+  /** The places that the job's rules keep, if it has rules and work to do, and the import is finished. */
+  selected?: number;
+  /** The job has rules, which cannot be applied before the import. */
+  upper_bound: boolean;
   /** To the APIs of Wikidata and Wikipedia. */
   api_requests: number;
   commons_requests: number;
@@ -108,10 +114,16 @@ class Run implements Sequence {
     const all = { ...options, ...this.settings };
     const calls: StepCall[] = [];
     for (const name of STEP_NAMES) calls.push(...(await callsInRun(name, catalog, all, options)));
-    // Steps that wait for their downloads are not planned, and these two mistakes should not wait for those.
+    // Steps that wait for their downloads are not planned, and these mistakes should not wait for those.
     if (calls[0].step.name === "fetch") {
-      if (!calls[1].skipped) (await import("./subjects/osmium.js")).findOsmium();
+      if (!calls[1].skipped) (await import("../sources/osm/osmium.js")).findOsmium();
       (await import("./articles/selection.js")).readSelection(all);
+      (await import("../sources/osm/area.js")).readArea(all);
+    } else if ((all.bbox ?? all.area) && !existsSync(inputsPath(all)) && all.inputs === undefined) {
+      throw new InputError(
+        `${all.bbox ? "--bbox" : "--area"} chooses a part of an extract, and ${all.work} has no inputs.json that names one. ` +
+          "Add --region with the region around it, such as --region andorra.",
+      );
     }
     return calls;
   };
@@ -149,7 +161,7 @@ export async function estimateRun(given: RunOptions): Promise<{ estimate: RunEst
   const planned = await planSequence(run, run.options).catch((error) => {
     throw explained(error, work);
   });
-  const { lookForOsmium } = await import("./subjects/osmium.js");
+  const { lookForOsmium } = await import("../sources/osm/osmium.js");
   const estimate = {
     ...costsOf(run, planned),
     subjects: subjectsOf(planned) ?? (Catalog.isReadableIn(work) ? await readCatalog(work, lastObjectId) : 0),
@@ -193,8 +205,15 @@ function costsOf(
   const sum = (field: "seconds" | "disk_bytes" | "requests", some = steps): number =>
     some.reduce((total, step) => total + (step[field] ?? 0), 0);
   const asking = steps.filter(({ step, requests }) => requests && step !== "commons");
+  const selected = planned.find(({ estimate }) => estimate.sizes?.chosen)?.estimate.sizes?.selected;
+  const isBound =
+    Object.keys(pick(SELECTION_OPTIONS, settings)).length > 0 &&
+    steps.some(({ step, state }) => step === "import" && state === "to_do");
+  // An area may take so few of the subjects that any advice would be wrong, and rules so little of the time.
   const advice =
-    asking.length > 0 && adviceOnDumps(options.work, subjectsOf(planned) ?? 0, sum("seconds", asking));
+    asking.length > 0 &&
+    !(isBound && settings.area) &&
+    adviceOnDumps(options.work, subjectsOf(planned) ?? 0, isBound ? 0 : sum("seconds", asking));
   if (advice) report.warn(advice);
   const needed = sum("disk_bytes");
   const free = freeBytesAt(options.work);
@@ -206,6 +225,8 @@ function costsOf(
   }
   return {
     steps,
+    selected,
+    upper_bound: isBound,
     seconds: sum("seconds"),
     disk_bytes: needed,
     api_requests: sum("requests", asking),
@@ -230,7 +251,7 @@ function announce(run: Run, planned: PlannedStep[]): void {
     if (downloads.length > 0) report.info(`${formatBytes(lacking)} to download`);
     const saving = costs.cache_may_answer ? ", less what the cache has" : "";
     report.info(
-      `roughly ${formatDuration(costs.seconds)}${requests} and ${formatBytes(costs.disk_bytes)} of disk` +
+      `${costs.upper_bound ? "at most" : "roughly"} ${formatDuration(costs.seconds)}${requests} and ${formatBytes(costs.disk_bytes)} of disk` +
         `${saving}; ${formatBytes(costs.free_bytes)} are free`,
     );
   }

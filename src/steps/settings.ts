@@ -103,6 +103,7 @@ export function settingsAfter(
     }
     if (name in own) throw new InputError(`The call both gives and unsets "${key}". Leave one out.`);
     delete settings[name];
+    if (name === "area" && !own.within) delete settings.within;
   }
   return pick(SETTINGS, settings);
 }

@@ -6,7 +6,7 @@ import type { ProgressEvent } from "../system/progress.js";
 
 export interface OptionInfo {
   /** Says how a flag's text is read, and whether the value holds paths. */
-  kind: "switch" | "text" | "list" | "number" | "percent" | "box" | "path" | "paths";
+  kind: "switch" | "text" | "list" | "number" | "percent" | "box" | "area" | "path" | "paths";
   /** What help calls the flag's value, such as `file`. */
   argument?: string;
   /** Without it, the option gets no flag from its declaration. */
@@ -79,6 +79,14 @@ export const files = (help: string, fewest = 1) =>
 export const folders = () => option(z.array(path), "paths", "a list of paths");
 export const box = (help: string) =>
   option(boxOnEarth, "box", "[west, south, east, north] in degrees", "w,s,e,n", help);
+export const area = (help: string) =>
+  option(
+    z.union([z.string().trim().min(1), boxOnEarth]),
+    "area",
+    "[west, south, east, north], a file, or a boundary's name or id",
+    "area",
+    help,
+  );
 export const percent = (help: string) =>
   option(z.number().min(0).max(100), "percent", "a percentage from 0 to 100", "percent", help);
 export const number = (schema: z.ZodNumber, expected: string, argument?: string, help?: string) =>
@@ -127,6 +135,21 @@ export function pick<Options extends object>(
   return Object.fromEntries(Object.entries(values).filter(isPicked)) as Partial<Options>;
 }
 
+/** An area's text alone says whether it is a file, so that a setting means the same in any folder. */
+export function isAreaFile(text: string): boolean {
+  return /^\.{0,2}\/|\.(gpx|(geo)?json|poly|km[lz]|tcx|fit|shp|gpkg|xml|txt|zip|gz)$/i.test(text);
+}
+
+/** Undefined unless the text is a list of numbers. */
+export function numbersIn(text: string): number[] | undefined {
+  const numbers = text
+    .replaceAll("−", "-")
+    .trim()
+    .split(/\s*[,;\s]\s*/)
+    .map((part) => (part === "" ? Number.NaN : Number(part)));
+  return numbers.length > 1 && !numbers.some(Number.isNaN) ? numbers : undefined;
+}
+
 export function mapPaths<Options extends object>(
   shape: Shape,
   values: Options,
@@ -135,5 +158,9 @@ export function mapPaths<Options extends object>(
   const converted = Object.entries(pick(shape, values, ({ kind }) => kind.startsWith("path")))
     .filter(([name, value]) => value !== infoOf(shape[name]).keyword)
     .map(([name, value]) => [name, Array.isArray(value) ? value.map(convert) : convert(value as string)]);
+  for (const [name, value] of Object.entries(pick(shape, values, ({ kind }) => kind === "area"))) {
+    const path = typeof value === "string" && isAreaFile(value) && convert(value);
+    if (path) converted.push([name, isAreaFile(path) ? path : `./${path}`]);
+  }
   return { ...values, ...Object.fromEntries(converted) };
 }

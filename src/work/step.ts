@@ -99,6 +99,8 @@ export const NO_COST: Estimate = { seconds: 0, disk_bytes: 0 };
 export interface Sizes {
   subjects?: number;
   selected?: number;
+  /** Their identities, where rules have told them. */
+  chosen?: string[];
   /** Those with articles. */
   languages?: number;
   photoBytes?: number;

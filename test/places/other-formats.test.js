@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { SaxesParser } from "saxes";
 import sharp from "sharp";
 import { GROUP_OF_KIND } from "../../dist/places/kind-rules.js";
-import { slim } from "../../dist/steps/export/slim.js";
+import { slim } from "../../dist/places/slim.js";
 import { loadDuckDb } from "../../dist/system/duckdb.js";
 import { loadOptional } from "../../dist/system/optional-package.js";
 import { startCommons } from "../../fixtures/commons-server.js";

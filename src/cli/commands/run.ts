@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { counted, formatBytes, formatCount, formatDuration } from "../../model/units.js";
-import { OPTIONS, RUN_OPTIONS, type RunOptions } from "../../steps/options.js";
+import { OPTIONS, RUN_OPTIONS, type RunOptions, SELECTION_OPTIONS } from "../../steps/options.js";
 import type { RunEstimate, StepEstimate } from "../../steps/run.js";
 import { action, type Call } from "../call.js";
 import { printable } from "../display.js";
@@ -15,7 +15,7 @@ const { inputs, unset, contact, via, osm, bbox } = RUN_OPTIONS;
 /** A flag is listed under the first heading that has it. */
 const FLAG_GROUPS = {
   "Options:": { inputs, unset, contact, via },
-  "Which places:": { ...OPTIONS.fetch, osm, bbox },
+  "Which places:": { ...OPTIONS.fetch, osm, bbox, ...SELECTION_OPTIONS },
   "Items and articles:": { ...OPTIONS.import, ...OPTIONS.articles },
   "Requests and photos:": OPTIONS.commons,
   "What to write:": RUN_OPTIONS,
@@ -44,9 +44,11 @@ function describeEstimate(estimate: RunEstimate): string {
   const tools = Object.entries(estimate.tools).map(
     ([name, path]) => `${name} ${path ? "found" : "not installed"}`,
   );
+  const selected =
+    estimate.selected === undefined ? "" : `, with ${counted(estimate.selected, "place")} selected`;
   return [
     `Tools: ${tools.join(", ")}.`,
-    `Rough estimates for about ${counted(estimate.subjects, "subject")}:`,
+    `Rough estimates for about ${counted(estimate.subjects, "subject")}${selected}:`,
     `  ${"".padEnd(9)}${"time".padStart(11)}  ${"disk".padStart(8)}`,
     ...estimate.steps.flatMap(describeEstimateStep),
     `  ${"in all".padEnd(9)}${describeCost(estimate)}  of ${formatBytes(estimate.free_bytes)} free`,
@@ -54,6 +56,9 @@ function describeEstimate(estimate: RunEstimate): string {
       ? [`Wikidata and Wikipedia requests: about ${formatCount(estimate.api_requests)}.`]
       : []),
     `Commons requests: about ${formatCount(estimate.commons_requests)}.`,
+    ...(estimate.upper_bound
+      ? ["These figures are an upper bound: the selection is known only after the import."]
+      : []),
     ...(estimate.cache_may_answer ? ["The cache may answer many of these, which is not counted here."] : []),
   ].join("\n");
 }

@@ -3,7 +3,7 @@ import { RetryableFailure } from "../../net/failures.js";
 import { proxiesOf } from "../../net/proxy.js";
 import { DUMP_HOST } from "../../sources/downloads/dump-host.js";
 import { Session } from "../../sources/downloads/session.js";
-import { findOsmium } from "../../steps/subjects/osmium.js";
+import { findOsmium } from "../../sources/osm/osmium.js";
 import { WikiError } from "../../system/errors.js";
 import { findProgram, programOutput } from "../../system/programs.js";
 import { Reporter } from "../../system/progress.js";

@@ -1,5 +1,6 @@
 import { limitItemContents, setItemContents } from "../../catalog/details.js";
-import { allItems, incompleteItems, reopenItems } from "../../catalog/items.js";
+import { allItems, incompleteItems, reopenItem, reopenItems } from "../../catalog/items.js";
+import { HAS_OTHER_TAGS } from "../../catalog/selection.js";
 import { sourceDate } from "../../catalog/sources.js";
 import { type Contents, FULL_CONTENTS, NO_CONTENTS } from "../../model/item.js";
 import { qidOf } from "../../model/qid.js";
@@ -68,8 +69,16 @@ export class WikidataFromDumps implements Wikidata {
     const titles = numberSet(wanted.titles.toArray());
     const hasPassed = await dumps.readWanted({ items: numberSet(wanted.items.toArray()), titles }, needs);
     await dumps.withItems(async (source) => {
-      if (hasPassed) return source.completeFoundByTitle(incompleteItems(context.catalog), titles);
-      await source.itemsByTitle(titles, wanted.items);
+      const hasOtherTags = HAS_OTHER_TAGS.get(context.catalog);
+      if (hasPassed && !hasOtherTags)
+        return source.completeFoundByTitle(incompleteItems(context.catalog), titles);
+      const titled = new Uint32List();
+      await source.itemsByTitle(titles, titled);
+      await context.forEach(titled.toArray(), (item) => {
+        // An item has only the sitelinks that were wanted when it was read.
+        if (hasOtherTags) reopenItem(context.catalog, item);
+        wanted.items.push(item);
+      });
       await source.load(wanted.items.toArray(), titles);
     }, needs);
   }

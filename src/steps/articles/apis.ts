@@ -1,5 +1,5 @@
 import { jobLanguages } from "../../catalog/languages.js";
-import { countPages, countSitelinked } from "../../catalog/pages.js";
+import { countLackingLeads, countPages, countSitelinked } from "../../catalog/pages.js";
 import { pinApi, pinnedApis } from "../../catalog/sources.js";
 import { type Inputs, isApi } from "../../inputs/inputs-file.js";
 import type { Access } from "../../net/access.js";
@@ -34,7 +34,7 @@ export function planApis(
       if (added.length > 0) requireFewSubjects(job, await countSelected(), snapshotRole(added[0], 0));
       requireAccess(access, [...addresses.values()]);
     },
-    estimate: (selected) => costOfAsking(job, named, selected),
+    estimate: (selected, chosen) => costOfAsking(job, named, selected, chosen),
     pin(context) {
       for (const [language, address] of addresses) {
         pinApi(context.catalog, context.step, snapshotRole(language, 0), address);
@@ -73,9 +73,11 @@ function costOfAsking(
   { catalog, waitsFor }: JobView,
   { addresses, added }: WikipediaApis,
   selected: number,
+  chosen?: string[],
 ): Pick<Estimate, "seconds" | "requests"> {
   const known = waitsFor.has("import") ? [] : jobLanguages(catalog);
   const leads = [...addresses.keys()].map((language) => {
+    if (chosen && known.includes(language)) return countLackingLeads(catalog, language, chosen);
     const articles = known.includes(language)
       ? Math.min(selected, countSitelinked(catalog, language))
       : Math.ceil(selected * SHARE_WITH_ARTICLE);

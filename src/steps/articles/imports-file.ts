@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { hasUnanswered } from "../../catalog/answers.js";
 import { jobLanguages } from "../../catalog/languages.js";
+import { RULES } from "../../catalog/selection.js";
 import { jobSources } from "../../catalog/sources.js";
 import { canonicalJson } from "../../model/facts.js";
 import { writeAtomically } from "../../system/files.js";
@@ -30,6 +31,7 @@ export async function writeImportsFile({ catalog, work }: Job, result: object): 
       ...apis.map(({ role, api, date }) => [role, { api, date }]),
     ]),
     selection: SELECTION_DIGEST.get(catalog),
+    rules: RULES.get(catalog),
     languages: jobLanguages(catalog),
     articles: result,
     ...(failures > 0 && { import_failures: failures }),

@@ -37,8 +37,14 @@ import type { ArticlesOptions } from "../options.js";
 import { planApis } from "./apis.js";
 import { planDumps } from "./dumps.js";
 import { writeImportsFile } from "./imports-file.js";
-import { declareNotPrepared, NOT_PREPARED, openWikipedias, readPages, settleArticles } from "./reading.js";
-import { gainedIdentities, readSelection, type Selection, saveSelection } from "./selection.js";
+import { declareNotPrepared, NOT_PREPARED, openWikipedias, readSelected, settleArticles } from "./reading.js";
+import {
+  gainedIdentities,
+  readSelection,
+  type Selection,
+  saveSelection,
+  selectionBasis,
+} from "./selection.js";
 import type { Cost, PinnedSource, PlannedSource } from "./source.js";
 import type { Wikipedias } from "./tags.js";
 
@@ -123,8 +129,10 @@ async function readTask(job: JobView, options: ArticlesOptions): Promise<Task | 
 
 async function check(job: JobView, task: Task, subjectsFile: string): Promise<void> {
   const listed = task.selection.identities?.length ?? Number.POSITIVE_INFINITY;
+  const { chooser } = task.selection;
+  const chosen = await chooser?.expected(job);
   const countSelected = async (): Promise<number> =>
-    Math.min(listed, (await countSubjects(job, subjectsFile)) ?? 0);
+    Math.min(listed, (chooser ? chosen?.length : await countSubjects(job, subjectsFile)) ?? 0);
   for (const source of task.sources) await source.check(countSelected);
   // A page may lead to a further item.
   const wikidataApi = importedApi(job.catalog);
@@ -133,18 +141,21 @@ async function check(job: JobView, task: Task, subjectsFile: string): Promise<vo
 
 async function estimate(job: JobView, task: Task, sizes: Sizes): Promise<Estimate> {
   const { subjects = lastObjectId(job.catalog) } = sizes;
-  const selected = Math.min(subjects, task.selection.identities?.length ?? subjects);
+  const { identities, chooser } = task.selection;
+  const listed = identities && new Set(identities);
+  const chosen = (await chooser?.expected(job))?.filter((identity) => listed?.has(identity) ?? true);
+  const selected = chosen?.length ?? Math.min(subjects, listed?.size ?? subjects, chooser?.top ?? subjects);
   const languages = task.withSource.length;
   const dump = dumpOf(task.inputs.wikidata);
   const readsWikidata = task.further.needsDump && !job.waitsFor.has("import");
   const costs: Cost[] = [await costOfReading(job, readsWikidata && dump ? [dump] : [], true)];
-  for (const source of task.sources) costs.push(await source.estimate(selected));
+  for (const source of task.sources) costs.push(await source.estimate(selected, chosen));
   return {
     seconds: costs.reduce((sum, { seconds }) => sum + seconds, 0),
     requests: costs.find(({ requests }) => requests)?.requests,
     reads: costs.flatMap(({ reads = [] }) => reads),
     disk_bytes: selected * languages * BYTES_AN_ARTICLE,
-    sizes: { selected, languages },
+    sizes: { selected, chosen, languages },
   };
 }
 
@@ -171,14 +182,22 @@ async function carryOut(
   if (task.withSource.length === 0) {
     context.report.warn(`${inputs.source} names no snapshot under "wikipedia", so there are no articles.`);
   }
-  const result = await importArticles(context, openWikipedias(context, pinned, apis), wikidata);
+  const result = await importArticles(
+    context,
+    openWikipedias(context, pinned, apis),
+    wikidata,
+    task.selection,
+  );
   for (const source of pinned) await source.end();
   await writeImportsFile(context, result);
   return result;
 }
 
-function basisOf(catalog: Catalog): Basis {
-  return { "import retries": [IMPORT_RETRIES.get(catalog), "Import has tried its failures again."] };
+function basisOf(catalog: Catalog, selection: Selection): Basis {
+  return {
+    ...selectionBasis(catalog, selection),
+    "import retries": [IMPORT_RETRIES.get(catalog), "Import has tried its failures again."],
+  };
 }
 
 function whyAgain(job: JobView, task: Task): string | undefined {
@@ -187,7 +206,7 @@ function whyAgain(job: JobView, task: Task): string | undefined {
   if (task.gained.length > 0) return "The selection has gained subjects.";
   const hasSamePrepared = isSameList(task.notPrepared, NOT_PREPARED.get(catalog) ?? []);
   return (
-    whyStale(job, basisOf(catalog)) ??
+    whyStale(job, basisOf(catalog, task.selection)) ??
     task.sources.find(({ reason }) => reason)?.reason ??
     (hasSamePrepared ? undefined : 'The "languages" of inputs.json have changed.')
   );
@@ -197,6 +216,7 @@ async function importArticles(
   context: StepContext,
   wikipedias: Wikipedias,
   wikidata: Wikidata,
+  selection: Selection,
 ): Promise<ArticlesResult> {
   const { catalog, step } = context;
   catalog.transaction(() => {
@@ -206,9 +226,9 @@ async function importArticles(
     // An earlier call may have lacked the Wikidata dump, or an answer, for some of them.
     reopenPlaces(catalog, step);
   });
-  await readPages(context, wikipedias, wikidata);
+  await readSelected(context, wikipedias, wikidata, selection.chooser);
   await settleArticles(context, wikipedias);
-  recordBasis(context, basisOf(catalog));
+  recordBasis(context, basisOf(catalog, selection));
   return {
     step: "articles",
     languages: wikipedias.languages.filter((language) => wikipedias.pages.get(language)?.isRead),

@@ -1,6 +1,6 @@
 import { putFact } from "../../catalog/facts.js";
 import { jobLanguages } from "../../catalog/languages.js";
-import { deleteArticlesOf, openArticles, wantArticles } from "../../catalog/pages.js";
+import { deleteArticlesOf, dropUnwantedArticles, openArticles, wantArticles } from "../../catalog/pages.js";
 import { isSelectionListed } from "../../catalog/selection.js";
 import { articleKey } from "../../model/titles.js";
 import type { Apis } from "../../sources/apis.js";
@@ -9,6 +9,7 @@ import type { StepContext } from "../../work/context.js";
 import { note } from "../../work/notes.js";
 import { settleArticle } from "./article-facts.js";
 import { adoptLateItems } from "./late-items.js";
+import type { Chooser } from "./selection.js";
 import type { PinnedSource } from "./source.js";
 import { TagResolver, type Wikipedias } from "./tags.js";
 
@@ -29,15 +30,27 @@ export function openWikipedias({ catalog }: StepContext, sources: PinnedSource[]
   return wikipedias;
 }
 
+/** A tag may lead to a further place, so a job with rules resolves its tags first, and selects after that. */
+export async function readSelected(
+  context: StepContext,
+  wikipedias: Wikipedias,
+  wikidata: Wikidata,
+  chooser?: Chooser,
+): Promise<void> {
+  if (!chooser) return readPages(context, wikipedias, wikidata);
+  // A snapshot costs a scan for each round, so its first one also looks for what will probably be selected.
+  if ([...wikipedias.pages.values()].some(({ isRead }) => !isRead)) await chooser.select(context, false);
+  await readPages(context, wikipedias, wikidata);
+  await chooser.select(context, true);
+  await readPages(context, wikipedias, wikidata);
+  dropUnwantedArticles(context.catalog);
+}
+
 /**
  * Reads until no source has anything more to look for. What a round reveals is followed at once, so the next
  * round can look for it too.
  */
-export async function readPages(
-  context: StepContext,
-  wikipedias: Wikipedias,
-  wikidata: Wikidata,
-): Promise<void> {
+async function readPages(context: StepContext, wikipedias: Wikipedias, wikidata: Wikidata): Promise<void> {
   const { catalog, step } = context;
   const isListed = isSelectionListed(catalog);
   const tags = new TagResolver(context, wikipedias, wikidata, await wikidata.redirects());

@@ -3,7 +3,9 @@ import { Cache } from "../../cache/cache.js";
 import { lastObjectId } from "../../catalog/browsing.js";
 import { dropRequests } from "../../catalog/derived.js";
 import { countFacts, type FactCounts } from "../../catalog/facts.js";
+import { countLackingPhotos } from "../../catalog/photo-candidates.js";
 import { countOpen, hasMainRequests, hasRequests, putRequest } from "../../catalog/requests.js";
+import { listSelected, RULES } from "../../catalog/selection.js";
 import { inputsPath, readInputsIfAny } from "../../inputs/inputs-file.js";
 import type { Pin } from "../../inputs/pins.js";
 import { warnOfOddContact } from "../../net/access.js";
@@ -98,8 +100,12 @@ async function plan(job: JobView, options: CommonsOptions): Promise<Plan<Commons
       warnOfOddContact(terms.endpoint, warn);
       proxiesOf();
     },
-    estimate({ subjects = lastObjectId(job.catalog), selected = subjects }) {
-      const amounts = amountsToAsk(listed, backlog.open, backlog.mustChoose ? selected : 0, earlier);
+    estimate({ subjects = lastObjectId(job.catalog), selected = subjects, chosen }) {
+      chosen ??=
+        RULES.get(job.catalog) && !job.waitsFor.has("articles") ? listSelected(job.catalog) : undefined;
+      const photos = chosen ? countLackingPhotos(job.catalog, chosen) + (earlier?.photos ?? 0) : selected;
+      const mustChoose = backlog.mustChoose || (mainPhotos && chosen);
+      const amounts = amountsToAsk(listed, backlog.open, mustChoose ? photos : 0, earlier);
       const { requests, seconds, bytes } = estimateCommons(amounts, backlog.old);
       return { seconds, disk_bytes: bytes, requests, sizes: { photoBytes: bytes } };
     },

@@ -6,8 +6,10 @@ import { failuresOf, stateOf } from "../../catalog/place-subjects.js";
 import { jobSources } from "../../catalog/sources.js";
 import { fingerprintOf } from "../../inputs/file-identity.js";
 import { TEXT_RULES } from "../../model/text/texts.js";
+import { whyNone } from "../../places/choice.js";
 import { FORMAT_VERSION, type OpenWriter } from "../../places/formats/format.js";
 import { aboutJobs, datesApart, defaultLanguages, gapsOf, identitiesIn } from "../../places/job-about.js";
+import { loadSharp } from "../../places/slim.js";
 import { explained, TryLaterError } from "../../system/errors.js";
 import { replaceFile } from "../../system/files.js";
 import { checkedOutputFile } from "../../system/output-file.js";
@@ -30,12 +32,11 @@ import {
 } from "../../work/step.js";
 import { stepsBefore } from "../../work/steps.js";
 import { isHalfBuilt } from "../../work/updates.js";
-import type { ExportOptions } from "../options.js";
 import { downloadedQRank, downloadQRank, LATEST } from "./latest-qrank.js";
 import { refuseLoss, refuseUnfinished, rememberCounts } from "./loss-guard.js";
 import { refuseOverwriting } from "./overwrite-guard.js";
-import { type Request, requestOf } from "./request.js";
-import { loadSharp } from "./slim.js";
+import { type Options, type Request, requestOf } from "./request.js";
+import { warnOfUnselected } from "./unselected.js";
 import type { Tally } from "./write.js";
 
 export interface ExportResult extends Tally {
@@ -105,7 +106,7 @@ function inputsOf(catalog: Catalog): string[] {
 }
 
 /** All that a file's bytes depend on. */
-function basisOf(catalogs: Catalog[], { parts, slimming, languages, choice, qrank }: Request): string {
+function basisOf(catalogs: Catalog[], { parts, slimming, languages, choiceKey, qrank }: Request): string {
   const jobs = catalogs.map((catalog) => [stateOf(catalog), listedLanguages(catalog), jobSources(catalog)]);
   const ranks = qrank === undefined ? null : fingerprintOf(qrank);
   return JSON.stringify([
@@ -115,7 +116,7 @@ function basisOf(catalogs: Catalog[], { parts, slimming, languages, choice, qran
     parts,
     slimming,
     languages,
-    choice,
+    choiceKey,
     ranks,
     TEXT_RULES,
   ]);
@@ -149,6 +150,7 @@ async function writeFile(context: StepContext, catalogs: Catalog[], request: Req
   for (const catalog of catalogs)
     for (const gap of gapsOf(catalog, request.languages)) context.report.warn(gap);
   for (const warning of datesApart(catalogs)) context.report.warn(warning);
+  for (const catalog of catalogs) await warnOfUnselected({ ...context, catalog }, request);
   const languages = request.languages ?? defaultLanguages(catalogs);
   const identities = identitiesIn(catalogs);
   const works = catalogs.map(({ work }) => work);
@@ -157,7 +159,7 @@ async function writeFile(context: StepContext, catalogs: Catalog[], request: Req
   const { retaggedObjects } = await import("../../places/retagged.js");
   const retagged = await retaggedObjects(catalogs, () => context.yield());
   const states = catalogs.map(stateOf);
-  const { tally, given, inode } = await replaceFile(out, async (partial) => {
+  const { tally, given, passed, inode } = await replaceFile(out, async (partial) => {
     const writer = openWriter(partial, aboutJobs(catalogs, languages));
     const assignment = {
       works,
@@ -181,9 +183,8 @@ async function writeFile(context: StepContext, catalogs: Catalog[], request: Req
     return { ...written, inode: statSync(partial).ino };
   });
   rememberCounts(catalogs, request, given);
-  if (tally.places === 0 && identities.length > tally.without_position + tally.outside) {
-    context.report.warn("No place passed --bbox, --kinds and --min-rank, so the file is empty.");
-  }
+  if (tally.places === 0 && passed.places > 0)
+    context.report.warn(`${whyNone(passed, choice)} So the file is empty.`);
   const { size: bytes, ino } = statSync(out);
   const failures = failuresOf(catalogs, FEEDING_STEPS).all;
   const result: ExportResult = { step: "export", out, ...tally, failures, languages, bytes };
@@ -193,20 +194,18 @@ async function writeFile(context: StepContext, catalogs: Catalog[], request: Req
   return result;
 }
 
-/** `flag` is the one that named the file, for messages. */
-type Options = ExportOptions & { flag?: string };
-
 export const exportStep: Step<Options, ExportResult> = { name: "export", plan };
 
-async function plan(job: JobView, { flag = "--out", ...options }: Options): Promise<Plan<ExportResult>> {
-  if (flag === "--out") requireWhole(job.catalog, options);
+async function plan(job: JobView, options: Options): Promise<Plan<ExportResult>> {
+  if (options.flag === undefined) requireWhole(job.catalog, options);
   requireStep(job, "import");
   const qrank = options.qrank === LATEST ? downloadedQRank(job.catalog) : options.qrank;
   const mustDownload = options.qrank !== undefined && qrank === undefined;
-  const request = requestOf({ ...options, qrank }, flag);
+  const request = await requestOf(job, { ...options, qrank });
   const { out } = request;
   const { basis, counts } = await withCatalogs(job.catalog, request, (catalogs) => {
-    for (const catalog of catalogs) checkedOutputFile(flag, out, catalog.work, inputsOf(catalog));
+    for (const catalog of catalogs)
+      checkedOutputFile(options.flag ?? "--out", out, catalog.work, inputsOf(catalog));
     return { basis: basisOf(catalogs, request), counts: catalogs.map(lastObjectId) };
   });
   const written = writtenNote(out).get(job.catalog);

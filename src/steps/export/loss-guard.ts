@@ -5,6 +5,7 @@ import { relative, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { SUBJECTS_BBOX } from "../../catalog/imported-subjects.js";
 import { failuresOf } from "../../catalog/place-subjects.js";
+import { RULES } from "../../catalog/selection.js";
 import { counted, formatCount } from "../../model/units.js";
 import { InputError, TryLaterError } from "../../system/errors.js";
 import { shellWord } from "../../system/shell.js";
@@ -23,8 +24,8 @@ export type Counts = Record<"places" | "texts" | "photos", number>;
 interface Remembered {
   at: number;
   settings: unknown;
-  /** By their path from the job that remembers. `bbox` is the one that cut the job's subjects. */
-  jobs: Record<string, (Counts & { bbox?: unknown }) | undefined>;
+  /** By their path from the job that remembers. `bbox` is the one that cut the job's subjects, and `rules` selected among them. */
+  jobs: Record<string, (Counts & { bbox?: unknown; rules?: unknown }) | undefined>;
   /** From a migration, which knows only what all the jobs gave together. */
   sum?: Counts & { jobs: number };
 }
@@ -60,8 +61,8 @@ function pathBetween(from: Catalog, to: Catalog): string {
   return relative(realpathSync(from.work), realpathSync(to.work));
 }
 
-function settingsOf({ parts, languages, choice, qrank }: Request): unknown {
-  return JSON.parse(JSON.stringify([parts, languages, choice, qrank !== undefined]));
+function settingsOf({ parts, languages, choiceKey, qrank }: Request): unknown {
+  return JSON.parse(JSON.stringify([parts, languages, choiceKey, qrank !== undefined]));
 }
 
 function bboxOf(catalog: Catalog): unknown {
@@ -79,6 +80,7 @@ function* changesIn(catalogs: Catalog[], request: Request, given: Counts[]): Gen
       const earlier = last.jobs[pathBetween(last.keeper, catalog)];
       const bbox = bboxOf(catalog);
       if (!earlier || (bbox && !isDeepStrictEqual(bbox, earlier.bbox))) continue;
+      if (!isDeepStrictEqual(RULES.get(catalog), earlier.rules)) continue;
       yield { catalogs: [catalog], what, was: earlier[what], now: given[at][what] };
     }
     if (last.sum?.jobs !== catalogs.length) continue;
@@ -138,7 +140,10 @@ export function refuseLoss(catalogs: Catalog[], request: Request, given: Counts[
 export function rememberCounts(catalogs: Catalog[], request: Request, given: Counts[]): void {
   const [own] = catalogs;
   const jobs = Object.fromEntries(
-    catalogs.map((catalog, at) => [pathBetween(own, catalog), { ...given[at], bbox: bboxOf(catalog) }]),
+    catalogs.map((catalog, at) => [
+      pathBetween(own, catalog),
+      { ...given[at], bbox: bboxOf(catalog), rules: RULES.get(catalog) },
+    ]),
   );
   const remembered = { at: Date.now(), settings: settingsOf(request), jobs };
   for (const each of notesOf(own, request.out)) each.set(own, remembered);

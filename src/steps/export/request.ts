@@ -3,14 +3,16 @@ import { dirname, resolve } from "node:path";
 import { requireFile } from "../../inputs/file-identity.js";
 import { unknownLanguage } from "../../model/languages.js";
 import { wikipediaLanguage } from "../../model/wikipedias.js";
-import type { Choice } from "../../places/choice.js";
+import { type Choice, checkedRules } from "../../places/choice.js";
 import type { Parts } from "../../places/formats/format.js";
 import { FORMATS, type Format } from "../../places/formats/list.js";
-import { checkedKinds } from "../../places/kind.js";
+import type { Slimming } from "../../places/slim.js";
+import { resolveArea } from "../../sources/osm/area.js";
 import { InputError } from "../../system/errors.js";
 import { checkedOutputFile, checkOutputFolder } from "../../system/output-file.js";
-import type { ExportOptions } from "../options.js";
-import type { Slimming } from "./slim.js";
+import { shellWord } from "../../system/shell.js";
+import type { JobView } from "../../work/step.js";
+import type { ExportOptions, RunOptions } from "../options.js";
 
 /** The options, checked. */
 export interface Request extends Pick<ExportOptions, "overwrite" | "maxLoss"> {
@@ -22,6 +24,10 @@ export interface Request extends Pick<ExportOptions, "overwrite" | "maxLoss"> {
   furtherWorks: string[];
   languages?: string[];
   choice: Choice;
+  /** The choice in a form that is small enough to remember. */
+  choiceKey: object;
+  /** How `run` would be given the export's area, or its own box. Empty without either. */
+  areaFlags: string;
   qrank?: string;
 }
 
@@ -45,9 +51,34 @@ function furtherWorks({ work, also = [] }: ExportOptions): string[] {
   return [...distinct.values()];
 }
 
-/** `flag` is the one that named the file. */
-export function requestOf(options: ExportOptions, flag: string): Request {
-  const { bbox, kinds, minRank, qrank, languages, photos = true, text = true, overwrite, maxLoss } = options;
+/** `ofJob` are the job's own rules, and `flag` is the one that named the file. */
+export type Options = ExportOptions & { ofJob?: Partial<RunOptions>; flag?: string };
+
+/** The job's rules are defaults. Among several jobs, each has applied its own. */
+async function choiceOf(
+  job: JobView,
+  { ofJob, ...own }: Options,
+): Promise<Pick<Request, "choice" | "choiceKey" | "areaFlags">> {
+  const given = Object.entries(own).filter(([, value]) => value !== undefined);
+  const defaults = furtherWorks(own).length > 0 ? {} : ofJob;
+  const rules = { ...defaults, ...Object.fromEntries(given), work: own.work };
+  const area = await resolveArea(job, rules);
+  const within = area?.shape.lines ? ` --within ${area.shape.within}` : "";
+  const isOwnBox = own.bbox && !own.area;
+  const choice = { bbox: rules.bbox, ...checkedRules(rules) };
+  return {
+    choice: { ...choice, area: area?.shape },
+    choiceKey: { ...choice, area: area?.boundary ?? area?.digest },
+    areaFlags: isOwnBox
+      ? `--area=${own.bbox}`
+      : area
+        ? `--area ${shellWord(String(rules.area))}${within}`
+        : "",
+  };
+}
+
+export async function requestOf(job: JobView, options: Options): Promise<Request> {
+  const { flag = "--out", qrank, languages, photos = true, text = true, overwrite, maxLoss } = options;
   const out = checkedOutputFile(flag, options.out, options.work, qrank === undefined ? [] : [qrank]);
   const format = formatOf(options.out);
   checkOutputFolder(dirname(out));
@@ -61,7 +92,7 @@ export function requestOf(options: ExportOptions, flag: string): Request {
     slimming: withoutHtml || photoWidth ? { withoutHtml, photoWidth } : undefined,
     furtherWorks: furtherWorks(options),
     languages: languages?.length ? [...new Set(languages.map(checkedLanguage))] : undefined,
-    choice: { bbox, kinds: kinds?.length ? checkedKinds(kinds) : undefined, minRank },
+    ...(await choiceOf(job, options)),
     qrank,
     overwrite,
     maxLoss,

@@ -5,8 +5,10 @@ import { hasUnanswered, IMPORT_RETRIES } from "../../catalog/answers.js";
 import { dropFailures, dropImported, giveItemsToImport } from "../../catalog/derived.js";
 import { itemContents } from "../../catalog/details.js";
 import { countFacts, type FactCounts } from "../../catalog/facts.js";
+import { HAS_OBJECTS } from "../../catalog/imported-subjects.js";
 import { countFoundBy, countRows, hasItems, reopenPlaces } from "../../catalog/items.js";
 import { listLanguages } from "../../catalog/languages.js";
+import { type GivenArea, HAS_OTHER_TAGS, noteArea } from "../../catalog/selection.js";
 import { isApi, readInputs, subjectsPath } from "../../inputs/inputs-file.js";
 import { listedIn, namedLanguages } from "../../inputs/languages.js";
 import { ALL_LANGUAGES, FULL_CONTENTS, holds, NO_CONTENTS } from "../../model/item.js";
@@ -14,6 +16,7 @@ import { furtherLanguages } from "../../model/languages.js";
 import { type Access, accessOf } from "../../net/access.js";
 import { changedSource } from "../../sources/api-plans.js";
 import { Apis } from "../../sources/apis.js";
+import { resolveArea } from "../../sources/osm/area.js";
 import { addLanguages, planLanguages, readLackingDetails } from "../../sources/wikidata/added-languages.js";
 import { importedApi } from "../../sources/wikidata/imported.js";
 import type { Wikidata } from "../../sources/wikidata/source.js";
@@ -28,7 +31,14 @@ import { finished, type JobView, type Plan, type Step, standingResult } from "..
 import type { ImportOptions } from "../options.js";
 import { settleTags } from "./links.js";
 import { planApi, planDumps } from "./sources.js";
-import { expectedSubjects, loadSubjects, planSubjects, repinSubjects } from "./subjects.js";
+import {
+  counterOf,
+  expectedSubjects,
+  hasOtherArea,
+  loadSubjects,
+  planSubjects,
+  repinSubjects,
+} from "./subjects.js";
 
 export interface ImportResult {
   step: "import";
@@ -53,6 +63,9 @@ async function plan(job: JobView, options: ImportOptions): Promise<Plan<ImportRe
   const subjectsFile = resolve(subjectsPath(options.work, options.subjects));
   const subjects = await planSubjects(job, subjectsFile, options);
   if (typeof subjects === "object") return subjects;
+  const area = await resolveArea(job, options);
+  const isOtherArea = hasOtherArea(job, area);
+  const counter = counterOf(job, subjectsFile, area);
 
   // A finished import needs no key in inputs.json.
   const isImported = earlierResult(job) !== undefined || HAS_CLOSURE.get(catalog) === true;
@@ -62,7 +75,7 @@ async function plan(job: JobView, options: ImportOptions): Promise<Plan<ImportRe
   const source =
     changedSource(job, "wikidata", inputs.wikidata) ??
     (api
-      ? planApi(job, api, access, isImported, subjectsFile)
+      ? planApi(job, api, access, isImported && !isOtherArea, counter)
       : await planDumps(job, inputs, isImported, cache));
   if ("state" in source) return source;
 
@@ -77,7 +90,9 @@ async function plan(job: JobView, options: ImportOptions): Promise<Plan<ImportRe
   const needsLanguages = isImported ? needsDump : languages.length > 0;
   const needs = mustReindex ? FULL_CONTENTS : needsLanguages ? ALL_LANGUAGES : NO_CONTENTS;
   const mustRetry = hasUnanswered(job.step).get(catalog) === true;
-  const reason = whyAgain(added, mustReindex, subjects === "enriched");
+  const reason = isOtherArea
+    ? "The area has changed."
+    : whyAgain(added, mustReindex, subjects === "enriched");
 
   const terms = { access, cache, freshness: new Freshness(job, options) };
   const withSource = <T>(context: StepContext, work: (wikidata: Wikidata) => Promise<T>): Promise<T> =>
@@ -96,14 +111,18 @@ async function plan(job: JobView, options: ImportOptions): Promise<Plan<ImportRe
   return {
     state: "to_do",
     reason,
-    check: () => source.check(needs),
+    async check() {
+      if (area || isOtherArea) await counter();
+      await source.check(needs);
+    },
     async estimate(sizes) {
       const namesApi = !dump || Object.values(inputs.wikipedia).some(isApi);
-      const count = await expectedSubjects(job, subjectsFile, sizes, namesApi);
+      const count = await expectedSubjects(job, subjectsFile, sizes, namesApi || area ? counter : undefined);
       return { ...(await source.estimate(count, needs)), sizes: { subjects: count } };
     },
     async run(context) {
       if (source.isReplaced) await context.startOver();
+      takeArea(context.catalog, area, isOtherArea && !source.isReplaced);
       return withSource(context, (wikidata) =>
         importItems(context, wikidata, { subjectsFile, languages, mustRetry, mustReindex }),
       );
@@ -131,6 +150,18 @@ async function importItems(
   await addLanguages(context, wikidata, task.languages);
   await wikidata.share();
   return resultOf(context);
+}
+
+/** For another area, the objects are loaded anew, and only the tags that are new have to be settled. */
+function takeArea(catalog: Catalog, area: GivenArea | undefined, isOther: boolean): void {
+  catalog.transaction(() => {
+    noteArea(catalog, area);
+    if (!isOther) return;
+    for (const stage of [HAS_OBJECTS, stageNote("import", "items")]) stage.clear(catalog);
+    HAS_OTHER_TAGS.set(catalog, true);
+    dropFailures(catalog, "articles");
+    reopenUnanswered(catalog);
+  });
 }
 
 /** An item that comes late may add to the closure of any subject. */

@@ -13,7 +13,7 @@ import { checkNamed } from "../../inputs/file-identity.js";
 import { type InputFile, type Inputs, requiredInput } from "../../inputs/inputs-file.js";
 import { type Contents, holds, NO_CONTENTS } from "../../model/item.js";
 import type { Access } from "../../net/access.js";
-import { countSubjects, requireAccess, requireFewSubjects } from "../../sources/api-plans.js";
+import { requireAccess, requireFewSubjects } from "../../sources/api-plans.js";
 import type { Apis } from "../../sources/apis.js";
 import { costOfReading } from "../../sources/dump-costs.js";
 import {
@@ -44,6 +44,7 @@ import { getPin } from "../../work/pin-store.js";
 import { InputComparison } from "../../work/pinned-inputs.js";
 import { SideFile, type SideFileKind } from "../../work/side-files.js";
 import { type Changed, type Estimate, type JobView, NO_COST } from "../../work/step.js";
+import type { Counter } from "./subjects.js";
 
 const CHECKS: Record<WikidataRole, (path: string) => Promise<unknown>> = {
   wikidata_redirects: async (path) => readSqlTable(await openWholeDump(path), REDIRECT_TABLE),
@@ -74,7 +75,7 @@ export function planApi(
   address: string,
   access: () => Access,
   isImported: boolean,
-  subjectsFile: string,
+  countSubjects: Counter,
 ): PlannedSource {
   const { catalog, step } = job;
   // Further languages come from the details in the catalog.
@@ -84,7 +85,7 @@ export function planApi(
     isReplaced: false,
     async check(needs) {
       if (!willAsk(needs)) return;
-      requireFewSubjects(job, await countSubjects(job, subjectsFile), "wikidata");
+      requireFewSubjects(job, await countSubjects(), "wikidata");
       requireAccess(access, [address]);
     },
     estimate(subjects, needs) {

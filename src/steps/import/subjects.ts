@@ -9,9 +9,14 @@ import {
   matchObjects,
 } from "../../catalog/imported-subjects.js";
 import { AFTER_OBJECTS, clearObjects, putObject } from "../../catalog/links.js";
+import { AREA, type GivenArea, jobArea } from "../../catalog/selection.js";
+import { whyMissed } from "../../inputs/area-file.js";
 import { requireFile } from "../../inputs/file-identity.js";
 import { identify } from "../../inputs/pins.js";
-import { readSubjects } from "../../inputs/subjects-file.js";
+import { readSubjects, touches } from "../../inputs/subjects-file.js";
+import { Area } from "../../model/area.js";
+import { uniteExtents } from "../../model/extents.js";
+import type { Box } from "../../model/grid.js";
 import { countSubjects, MAX_API_SUBJECTS } from "../../sources/api-plans.js";
 import { sha256OfFile } from "../../system/digest.js";
 import { InputError } from "../../system/errors.js";
@@ -60,14 +65,51 @@ function changed(how: string): Changed {
   };
 }
 
+export function hasOtherArea({ catalog }: JobView, area?: GivenArea): boolean {
+  return HAS_OBJECTS.get(catalog) === true && AREA.get(catalog)?.digest !== area?.digest;
+}
+
+/** Counts the subjects that import will take, once. Undefined while their file is yet to be written. */
+export type Counter = () => Promise<number | undefined>;
+
+export function counterOf(job: JobView, path: string, area?: GivenArea): Counter {
+  const isLoaded = HAS_OBJECTS.get(job.catalog) && !hasOtherArea(job, area);
+  let count: ReturnType<Counter> | undefined;
+  const isPlain = isLoaded || (!area && !HAS_OBJECTS.get(job.catalog));
+  return () => (count ??= isPlain ? countSubjects(job, path) : countInArea(job, path, area));
+}
+
+/** Throws if the area misses them all. */
+async function countInArea(job: JobView, path: string, given?: GivenArea): ReturnType<Counter> {
+  if (job.waitsFor.has("subjects")) return undefined;
+  if (!existsSync(path))
+    throw new InputError(
+      `Another --area needs ${path}, which is gone. First run: wiki subjects --work ${job.work}`,
+    );
+  const area = given && new Area(given.shape);
+  let count = 0;
+  let bounds: Box | undefined;
+  for await (const subjects of readSubjects(path, job.report)) {
+    job.signal.throwIfAborted();
+    for (const subject of subjects) {
+      if (!area || touches(subject, area)) count++;
+      const own: Box | undefined = subject.point ? [...subject.point, ...subject.point] : subject.box;
+      if (own && count === 0) bounds = uniteExtents(bounds ?? own, own);
+    }
+  }
+  const miss = count === 0 && given && bounds && whyMissed(given.shape, given.name, bounds, "the extract");
+  if (miss) throw new InputError(miss);
+  return count;
+}
+
 /** Each subject costs a request to an API, so for those the file is counted. */
 export async function expectedSubjects(
   job: JobView,
   path: string,
   sizes: Sizes,
-  isCounted: boolean,
+  counter?: Counter,
 ): Promise<number> {
-  const count = isCounted ? await countSubjects(job, path) : undefined;
+  const count = await counter?.();
   if (count !== undefined && count <= MAX_API_SUBJECTS) return count;
   const bytes = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
   return lastObjectId(job.catalog) || (sizes.subjects ?? Math.ceil(bytes / LINE_BYTES_A_SUBJECT));
@@ -121,11 +163,13 @@ async function withPinnedFile(context: StepContext, path: string, read: () => Pr
 async function loadObjects(context: StepContext, path: string): Promise<void> {
   const { catalog, report } = context;
   clearObjects(catalog);
+  const area = jobArea(catalog);
   let id = 0;
-  for await (const subjects of readSubjects(path, report)) {
+  for await (const subjects of readSubjects(path, report, area)) {
     await context.forEach(subjects, (subject) => putObject(catalog, ++id, subject));
     await context.yield();
   }
   await context.forEach(AFTER_OBJECTS, (sql) => catalog.exec(sql));
-  if (id === 0) report.warn(`${path} has no subjects, so the shards will be empty.`);
+  if (id === 0)
+    report.warn(`${path} has no subjects${area ? " in --area" : ""}, so the shards will be empty.`);
 }

@@ -7,6 +7,7 @@ import { changeCount } from "../../catalog/facts.js";
 import { warnOfChangedSubjects } from "../../catalog/imported-subjects.js";
 import { countRows } from "../../catalog/items.js";
 import { jobLanguages } from "../../catalog/languages.js";
+import { AREA } from "../../catalog/selection.js";
 import { jobSources } from "../../catalog/sources.js";
 import { forgetWrittenShards, writtenShards } from "../../catalog/written-shards.js";
 import type { Pin } from "../../inputs/pins.js";
@@ -113,6 +114,7 @@ function basisOf(catalog: Catalog, { withText, earlier }: Settings): Basis {
   const merged = earlier && sha256(canonicalJson(earlier.map((entry) => [entry.path, entry.sha256])));
   return {
     changes: [changeCount(catalog, "facts"), CHANGED],
+    area: [AREA.get(catalog)?.digest, CHANGED],
     "with text": [withText, CHANGED],
     "merged with": [merged, CHANGED],
   };

@@ -2,10 +2,10 @@ import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Box, boxesMeet } from "../../model/grid.js";
 import type { Subject } from "../../model/subject.js";
+import type { OsmiumContext } from "../../sources/osm/osmium.js";
 import { writeAtomically } from "../../system/files.js";
 import { type FoundSubject, finished } from "./found-subject.js";
 import { merged } from "./merge.js";
-import type { OsmiumContext } from "./osmium.js";
 import { type Extract, readExtract } from "./read-extract.js";
 
 export interface SubjectsRequest {

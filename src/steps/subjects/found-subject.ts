@@ -2,7 +2,7 @@ import { wrapsTheWorld } from "../../model/extents.js";
 import type { Box } from "../../model/grid.js";
 import type { Area, Point, Subject } from "../../model/subject.js";
 import { tagOfLanguageKeys } from "../../model/tags.js";
-import { type OplObject, tagsOf } from "./osm-text.js";
+import { type OplObject, tagsOf } from "../../sources/osm/osm-text.js";
 
 /** The patterns of `osmium tags-filter` for the objects that may be subjects. */
 export const TAG_PATTERNS = ["wikidata", "wikipedia", "wikipedia:*"];

@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { extractRegion, sourceDate } from "../../catalog/sources.js";
+import { Osmium } from "../../sources/osm/osmium.js";
 import type { StepContext } from "../../work/context.js";
-import { Osmium } from "./osmium.js";
 import type { Extract } from "./read-extract.js";
 
 /** Geofabrik's address of updates, such as …/north-america/us/georgia-updates, without the continent. */

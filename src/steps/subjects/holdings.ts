@@ -2,7 +2,7 @@ import type Database from "better-sqlite3";
 import { extentOf, uniteExtents } from "../../model/extents.js";
 import { pointNearestCentre, pointOnLines } from "../../model/label-points.js";
 import type { Point } from "../../model/subject.js";
-import { lacksNodes, membersOf, type OplObject, oplObject, stretchesOf } from "./osm-text.js";
+import { lacksNodes, membersOf, type OplObject, oplObject, stretchesOf } from "../../sources/osm/osm-text.js";
 import { keyOf, type Position, Positions } from "./scratch.js";
 
 const RELATIONS_AT_ONCE = 500;

@@ -5,6 +5,7 @@ import { fingerprintOf, requireFile } from "../../inputs/file-identity.js";
 import { type InputFile, readInputs, requiredInput, subjectsPath } from "../../inputs/inputs-file.js";
 import type { Pin } from "../../inputs/pins.js";
 import { estimateSubjects } from "../../sources/estimates.js";
+import { checkExtract } from "../../sources/osm/osmium.js";
 import { isRunning } from "../../system/files.js";
 import { checkedOutputFile, refuseOtherContent } from "../../system/output-file.js";
 import type { Catalog } from "../../work/catalog.js";
@@ -18,7 +19,6 @@ import { finished, type JobView, type Plan, type Step, standingResult } from "..
 import type { RunOptions, SubjectsOptions } from "../options.js";
 import { writeSubjects } from "./extract.js";
 import { noteHeaders } from "./header.js";
-import { checkExtract } from "./osmium.js";
 
 export interface SubjectsResult {
   step: "subjects";

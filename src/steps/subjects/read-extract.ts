@@ -6,10 +6,6 @@ import { boxOf } from "../../model/extents.js";
 import type { Box } from "../../model/grid.js";
 import { partsOf, partWith, pointInside } from "../../model/label-points.js";
 import { type Area, isAreaRelation, type Point } from "../../model/subject.js";
-import { Uint32List } from "../../system/bytes.js";
-import { hasNumber, type NumberSet, numberSet } from "../../system/number-set.js";
-import { type FoundSubject, subjectOf, TAG_PATTERNS } from "./found-subject.js";
-import { Holdings } from "./holdings.js";
 import {
   isClosedWay,
   isUntaggedNode,
@@ -19,8 +15,12 @@ import {
   oplObject,
   shapeOf,
   shortId,
-} from "./osm-text.js";
-import { Osmium, type OsmiumContext } from "./osmium.js";
+} from "../../sources/osm/osm-text.js";
+import { Osmium, type OsmiumContext } from "../../sources/osm/osmium.js";
+import { Uint32List } from "../../system/bytes.js";
+import { hasNumber, type NumberSet, numberSet } from "../../system/number-set.js";
+import { type FoundSubject, subjectOf, TAG_PATTERNS } from "./found-subject.js";
+import { Holdings } from "./holdings.js";
 import { openScratch, Positions } from "./scratch.js";
 
 const FILTERED = "tagged.osm.pbf";

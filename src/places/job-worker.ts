@@ -1,12 +1,13 @@
 // Answers are bytes and numbers. Objects that waited for their turn would grow old in V8's heaps, which then
 // swell by hundreds of megabytes before they are swept.
+
 import { serialize } from "node:v8";
-import { stateOf } from "../../catalog/place-subjects.js";
-import { type Choice, isChosen } from "../../places/choice.js";
-import type { Parts } from "../../places/formats/format.js";
-import { JobReader, type Planned } from "../../places/job-reader.js";
-import { explained, TryLaterError } from "../../system/errors.js";
-import { Catalog } from "../../work/catalog.js";
+import { stateOf } from "../catalog/place-subjects.js";
+import { explained, TryLaterError } from "../system/errors.js";
+import { Catalog } from "../work/catalog.js";
+import { type Choice, chooser, nonePassed, type Passed } from "./choice.js";
+import type { Parts } from "./formats/format.js";
+import { JobReader, type Planned } from "./job-reader.js";
 import { type Slimming, slim } from "./slim.js";
 
 export interface Setup {
@@ -29,6 +30,7 @@ export interface Outlines {
   ranks: Float64Array;
   lons: Float64Array;
   lats: Float64Array;
+  passed: Passed;
   withoutPosition: number;
   outside: number;
 }
@@ -38,14 +40,25 @@ export type SerializedPlaces = Uint8Array;
 
 export type Answer = Outlines | SerializedPlaces;
 
-function outlinesOf(reader: JobReader, subjects: Omit<Planned, "min_zoom">[], choice: Choice): Outlines {
+function outlinesOf(
+  reader: JobReader,
+  subjects: Omit<Planned, "min_zoom">[],
+  isChosen: ReturnType<typeof chooser>,
+): Outlines {
   const column = (): Float64Array => new Float64Array(subjects.length).fill(Number.NaN);
-  const outlines = { ranks: column(), lons: column(), lats: column(), withoutPosition: 0, outside: 0 };
+  const outlines = {
+    ranks: column(),
+    lons: column(),
+    lats: column(),
+    passed: nonePassed(),
+    withoutPosition: 0,
+    outside: 0,
+  };
   for (const [at, { id, views }] of subjects.entries()) {
     const outline = reader.outline(id, views);
     if (outline === undefined) outlines.withoutPosition++;
     if (outline === "outside") outlines.outside++;
-    if (!outline || outline === "outside" || !isChosen(outline, choice)) continue;
+    if (!outline || outline === "outside" || !isChosen(outline, outlines.passed)) continue;
     outlines.ranks[at] = outline.rank;
     outlines.lons[at] = outline.lon;
     outlines.lats[at] = outline.lat;
@@ -69,6 +82,7 @@ export function createWorker({
   // The first read of each catalog fixes this thread's view of it.
   const changed = catalogs.find((catalog, at) => states && stateOf(catalog) !== states[at]);
   const reader = new JobReader(catalogs, languages, retagged);
+  const isChosen = chooser(choice);
   return async (task) => {
     try {
       if (task === "close") {
@@ -83,7 +97,7 @@ export function createWorker({
         catalog.rollback();
         catalog.begin();
       }
-      if ("outline" in task) return outlinesOf(reader, task.outline, choice);
+      if ("outline" in task) return outlinesOf(reader, task.outline, isChosen);
       const made = task.make.flatMap((planned) => reader.place(planned, parts) ?? []);
       if (slimming) await Promise.all(made.map(({ place }) => slim(place, slimming)));
       return serialize(made);

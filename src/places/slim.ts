@@ -1,6 +1,7 @@
 // What --no-html and --photo-width take from a place.
-import type { Place, PlacePhoto } from "../../places/place.js";
-import { loadOptional } from "../../system/optional-package.js";
+
+import { loadOptional } from "../system/optional-package.js";
+import type { Place, PlacePhoto } from "./place.js";
 
 export interface Slimming {
   withoutHtml?: boolean;

@@ -105,7 +105,9 @@ export class Osmium {
       const remedy = /order|twice/i.test(complaint)
         ? 'Sort it with "osmium sort", without history'
         : "Download it again";
-      throw new InputError(`osmium cannot read ${this.extract}: ${complaint || error.message} ${remedy}.`);
+      throw new InputError(`osmium cannot read ${this.extract}: ${complaint || error.message} ${remedy}.`, {
+        cause: error,
+      });
     }
   }
 }
