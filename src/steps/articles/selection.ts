@@ -114,7 +114,7 @@ function deselect(catalog: Catalog): void {
   unwantArticles(catalog);
 }
 
-/** Kinds and ranks follow from what import has read, by the rules of this release. */
+/** Kinds and ranks follow from what import has read, by rules that change with the version. */
 export function selectionBasis(catalog: Catalog, selection: Selection): Basis {
   const rules = selection.chooser?.rules(catalog);
   return {
