@@ -1,5 +1,5 @@
 // Runs every step on the invented region of the fixtures, against a stand-in for the services on loopback,
-// and queries the places file.
+// and queries the places file, last for the sights along a route.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { rmSync } from "node:fs";
@@ -11,6 +11,7 @@ import { startRegion } from "../fixtures/stand-in/region.js";
 const WORK = ".demo";
 const OUT = join(WORK, "out");
 const PLACES = join(WORK, "places.gpkg");
+const TOUR = "fixtures/region/tour.gpx";
 
 async function wiki(...args) {
   console.log(`\n$ wiki ${args.join(" ")}`);
@@ -53,6 +54,9 @@ for (const { path, bytes } of readIndex(OUT).shards) {
 
 await wiki("places", "near", PLACES, "--lat", "46.6", "--lon", "8.24", "--limit", "3");
 await wiki("places", "get", PLACES, "Q101");
+
+console.log(`\n${TOUR} is a route through the valley. These are the sights along it:`);
+await wiki("places", "along", PLACES, TOUR, "--kinds", "sights", "--out", join(WORK, "tour-sights.gpx"));
 
 console.log(`
 Next:

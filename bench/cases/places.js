@@ -14,6 +14,7 @@ import { GiB, Skip } from "../harness.js";
 import { generateJob, newWork, stepArguments } from "../job.js";
 
 const WRITING = fileURLToPath(new URL("../places-writing.js", import.meta.url));
+const SELECTING = fileURLToPath(new URL("../selecting.js", import.meta.url));
 /** They are written from memory. */
 const MOST_REWRITTEN = 50_000;
 const QUERIES = 200;
@@ -201,6 +202,27 @@ export const cases = [
       const [here, there] = [runs.here, runs.other].map(([{ with_text }]) => with_text);
       assert.ok(here > 0 && here >= there, `${here} places with a text here, and ${there} in ${other}`);
       bench.ratio("articles and export / the other checkout's", runs.here, runs.other, { atMost: 1 });
+    },
+  },
+  {
+    name: "places-select",
+    description: "selecting by kinds and a polygon among the 1M subjects of `places`, against their export",
+    long: true,
+    async run(bench) {
+      const job = await placesJob(bench);
+      const runs = await bench.inTurn({
+        select: () => bench.exec([process.execPath, SELECTING, job.dir]),
+        export: () => exportAfresh(bench, job),
+      });
+      const { selected } = JSON.parse(runs.select[0].stdout);
+      const sights = ["Church", "Castle", "Museum", "Mount"];
+      const isWanted = ({ point: [lon, lat], sort }) =>
+        Math.hypot((lon + 10) / 50, (lat - 40) / 25) <= 1 && sights.some((word) => sort.name.includes(word));
+      let wanted = 0;
+      for (let index = 0; index < job.count; index++) if (isWanted(placeAt(index))) wanted++;
+      // The polygon's edges lie up to 30 cm inside the ellipse.
+      assert.ok(Math.abs(selected - wanted) <= 1, `${selected} selected, and ${wanted} wanted`);
+      bench.ratio("selecting / export", runs.select, runs.export, { atMost: 1 / 3 });
     },
   },
   {
