@@ -56,7 +56,8 @@ class Collector {
   add(path: Path, x: unknown, y: unknown): void {
     if (++this.points > MAX_POINTS)
       this.fail(`it has more than the limit of ${formatCount(MAX_POINTS)} points. Simplify it, or split it`);
-    const [lon, lat] = [numberOf(x), numberOf(y)];
+    const lon = numberOf(x);
+    const lat = numberOf(y);
     if (Number.isNaN(lon + lat))
       this.fail(`a position needs two numbers such as 8.54 and 47.37, and has ${shown(x)} and ${shown(y)}`);
     // Some programs count on past 180 to cross the antimeridian.
@@ -221,6 +222,7 @@ function readerOf(text: string): typeof readGpx | undefined {
 /** The content tells the format. `name` is the file's, for messages. There is at least one line or polygon. */
 export function parseShapes(text: string, name: string): Shapes {
   const collector: Collector = new Collector(name, text);
+  if (!/\S/.test(text)) collector.fail(`the file is empty. ${EXPORT_AGAIN}`);
   const read = readerOf(text);
   if (!read)
     collector.fail("this is not GPX, GeoJSON or .poly in UTF-8. Unpack it, or export it as one of those");

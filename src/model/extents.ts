@@ -51,6 +51,7 @@ export function extentOf(path: Path): Box {
   return east - west >= 360 ? [-180, south, 180, north] : [wrapped(west), south, wrapped(east), north];
 }
 
+/** How far east one goes from a longitude to another: 0 to 360 degrees. */
 export function degreesEast(from: number, to: number): number {
   return to >= from ? to - from : to - from + 360;
 }

@@ -36,7 +36,10 @@ const metresOf = (chord: number): number => 2 * EARTH_RADIUS_METRES * Math.asin(
 const chordOf = (metres: number): number => 2 * Math.sin(Math.min(Math.PI, metres / EARTH_RADIUS_METRES) / 2);
 
 function chordBetween(a: Vector, b: Vector): number {
-  return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
+  const x = a[0] - b[0];
+  const y = a[1] - b[1];
+  const z = a[2] - b[2];
+  return Math.sqrt(x * x + y * y + z * z);
 }
 
 function sum(a: Vector, timesA: number, b: Vector, timesB: number): Vector {
@@ -159,7 +162,10 @@ export class Route {
     const { nodes } = this;
     const middle = (first + last) >> 1;
     let reach = 0;
-    for (let at = first; at <= last; at++) reach = Math.max(reach, chordBetween(nodes[middle], nodes[at]));
+    for (let at = first; at <= last; at++) {
+      const chord = chordBetween(nodes[middle], nodes[at]);
+      if (chord > reach) reach = chord;
+    }
     // A segment may leave a circle that is larger than a hemisphere, though both its ends are inside.
     this.reaches[middle] = reach < Math.SQRT2 ? reach : 2;
     this.measure(first, middle);

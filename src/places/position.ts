@@ -1,12 +1,13 @@
 // Which of a subject's objects stands for it, and where that puts it.
 
+import { metresToBox } from "../model/distances.js";
 import { type Box, boxesMeet } from "../model/grid.js";
 import { partWith } from "../model/label-points.js";
 import { type Area, isAreaRelation, type Point } from "../model/subject.js";
 import { byCodePoint } from "../model/titles.js";
 import { anyTagTest, ruleOfTags, type Tags } from "./kind.js";
 import { GROUP_OF_KIND, type KindRule, PARTS, PROVINCE_WEIGHT, STOP_WEIGHT } from "./kind-rules.js";
-import { metresToBox, middleOf, sizeOf, united } from "./sphere.js";
+import { middleOf, sizeOf, united } from "./sphere.js";
 
 export interface OsmObject {
   osm: string;

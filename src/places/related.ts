@@ -1,4 +1,6 @@
 // The fields that other items give a place: its country, its locality and its class.
+
+import { metresBetween } from "../model/distances.js";
 import { termIn } from "../model/languages.js";
 import { MAX_LOCALE_DEPTH } from "../model/locales.js";
 import { currentStatements } from "../model/statements.js";
@@ -8,7 +10,6 @@ import { type Claims, coordinateOf, currentItems } from "./claims.js";
 import { NAMED_FIELDS } from "./fields.js";
 import { type Tags, tagTest } from "./kind.js";
 import type { Place, PlaceText } from "./place.js";
-import { metresBetween } from "./sphere.js";
 import { endedOf } from "./standing.js";
 
 /** Far enough up Wikidata's tree, everything is everything. */

@@ -1,33 +1,27 @@
 import { RADIANS } from "../model/distances.js";
+import { degreesEast } from "../model/extents.js";
 import type { Box } from "../model/grid.js";
 import type { Point } from "../model/subject.js";
-
-export { metresBetween, metresToBox } from "../model/distances.js";
-
-/** How far east one goes from a longitude to another: 0 to 360 degrees. */
-function eastward(from: number, to: number): number {
-  return to >= from ? to - from : to - from + 360;
-}
 
 function wrapped(lon: number): number {
   return lon > 180 ? lon - 360 : lon;
 }
 
 export function middleOf([west, south, east, north]: Box): Point {
-  return [wrapped(west + eastward(west, east) / 2), (south + north) / 2];
+  return [wrapped(west + degreesEast(west, east) / 2), (south + north) / 2];
 }
 
 /** Grows with a box's diagonal, so that a line has a size too. */
 export function sizeOf([west, south, east, north]: Box): number {
-  const width = eastward(west, east) * Math.cos(((south + north) / 2) * RADIANS);
+  const width = degreesEast(west, east) * Math.cos(((south + north) / 2) * RADIANS);
   return Math.hypot(width, north - south);
 }
 
 /** The narrowest box around two others, which may cross the antimeridian. */
 export function united(a: Box, b: Box): Box {
   const startingAt = (first: Box, second: Box): { west: number; east: number; width: number } => {
-    const own = eastward(first[0], first[2]);
-    const both = eastward(first[0], second[0]) + eastward(second[0], second[2]);
+    const own = degreesEast(first[0], first[2]);
+    const both = degreesEast(first[0], second[0]) + degreesEast(second[0], second[2]);
     return { west: first[0], east: own >= both ? first[2] : second[2], width: Math.max(own, both) };
   };
   const fromA = startingAt(a, b);

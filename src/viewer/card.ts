@@ -1,3 +1,4 @@
+import { escapedText } from "../model/markup.js";
 import { safeHtml } from "../model/text/safe-html.js";
 import { licenceIn } from "../places/credit.js";
 import { itemNames, shownFacts } from "../places/fields.js";
@@ -7,7 +8,18 @@ import type { Atlas } from "./atlas.js";
 
 export type ShownPlace = Omit<Place, "names" | "photo"> & { photo?: Omit<PlacePhoto, "url"> };
 
-function textOf({ language, name, description, title = "", html, url, credit }: PlaceText): CardText {
+function textOf({
+  language,
+  name,
+  description,
+  title = "",
+  summary,
+  html,
+  url,
+  credit,
+}: PlaceText): CardText {
+  // A file that was written with --no-html has only the summary.
+  html ||= summary && `<p>${escapedText(summary)}</p>`;
   if (!html) return { language, name, description };
   const licence = licenceIn(credit ?? "");
   const article = {

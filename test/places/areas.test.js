@@ -87,7 +87,8 @@ test("a file that cannot be meant gets a message with the cause", () => {
     ['{"type":"Topology"}', /not GeoJSON.*"Topology"/],
     ['{\n"type":"Point",}', /line 2: not JSON/],
     ["name\n1\n1 2\n3 4\n5 5\nEND\n", /cut short/],
-    ["", /not GPX, GeoJSON or \.poly/],
+    ["", /is empty/],
+    ["lon,lat\n", /not GPX, GeoJSON or \.poly/],
     [Buffer.from(track(""), "utf16le"), /in UTF-8/],
     [JSON.stringify({ type: "Polygon", coordinates: [square(0, 0, 1, 1)] }), /only polygons/],
   ]) {

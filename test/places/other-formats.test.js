@@ -8,6 +8,7 @@ import { GROUP_OF_KIND } from "../../dist/places/kind-rules.js";
 import { slim } from "../../dist/places/slim.js";
 import { loadDuckDb } from "../../dist/system/duckdb.js";
 import { loadOptional } from "../../dist/system/optional-package.js";
+import { cardOf } from "../../dist/viewer/card.js";
 import { startCommons } from "../../fixtures/commons-server.js";
 import { photos } from "../../fixtures/region/photos.js";
 import { newRegion, ON_LOOPBACK } from "../support/region.js";
@@ -131,4 +132,9 @@ test("a photo is turned upright and never enlarged, and one that cannot be decod
   assert.deepEqual(await shrunk(data, 20), ["image/webp", 20, 40]);
   assert.deepEqual(await shrunk(data, 500), ["image/webp", 40, 80]);
   assert.deepEqual(await shrunk(data.subarray(0, 20), 20), ["image/jpeg", 1, 1]);
+});
+
+test("the viewer shows the summary of a text without HTML", () => {
+  const { texts } = cardOf({ texts: [{ language: "en", summary: "1 < 2 <b>", credit: "" }] }, "en");
+  assert.equal(texts[0].article.html, '<p lang="en" dir="ltr">1 &lt; 2 &lt;b&gt;</p>');
 });

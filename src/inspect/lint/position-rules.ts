@@ -1,6 +1,8 @@
 // Rules about where an object lies.
+
+import { metresToBox } from "../../model/distances.js";
 import { formatCount } from "../../model/units.js";
-import { metresToBox, middleOf } from "../../places/sphere.js";
+import { middleOf } from "../../places/sphere.js";
 import { type Complaint, type Evidence, mainTag, named, type Tag } from "./evidence.js";
 import { isNear, reachFrom } from "./spread.js";
 

@@ -1,9 +1,10 @@
 // How far the parts of one thing may lie from each other, and from its coordinate.
+
+import { metresBetween, metresToBox } from "../../model/distances.js";
 import type { Box } from "../../model/grid.js";
 import type { Subject } from "../../model/subject.js";
 import { kindOf, tagTest } from "../../places/kind.js";
 import { type Kind, LONG_KINDS } from "../../places/kind-rules.js";
-import { metresBetween, metresToBox } from "../../places/sphere.js";
 import type { KnownItem, Spot, Spread } from "./evidence.js";
 
 const KM = 1000;

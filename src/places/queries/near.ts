@@ -1,7 +1,7 @@
+import { metresBetween, metresToBox } from "../../model/distances.js";
 import type { Point } from "../../model/subject.js";
 import type { Kind } from "../kind-rules.js";
 import { boxOf, childrenOf, QUADKEY_ZOOM, quadkeysOf, type Tile } from "../quadtree.js";
-import { metresBetween, metresToBox } from "../sphere.js";
 import { ofKinds, type PlacesFile } from "./file.js";
 
 /** A tile with more places than this is looked at in quarters. */

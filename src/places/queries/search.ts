@@ -1,10 +1,11 @@
+import { metresBetween, metresToBox } from "../../model/distances.js";
 import type { Box } from "../../model/grid.js";
 import { foldedForms } from "../../model/search-folding.js";
 import type { Point } from "../../model/subject.js";
 import { AREA_ZOOMS, areaWord, kindWord, townWord } from "../formats/search-filters.js";
 import type { Kind } from "../kind-rules.js";
 import { projected } from "../quadtree.js";
-import { metresBetween, metresToBox, middleOf } from "../sphere.js";
+import { middleOf } from "../sphere.js";
 import { ofKinds, type PlacesFile } from "./file.js";
 import type { Hit } from "./near.js";
 import {
