@@ -77,6 +77,13 @@ export function isRequested(catalog: Catalog, kind: RequestKind, key: string): b
   return catalog.value("SELECT 1 FROM requests WHERE kind = ? AND key = ?", kind, key) !== undefined;
 }
 
+/** Whether a requests file has named it. */
+export function isListed(catalog: Catalog, kind: RequestKind, key: string): boolean {
+  const sql = `SELECT 1 FROM requests r WHERE kind = ? AND key = ? AND NOT EXISTS (
+    SELECT 1 FROM main_requests WHERE (identity, kind, key) = (r.identity, r.kind, r.key))`;
+  return catalog.value(sql, kind, key) !== undefined;
+}
+
 const lacksFact = (kind: string, key: string): string =>
   `NOT EXISTS (SELECT 1 FROM facts WHERE kind = '${kind}' AND key = ${key})`;
 const hasDescription = (status: string, also = "TRUE"): string =>

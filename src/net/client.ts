@@ -2,6 +2,7 @@ import { gunzipSync } from "node:zlib";
 import { formatDuration } from "../model/units.js";
 import { codeOf } from "../system/errors.js";
 import type { Reporter } from "../system/progress.js";
+import { Serial } from "../system/serial.js";
 import { type Access, requireContactFor, waitScaleFor } from "./access.js";
 import {
   BrokenPage,
@@ -31,6 +32,8 @@ export interface ClientOptions {
   limiter: RateLimiter;
   signal: AbortSignal;
   report: Pick<Reporter, "info" | "detail">;
+  /** By origin. Clients that work side by side share it, so that they judge a host together. */
+  healths?: Map<string, HostHealth>;
 }
 
 export interface HttpRequest {
@@ -65,22 +68,28 @@ export interface HttpRequest {
   api?: "action" | "rest";
   /** The caller has another way. A busy server is not waited for, and is spared only requests like this. */
   isDispensable?: boolean;
+  /** Whether the first busy answer ends the attempts. */
+  isTriedOnce?: boolean;
   /** Asks the same of another subject. An answer to that shows that a failure is this subject's own. */
   control?(): Promise<unknown>;
 }
 
-interface Host {
-  pace: Pace;
+export interface HostHealth {
   health: Health;
   restHealth: Health;
 }
 
-/** The one way to the network, for any number of hosts. Await each request before making the next. */
+interface Host extends HostHealth {
+  pace: Pace;
+}
+
+/** The one way to the network, for any number of hosts. It makes one request at a time. */
 export class HttpClient {
   /** The HTTP requests made so far, with retries and redirects. */
   requests = 0;
   private readonly hosts = new Map<string, Host>();
   private readonly transport: Transport;
+  private readonly serial = new Serial();
 
   constructor(private readonly options: ClientOptions) {
     this.transport = new Transport(options.access, options.signal);
@@ -97,18 +106,26 @@ export class HttpClient {
     const url = allowedUrl(request, "The address is");
     const host = this.hostOf(url);
     const health = request.api === "rest" ? host.restHealth : host.health;
+    let needsControl = false;
     try {
-      const value = await this.attempt(url, request, read);
-      health.noteAnswer();
-      return value;
+      return await this.serial.run(async () => {
+        try {
+          const value = await this.attempt(url, request, read);
+          health.noteAnswer();
+          return value;
+        } catch (error) {
+          if (error instanceof RetryableFailure) needsControl = weigh(error, request, health);
+          throw error;
+        } finally {
+          this.options.limiter.endTurn?.();
+        }
+      });
     } catch (error) {
-      if (!(error instanceof RetryableFailure)) throw error;
-      weigh(error, request, health);
-      if (request.control && health.needsControl(error, request.hasFailedBefore))
-        await outcomeOf(request.control());
+      if (!needsControl || !request.control) throw error;
+      await outcomeOf(request.control()).finally(() => {
+        health.isAwaitingControl = false;
+      });
       throw error;
-    } finally {
-      this.options.limiter.endTurn?.();
     }
   }
 
@@ -138,7 +155,7 @@ export class HttpClient {
           throw new Postponed("busy", `${url.host} answered ${error.message}.`);
         }
         const seconds = this.hostOf(url).pace.backOff(due);
-        if (attempt === BACKOFF_SECONDS.length - 1) {
+        if (attempt === BACKOFF_SECONDS.length - 1 || request.isTriedOnce) {
           throw new BusyStop(`(${error.message}).`, seconds, request.service);
         }
         const wait = formatDuration(seconds);
@@ -189,31 +206,38 @@ export class HttpClient {
   private hostOf(url: URL): Host {
     const known = this.hosts.get(url.origin);
     if (known) return known;
-    const { access, limiter, signal, report } = this.options;
+    const { access, limiter, signal, report, healths } = this.options;
     requireContactFor(access, url);
     const pace = new Pace({ origin: url.origin, scale: waitScaleFor(access, url), limiter, signal });
-    pace.announceBackoff((text) => report.info(text));
-    const host = { pace, health: new Health(url.host, pace), restHealth: new Health(url.host, pace) };
+    if (!healths?.has(url.origin)) pace.announceBackoff((text) => report.info(text));
+    const health = healths?.get(url.origin) ?? {
+      health: new Health(url.host, pace),
+      restHealth: new Health(url.host, pace),
+    };
+    healths?.set(url.origin, health);
+    const host = { pace, ...health };
     this.hosts.set(url.origin, host);
     return host;
   }
 }
 
-/** Tells a service's health what a failure says about it. */
-function weigh(failure: RetryableFailure, request: HttpRequest, health: Health): void {
-  const { api, hasFailedBefore, receive } = request;
-  const isBrokenPage = failure instanceof BrokenPage;
+/** Tells a service's health what a failure says about it. Returns whether it is time for the control. */
+function weigh(failure: RetryableFailure, request: HttpRequest, health: Health): boolean {
+  const { api, hasFailedBefore = false, receive, control } = request;
   const isTrouble = failure instanceof Unanswered || failure instanceof Refused;
-  if (failure instanceof Postponed || (isBrokenPage && hasFailedBefore) || (isTrouble && receive)) return;
+  if ((failure instanceof BrokenPage && hasFailedBefore) || (isTrouble && receive)) return false;
   if (!isTrouble && (!api || failure.mayBeOneMember)) {
     health.noteAnswer();
-    return;
+    return false;
   }
-  health.noteFailure(failure);
-  // With a cache, the files that never work may be all that a call asks for, and media have no control.
-  const mayBeItsOwn = isBrokenPage || failure.reason === "timeout" || failure instanceof Refused;
-  if (health.hasAnswered || (mayBeItsOwn && !api)) return;
-  failure.stopIfOutage = () => health.requireAnswer(failure);
+  if (!health.hasAnswered) failure.stopIfOutage = () => health.requireAnswer(failure);
+  if (control && health.isAwaitingControl) return false;
+  // A few broken members fail a batch and most of its halves. No cache stands before api.php, so there the
+  // control's answer is proof enough that the API is up.
+  health.noteFailure(failure, hasFailedBefore || (api === "action" && failure.mayBeOneMember));
+  if (!control || !health.needsControl()) return false;
+  health.isAwaitingControl = true;
+  return true;
 }
 
 function allowedUrl({ address, base, origins }: HttpRequest, opening: string): URL {

@@ -4,15 +4,18 @@ import type { RateLimiter } from "./rate-limiter.js";
 
 /** An even pace keeps both limits, 250 ms between starts and 200 starts in any minute, with no history. */
 export const START_GAP_MS = 301;
+export const THUMBNAIL_GAP_MS = 110;
+/** How many downloads the robot policy allows at once. */
+export const MEDIA_CONNECTIONS = 2;
 /**
  * The hosts that Wikimedia counts apart from the APIs. They allow 100 and 10 files that are not in their cache
  * in 10 s.
  */
 const OWN_GAPS_MS = new Map([
-  ["https://thumb.wikimedia.org", 110],
+  ["https://thumb.wikimedia.org", THUMBNAIL_GAP_MS],
   ["https://upload.wikimedia.org", 1100],
 ]);
-export const REST_AFTER_SLOW_MS = 5000;
+const REST_AFTER_SLOW_MS = 5000;
 const SLOW_MS = 1000;
 const DISPENSABLE = " dispensable";
 

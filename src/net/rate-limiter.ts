@@ -53,6 +53,7 @@ export class LocalRateLimiter implements RateLimiter {
   }
 
   backOff(origin: string, wait: number): void {
+    if (wait < this.backoffLeft(origin)) return;
     this.stored.set(origin, { until: Date.now() + wait, ms: wait });
     this.backoffEnds.set(origin, performance.now() + wait);
   }

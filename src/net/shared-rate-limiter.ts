@@ -17,8 +17,8 @@ const LONGEST_POLL_MS = 500;
 
 /**
  * The rate limiter of all processes that share a cache. They take turns in the order in which they came, so
- * together they make one request at a time, at one job's pace. `own` hears of every wait too, and takes over
- * if the cache cannot be written.
+ * together they make one request at a time on each `connection`, at one job's pace. `own` hears of every wait
+ * too, and takes over if the cache cannot be written.
  */
 export class SharedRateLimiter implements RateLimiter {
   private readonly client = randomUUID();
@@ -31,6 +31,8 @@ export class SharedRateLimiter implements RateLimiter {
     private readonly cacheFolder: string,
     private readonly own: RateLimiter,
     private readonly report: Pick<Reporter, "warn">,
+    /** Which of the connections for media. The APIs' has no number. */
+    private readonly connection?: number,
   ) {
     this.file = new RateLimiterFile(cacheFolder);
   }
@@ -89,10 +91,12 @@ export class SharedRateLimiter implements RateLimiter {
 
   /** Joins the queue or stays in it. Gives 0 at its head, else the time until the next look. */
   private waitInQueue({ queue }: RateLimiterState, now: number): number {
-    const { client } = this;
-    if (!queue.some((lease) => lease.client === client)) queue.push({ client, until: 0, ms: LEASE_MS });
-    const place = queue.findIndex((lease) => lease.client === client);
-    if (queue[place].until < now + LEASE_MS - RENEW_EVERY_MS) queue[place].until = now + LEASE_MS;
+    const { client, connection } = this;
+    const isOwn = (lease: { client: string }): boolean => lease.client === client;
+    if (!queue.some(isOwn)) queue.push({ client, connection, until: 0, ms: LEASE_MS });
+    const line = queue.filter((lease) => isOwn(lease) || lease.connection === connection);
+    const place = line.findIndex(isOwn);
+    if (line[place].until < now + LEASE_MS - RENEW_EVERY_MS) line[place].until = now + LEASE_MS;
     this.cancelRenewal ??= clock.after(RENEW_EVERY_MS, () => {
       this.cancelRenewal = undefined;
       this.update((state, later) => this.waitInQueue(state, later));
@@ -151,8 +155,8 @@ const stateSchema = z.object({
   /** The same for each host that has a pace of its own. */
   lanes: z.record(z.string(), spanSchema).default({}),
   backoffs: z.record(z.string(), spanSchema),
-  /** The clients that want to ask. The first has the turn. Each stays only while it renews its lease. */
-  queue: z.array(spanSchema.extend({ client: z.string() })),
+  /** The clients that want to ask. The first of each connection has the turn. Each must renew its lease. */
+  queue: z.array(spanSchema.extend({ client: z.string(), connection: z.int().optional() })),
 });
 
 /** A wait: its end in milliseconds since 1970, and its whole length. */

@@ -8,6 +8,9 @@ const OUTAGE_BACKOFF_SECONDS = 20;
 
 /** Ends a step because a server is busy or down. Producers look for the message's first words. */
 export class BusyStop extends TryLaterError {
+  /** The server did not say that it is busy, but failed to answer. */
+  isOutage = false;
+
   constructor(cause: string, seconds: number, service = "Wikimedia") {
     super(
       "busy",
@@ -21,9 +24,13 @@ export class BusyStop extends TryLaterError {
 /** How one service has answered in this call, so that a dead or closed one leaves no empty result. */
 export class Health {
   hasAnswered = false;
+  /** Whether a control is under way. What fails beside it on another connection is not counted. */
+  isAwaitingControl = false;
   private unanswered = 0;
   private refused = 0;
   private controls = 0;
+  /** Whether some failure since the last answer is likely its subject's own. */
+  private hasExcuse = false;
 
   constructor(
     private readonly host: string,
@@ -34,18 +41,20 @@ export class Health {
     this.hasAnswered = true;
     this.unanswered = 0;
     this.refused = 0;
+    this.hasExcuse = false;
   }
 
   /** Throws when the step must end. */
-  noteFailure(failure: RetryableFailure): void {
+  noteFailure(failure: RetryableFailure, isLikelyItsOwn: boolean): void {
+    this.hasExcuse ||= isLikelyItsOwn;
     const streak = failure instanceof Refused ? ++this.refused : ++this.unanswered;
     if (streak >= LONGEST_STREAK) throw this.stop(`${LONGEST_STREAK} requests in a row`, failure);
   }
 
   /** Whether a few subjects that always fail may be about to stop the step, as they would at every call. */
-  needsControl(failure: RetryableFailure, isRetry = false): boolean {
-    if (isRetry) return Math.max(this.unanswered, this.refused) === LONGEST_STREAK - 1;
-    return failure.stopIfOutage !== undefined && this.controls++ === 0;
+  needsControl(): boolean {
+    if (!this.hasAnswered && this.controls++ === 0) return true;
+    return this.hasExcuse && Math.max(this.unanswered, this.refused) === LONGEST_STREAK - 1;
   }
 
   /** Ends the step unless the service has given some answer. */
@@ -60,9 +69,11 @@ export class Health {
           "Check the contact, the address and the proxy, then call again without --restart. Progress is kept.",
       );
     }
-    return new BusyStop(
+    const stop = new BusyStop(
       `or cannot be reached: ${requests} to ${this.host} failed. ${failure.message}`,
       this.pace.backOff(OUTAGE_BACKOFF_SECONDS),
     );
+    stop.isOutage = true;
+    return stop;
   }
 }

@@ -1,5 +1,6 @@
 // Estimates from sizes and counts alone, for today's data, a server core and Wikimedia's pace.
 import { BATCH_SIZE } from "../net/mediawiki/batches.js";
+import { MEDIA_CONNECTIONS, START_GAP_MS, THUMBNAIL_GAP_MS } from "../net/pace.js";
 import type { Estimate } from "../work/step.js";
 
 const EXTRACT_BYTES_A_CORE_SECOND = 10e6;
@@ -22,8 +23,11 @@ export const BYTES_AN_ARTICLE = 10_000;
 export const CLOSURE_LEVELS = 12;
 const CLOSURE_ITEMS_BY_ROOT = 30;
 const BYTES_AN_ITEM = 5000;
-/** Many answers of 50 items take over a second, which earns the server a rest of five. */
-const SECONDS_A_REQUEST = { wikidata: 3, wikipedia: 0.5 };
+
+/** The pace decides, as long as the servers answer as quickly as this. A slower server takes longer. */
+const ANSWER_MS = 150;
+export const SECONDS_AN_API_REQUEST = Math.max(START_GAP_MS, ANSWER_MS) / 1000;
+export const SECONDS_A_THUMBNAIL = Math.max(THUMBNAIL_GAP_MS, ANSWER_MS / MEDIA_CONNECTIONS) / 1000;
 
 interface AskingCost {
   requests: number;
@@ -51,11 +55,11 @@ export function itemsFor(subjects: number): number {
 /** A request for every 50 items, and one for each level of the closure. */
 export function costOfItems(items: number, levels: number): AskingCost & { disk_bytes: number } {
   const requests = Math.ceil(items / BATCH_SIZE) + levels;
-  return { requests, seconds: requests * SECONDS_A_REQUEST.wikidata, disk_bytes: items * BYTES_AN_ITEM };
+  return { requests, seconds: requests * SECONDS_AN_API_REQUEST, disk_bytes: items * BYTES_AN_ITEM };
 }
 
 /** A request for each lead, and one for every 50 titles of a language. */
 export function costOfLeads(leadsByLanguage: number[]): AskingCost {
   const requests = leadsByLanguage.reduce((sum, leads) => sum + leads + Math.ceil(leads / BATCH_SIZE), 0);
-  return { requests, seconds: requests * SECONDS_A_REQUEST.wikipedia };
+  return { requests, seconds: requests * SECONDS_AN_API_REQUEST };
 }

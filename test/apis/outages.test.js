@@ -140,3 +140,19 @@ test("ten leads that always fail do not stop the calls that retry them", async (
     assert.equal(articles.articles.present, 12);
   }
 });
+
+test("twenty items that always fail stop no call, and a Wikidata that is down stops their retry", async (t) => {
+  const world = plainWorld(20);
+  world.tags = range(20, 101).map((id) => `Q${id}`);
+  const server = await serve(t, world);
+  server.intercept = ({ params }) => (/Q1\d\d/.test(params.ids) ? { status: 502 } : undefined);
+  const job = apiJob(world);
+  const call = ["import", "--work", job.work, ...server.flags];
+  for (const _ of range(2)) {
+    await wikiResult(call);
+    const { stdout } = await wiki(["failures", "--work", job.work]);
+    assert.match(stdout, /http_error/);
+  }
+  server.intercept = PAGES[502];
+  await wikiFails(call, 75, /10 requests in a row/);
+});

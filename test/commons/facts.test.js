@@ -48,13 +48,12 @@ test("the four requests, in their order, give the four facts; a second call asks
       { ...always, action: "query", ...members },
       describe,
       { ...always, action: "wbgetentities", props: "info|claims", ids: "M7" },
-      describe,
       "/images/thumb/Castle.png/500px-Castle.png",
       describe,
     ],
   );
-  assert.equal(result.requests, 6);
-  assert.equal(estimateCommons({ categories: 1, descriptions: 1, files: 1 }).requests, 6);
+  assert.equal(result.requests, 5);
+  assert.equal(estimateCommons({ categories: 1, descriptions: 1, files: 1 }).requests, 5);
 
   assert.deepEqual(job.fact("category", "Category:Castles"), {
     ...{ kind: "category", key: "Category:Castles", status: "present", identity: "Category:Castles" },

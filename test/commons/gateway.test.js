@@ -16,10 +16,11 @@ test("--via takes every request, and facts and proofs name the real addresses", 
   const result = await job.request({ Q1: { files: ["Wide.png", "Narrow.png", "Absent.png"] } }).run();
 
   assert.deepEqual([result.photos, result.failures, result.requests], [2, 0, commons.log.length]);
-  assert.deepEqual(
-    [...new Set(commons.log.map(({ host }) => host))],
-    ["commons.wikimedia.org", "thumb.wikimedia.org", "upload.wikimedia.org"],
-  );
+  assert.deepEqual([...new Set(commons.log.map(({ host }) => host))].sort(), [
+    "commons.wikimedia.org",
+    "thumb.wikimedia.org",
+    "upload.wikimedia.org",
+  ]);
   assert.match(job.fact("file", "File:Wide.png").asset.url, /^https:\/\/thumb\.wikimedia\.org\/.*\?utm_/);
   assert.equal(job.fact("commons", "File:Absent.png").proof.api, "https://commons.wikimedia.org/w/api.php");
   assert.deepEqual(job.rows("SELECT key FROM facts WHERE instr(body, '127.0.0.1')"), []);

@@ -76,6 +76,6 @@ for (const flags of [[], ["--cache", scratch()]]) {
     commons.wiki.refusesOriginals = false;
     await job.run(flags, REAL_WAITS);
     assert.deepEqual(gapsOf(to(commons, "upload")), Array(11).fill(1100));
-    assert.deepEqual(gapsOf(to(commons, "thumb")), [110, 110]);
+    assert.equal(Math.min(...gapsOf(to(commons, "thumb"))), 110);
   });
 }

@@ -80,3 +80,57 @@ test("a 429 for thumbnails stops the step, and its backoff holds for that host a
     { name: "https://thumb.wikimedia.org" },
   ]);
 });
+
+const AS_GATEWAY = { asGateway: true };
+const isThumbnail = ({ host }) => host === "thumb.wikimedia.org";
+
+for (const status of [502, 500, 403]) {
+  test(`${status} for a call's only photo is a failure row, and for every photo a stop`, async (t) => {
+    const everyOne = (request) => (isThumbnail(request) ? { status } : undefined);
+    const { commons, job } = await setUp(t, photos(1), everyOne, AS_GATEWAY);
+    for (const _ of ["first call", "second call"])
+      await job.fails(status === 403 ? 2 : 75, /all requests to thumb\.wikimedia\.org/);
+    commons.intercept = ({ title }) => (title === "P10.png" ? { status } : undefined);
+    await job.run();
+    assert.deepEqual(job.failures(), { "file File:P10.png": "http_error" });
+  });
+}
+
+test("silence for each of a few photos is a stop", async (t) => {
+  const { job } = await setUp(t, photos(3), (request) => isThumbnail(request) || undefined, AS_GATEWAY);
+  useClock(t);
+  await job.fails(75, /was silent/);
+});
+
+test("a thumbnail that alone gets 429 stops one call, and a host that gives nothing else stops all", async (t) => {
+  const everyOne = (request) => (isThumbnail(request) ? { status: 429 } : undefined);
+  const { commons, job } = await setUp(t, photos(4), everyOne, AS_GATEWAY);
+  for (let call = 0; call < 3; call++) await job.fails(75, /Wikimedia is busy \(HTTP 429\)/);
+  commons.intercept = ({ title }) => (title === "P12.png" ? { status: 429 } : undefined);
+  await job.fails(75, /Wikimedia is busy \(HTTP 429\)/);
+  for (const _ of ["second call", "third call"]) {
+    assert.equal((await job.run()).photos, 3);
+    assert.deepEqual(job.failures(), { "file File:P12.png": "http_error" });
+  }
+  commons.intercept = undefined;
+  assert.deepEqual([(await job.run()).photos, job.failures()], [4, {}]);
+});
+
+test("a new shape of every imageinfo is a stop, and of some a failure row", async (t) => {
+  const { commons, job } = await setUp(t, photos(2, { imageinfo: { sha1: {} } }), undefined, AS_GATEWAY);
+  commons.wiki.edit("Example.jpg", { imageinfo: { sha1: {} } });
+  for (const _ of ["first call", "second call"]) await job.fails(75, /unknown shape/);
+  commons.wiki.edit("Example.jpg", { imageinfo: {} });
+  await job.run();
+  assert.deepEqual(Object.values(job.failures()), ["bad_answer", "bad_answer"]);
+});
+
+test("many thumbnails that always give 502 stop no retry, on two connections either", async (t) => {
+  const files = photos(40);
+  const isBroken = ({ title }) => /[0-2]\.png/.test(title);
+  const intercept = (request) => (isBroken(request) ? { status: 502 } : undefined);
+  const { commons, job } = await setUp(t, files, intercept, AS_GATEWAY);
+  for (const _ of ["first call", "second call"]) assert.equal((await job.run()).failures, 12);
+  commons.intercept = (request) => (isThumbnail(request) ? { status: 502 } : undefined);
+  await job.fails(75, /10 requests in a row/);
+});

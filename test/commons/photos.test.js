@@ -57,6 +57,8 @@ test("rule 1: a failed check is a failure row, whichever it is", async (t) => {
   const { job, seen } = await setUp(t, photos("A.png"), ({ kind }) =>
     kind === "describe" && isFailing() ? { status: 500 } : undefined,
   );
+  await job.request({ Q1: { commons: ["A.png"] } }).run();
+  job.request({ Q1: { files: ["A.png"] } });
   for (const downloads of [0, 1]) {
     await job.run();
     assert.deepEqual(
@@ -225,4 +227,19 @@ test("a lost or damaged asset is fetched again; a stored one never, even after a
   assert.deepEqual([readFileSync(a), readFileSync(b)], bytes);
   assert.deepEqual(job.rows("SELECT body FROM facts ORDER BY kind, key"), facts);
   assert.equal(seen("media").filter(({ title }) => title === "C.png").length, 1);
+});
+
+test("a file is described twice, with its download between, also while others download", async (t) => {
+  const files = photos(...Array.from({ length: 120 }, (_, n) => `P${100 + n}.png`));
+  const editing = ({ title }) => void (title === "P160.png" && commons.wiki.edit(title));
+  const { commons, job } = await setUp(t, files, editing, { asGateway: true });
+  assert.equal((await job.run()).photos, 119);
+  assert.deepEqual(job.failures(), { "file File:P160.png": "changed" });
+  for (const { title } of files) {
+    const own = commons.log.filter((each) => each.title === title || each.params.titles?.includes(title));
+    assert.deepEqual(
+      own.map(({ kind }) => kind),
+      ["describe", "media", "describe"],
+    );
+  }
 });

@@ -136,17 +136,14 @@ function commonsChecks({ client }: Session, access: Access): Check[] {
       async run() {
         const { thumburl } = found(file, FILE).imageinfo;
         requireThat(typeof thumburl === "string", "The description has no thumburl.");
-        settled(await media.download({ url: thumburl, input: "thumbnail500" }, false));
+        settled(await media.download({ url: thumburl, input: "thumbnail500" }));
       },
     },
     {
       name: "commons original",
       assumption: "an original is served, or refused with HTTP 429",
       async run() {
-        const outcome = await media.download(
-          { url: found(file, FILE).imageinfo.url, input: "original" },
-          false,
-        );
+        const outcome = await media.download({ url: found(file, FILE).imageinfo.url, input: "original" });
         if (!(outcome instanceof Postponed)) settled(outcome);
       },
     },
@@ -157,7 +154,7 @@ function commonsChecks({ client }: Session, access: Access): Check[] {
         for (const width of SMALLER_WIDTHS) {
           const source = settled(await askThumbnail(api, found(file, FILE).key, width));
           requireThat(source.url.includes(`${width}px-`), `For ${width} px it gives ${excerpt(source.url)}.`);
-          settled(await media.download(source, false));
+          settled(await media.download(source));
         }
       },
     },

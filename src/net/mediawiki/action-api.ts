@@ -23,10 +23,11 @@ const QUERY_SERVICE_LAG = "wikibase-queryservice";
 
 /** Nearly every Wikipedia has this article. That a wiki lacks a control's subject is an answer too. */
 export const CONTROL_TITLE = "A";
+export const CONTROL_FILE = "File:Example.jpg";
 const CONTROL_SUBJECTS: [RegExp, string][] = [
   [/^Q\d+$/, "Q1"],
   [/^M\d+$/, "M1"],
-  [/^File:/, "File:Example.jpg"],
+  [/^File:/, CONTROL_FILE],
   [/^Category:/, "Category:A"],
 ];
 
@@ -153,12 +154,15 @@ function errorOf(json: unknown): ApiError | undefined {
   return error && new ApiError(error);
 }
 
-/** The same request about an ordinary subject. A batch needs none: it is halved if one member may be at fault. */
+/** The same request about an ordinary subject. */
 function controlOf(parameters: Parameters): Parameters | undefined {
   const name = ["ids", "titles", "cmtitle"].find((each) => each in parameters);
-  if (!name || parameters[name].includes("|")) return undefined;
-  const subject = CONTROL_SUBJECTS.find(([form]) => form.test(parameters[name]))?.[1] ?? CONTROL_TITLE;
-  return subject === parameters[name] ? undefined : { ...parameters, [name]: subject };
+  if (!name) return undefined;
+  const subject =
+    CONTROL_SUBJECTS.find(([form]) => form.test(parameters[name].split("|")[0]))?.[1] ?? CONTROL_TITLE;
+  if (subject === parameters[name]) return undefined;
+  const fromTheStart = Object.entries(parameters).filter(([key]) => !key.endsWith("continue"));
+  return { ...Object.fromEntries(fromTheStart), [name]: subject };
 }
 
 function answerOf<Answer>(json: unknown, schema: z.ZodType<Answer>, parameters: Parameters): Answer {

@@ -136,7 +136,7 @@ export class ApiPages implements Pages {
     const hasFailedBefore = this.apis.hasFailedBefore(pageKey);
     context.checkDisk();
     const older = this.previousLead(target);
-    const page = await this.apis.network.fetchOnce<Outcome<PageRow | null>>(
+    const page = await this.apis.network.main.fetchOnce<Outcome<PageRow | null>>(
       () => this.recallLead(target),
       async () =>
         older && isCurrent(older, target) ? older : outcomeOf(this.fetchLead(target, hasFailedBefore)),

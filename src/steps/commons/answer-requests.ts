@@ -3,16 +3,16 @@ import { type AgingWork, countOld, countOpen, dueKeys } from "../../catalog/requ
 import { counted, formatBytes, formatDuration } from "../../model/units.js";
 import { warnOfOddContact } from "../../net/access.js";
 import { ActionApi } from "../../net/mediawiki/action-api.js";
-import { inBatches } from "../../net/mediawiki/batches.js";
+import { BATCH_SIZE, inBatches } from "../../net/mediawiki/batches.js";
 import type { StepContext } from "../../work/context.js";
 import type { Freshness } from "../../work/max-age.js";
 import { Network } from "../../work/network.js";
 import { CategoryFetcher } from "./category-fetcher.js";
 import { DescriptionFetcher } from "./description-fetcher.js";
+import { Downloads } from "./downloads.js";
 import { type Endpoint, requireContact } from "./endpoint.js";
 import { countOldAnswers, estimateCommons, openAmounts } from "./estimate.js";
 import { Ledger } from "./ledger.js";
-import { Media } from "./media.js";
 import { MediaInfoFetcher } from "./mediainfo-fetcher.js";
 import { PhotoFetcher } from "./photos.js";
 import type { Fetcher, Session } from "./session.js";
@@ -38,13 +38,14 @@ export async function answerRequests(
   if (!announceWork(context, terms)) return { requests: 0, downloads: 0, downloaded_bytes: 0 };
   const { endpoint, cache, freshness } = terms;
   const network = new Network(context, endpoint, cache);
-  const { client } = network;
   const shared = new SharedAnswers(network.answersOf(endpoint.api));
-  const api = new ActionApi(client, endpoint.api);
+  const api = new ActionApi(network.client, endpoint.api);
   const session = { context, api, shared, freshness, ledger: new Ledger(context, shared) };
-  const descriptions = new DescriptionFetcher(session);
+  const changed = new Set<string>();
+  const downloads = new Downloads(session, network, endpoint);
+  const photos = new PhotoFetcher(session, downloads, changed);
+  const descriptions = new DescriptionFetcher(session, changed, (fresh) => photos.offer(fresh));
   const statements = new MediaInfoFetcher(session);
-  const photos = new PhotoFetcher(session, network, new Media(client, endpoint), descriptions.changed);
   try {
     await answer(session, "categories", new CategoryFetcher(session));
     do {
@@ -57,9 +58,10 @@ export async function answerRequests(
     } while (await reconsider());
     session.ledger.end();
   } finally {
+    await downloads.close();
     network.close();
   }
-  return { requests: client.requests, downloads: photos.downloads, downloaded_bytes: photos.downloadedBytes };
+  return { requests: network.requests, downloads: downloads.count, downloaded_bytes: downloads.bytes };
 }
 
 /** The cache comes first and for all keys, so that the batches of what is left are full. */
@@ -70,10 +72,14 @@ async function answer(session: Session, work: AgingWork, fetcher: Fetcher): Prom
   if (shared.isInUse) await context.forEach(due(), (key) => fetcher.recall(key));
   const total = countOpen(catalog, work) + countOld(catalog, work, freshness.since);
   const unit = work === "mediainfo" ? "statements" : work;
-  await inStage(context, { unit, total }, inBatches(due()), fetcher);
+  const withPhotos = work === "descriptions" && total >= BATCH_SIZE && countOpen(catalog, "files") > 0;
+  const what = withPhotos ? "descriptions and photos" : unit;
+  await inStage(context, { what, unit, total }, inBatches(due()), fetcher);
 }
 
+/** The photos that were not fetched along with their descriptions. */
 async function answerPhotos({ context, shared }: Session, photos: PhotoFetcher): Promise<void> {
+  await photos.finish();
   const total = shared.isInUse ? photos.countDue() : 0;
   if (total > 0) {
     const stage = context.report.stage("looking for photos in the cache", { total, unit: "photos" });
@@ -83,17 +89,23 @@ async function answerPhotos({ context, shared }: Session, photos: PhotoFetcher):
       await context.yield();
     }
   }
-  await inStage(context, { unit: "photos", total: photos.countDue() }, photos.batches(), photos);
+  await inStage(
+    context,
+    { what: "photos", unit: "photos", total: photos.countDue() },
+    photos.batches(),
+    photos,
+  );
+  await photos.finish();
 }
 
 async function inStage(
   context: StepContext,
-  size: { unit: string; total: number },
+  { what, ...size }: { what: string; unit: string; total: number },
   batches: Iterable<string[]>,
   fetcher: Pick<Fetcher, "fetch">,
 ): Promise<void> {
   if (size.total === 0) return;
-  const stage = context.report.stage(`fetching ${size.unit}`, size);
+  const stage = context.report.stage(`fetching ${what}`, size);
   let done = 0;
   for (const keys of batches) {
     context.checkDisk();
@@ -123,7 +135,7 @@ function announceWork({ catalog, report }: StepContext, { endpoint, cache, fresh
   ];
   report.info(
     `Asking ${endpoint.api.host} for ${amounts.join(", ")}: about ${counted(requests, "request")}, ` +
-      `${formatBytes(bytes)} and ${formatDuration(seconds)} at Wikimedia's usual pace` +
+      `${formatBytes(bytes)} and ${formatDuration(seconds)} at the pace that Wikimedia allows` +
       `${cache ? ", less what the cache has" : ""}.`,
   );
   return true;

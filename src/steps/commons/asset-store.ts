@@ -32,6 +32,8 @@ export async function storeAsset(
   { catalog, work }: StepContext,
   upload: Upload,
   bytes: Buffer,
+  /** Each of those that store at the same time has its own partial file. */
+  writer: number | "" = "",
 ): Promise<StoredAsset> {
   const digest = sha256(bytes);
   const folder = join(work, "assets");
@@ -39,7 +41,7 @@ export async function storeAsset(
   // `findPicture` checks.
   putDownload(catalog, upload, digest);
   await writeAtomically(assetFile(work, digest), bytes, {
-    partial: join(folder, `download${PARTIAL_SUFFIX}`),
+    partial: join(folder, `download${writer}${PARTIAL_SUFFIX}`),
   });
   // The asset's own folder may be new.
   await syncPath(folder);

@@ -15,10 +15,13 @@ import { isWitnessedWith, staleness } from "./witnesses.js";
  * requests, and miss a licence that changed with its template.
  */
 export class DescriptionFetcher implements Fetcher {
-  /** Files that have changed. Each keeps its photo and its old description until it has new witnesses. */
-  readonly changed = new Set<string>();
-
-  constructor(private readonly session: Session) {}
+  constructor(
+    private readonly session: Session,
+    /** Files that have changed. Each keeps its photo and its old description until it has new witnesses. */
+    private readonly changed: Set<string>,
+    /** Gets the descriptions of each answer, once they are stored. */
+    private readonly onAnswer: (descriptions: Description[]) => Promise<void>,
+  ) {}
 
   recall(key: string): void {
     const { context, shared, freshness } = this.session;
@@ -35,6 +38,7 @@ export class DescriptionFetcher implements Fetcher {
     const unasked = ledger.untried("commons", keys).filter((key) => !this.changed.has(key));
     const outcomes = await askDescriptions(api, unasked, (key) => ledger.hasHttpError("commons", key));
     const checkedAt = Date.now();
+    const taken: Description[] = [];
     catalog.transaction(() => {
       for (const [key, answer] of outcomes) {
         const outcome =
@@ -45,9 +49,11 @@ export class DescriptionFetcher implements Fetcher {
         else {
           shared.putFact(outcome, checkedAt);
           this.take(outcome, checkedAt);
+          taken.push(outcome);
         }
       }
     });
+    await this.onAnswer(taken);
   }
 
   private fail(key: string, failure: RetryableFailure): void {

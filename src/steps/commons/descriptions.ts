@@ -1,24 +1,14 @@
-import { z } from "zod";
 import { bareName } from "../../model/commons-names.js";
 import type { FactOf } from "../../model/fact-types.js";
 import { byCodePoint } from "../../model/titles.js";
 import { excerpt, type Outcome, outcomeOf, RetryableFailure, shaped } from "../../net/failures.js";
 import type { ActionApi } from "../../net/mediawiki/action-api.js";
 import { askSplitting, type Outcomes } from "../../net/mediawiki/batches.js";
-import { FilePages } from "./file-pages.js";
+import { FilePages, imageInfoSchema } from "./file-pages.js";
 import { nameFault } from "./names.js";
 import { type Source, sourceOf } from "./pictures.js";
 
 const FILE_NAMESPACE = 6;
-
-const imageInfoSchema = z.looseObject({
-  timestamp: z.string(),
-  sha1: z.string(),
-  url: z.string(),
-  thumburl: z.string().optional(),
-  width: z.number().optional(),
-  mime: z.string().optional(),
-});
 
 export type Description = FactOf<"commons">;
 
@@ -31,7 +21,7 @@ export async function askDescriptions(
   const outcomes = await askSplitting<Description>(
     keys.filter((key) => !nameFault(key)),
     async (some) => {
-      const pages = await FilePages.ask(api, some, { hasFailedBefore: some.every(hasFailedBefore) });
+      const pages = await FilePages.ask(api, some, { hasFailedBefore: some.some(hasFailedBefore) });
       return new Map(some.map((key) => [key, describe(key, pages, api.url.href)]));
     },
   );

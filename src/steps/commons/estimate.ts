@@ -1,15 +1,11 @@
 import { countOld, countOpen } from "../../catalog/requests.js";
 import { BATCH_SIZE } from "../../net/mediawiki/batches.js";
-import { REST_AFTER_SLOW_MS, START_GAP_MS } from "../../net/pace.js";
+import { SECONDS_A_THUMBNAIL, SECONDS_AN_API_REQUEST } from "../../sources/estimates.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { Freshness } from "../../work/max-age.js";
 
-/** What others report getting from Wikimedia, which renders many thumbnails on demand. */
-const THUMBNAILS_PER_SECOND = 1.3;
 /** A guess, on the large side. */
 const THUMBNAIL_BYTES = 80_000;
-/** Describing 50 files is expected to take the server over a second, which earns it a rest. */
-const SECONDS_PER_DESCRIBING = 1 + REST_AFTER_SLOW_MS / 1000;
 
 /**
  * Distinct things to ask for. Each of `files` is also among `descriptions`, unless that is already stored.
@@ -46,13 +42,13 @@ export function estimateCommons(
   old = 0,
 ): CommonsEstimate {
   const batches = (count: number): number => Math.ceil(count / BATCH_SIZE);
-  const describing = batches(descriptions + old) + 2 * batches(files);
-  const quick = categories + batches(descriptions);
+  // A file that is described in this call needs no other first check.
+  const describing = batches(Math.max(descriptions, files) + old) + batches(files);
+  const others = categories + batches(descriptions);
+  const besideEachOther = Math.max(describing * SECONDS_AN_API_REQUEST, files * SECONDS_A_THUMBNAIL);
   return {
-    requests: describing + quick + files,
-    seconds: Math.ceil(
-      describing * SECONDS_PER_DESCRIBING + (quick * START_GAP_MS) / 1000 + files / THUMBNAILS_PER_SECOND,
-    ),
+    requests: describing + others + files,
+    seconds: Math.ceil(besideEachOther + others * SECONDS_AN_API_REQUEST),
     bytes: files * THUMBNAIL_BYTES,
   };
 }

@@ -16,6 +16,15 @@ const QUERY = {
   uselang: "en",
 };
 
+export const imageInfoSchema = z.looseObject({
+  timestamp: z.string(),
+  sha1: z.string(),
+  url: z.string(),
+  thumburl: z.string().optional(),
+  width: z.number().optional(),
+  mime: z.string().optional(),
+});
+
 const pageSchema = z.object({
   title: z.string(),
   ns: z.int().optional(),
@@ -32,11 +41,19 @@ const answerSchema = z.object({
   query: z.object({
     normalized: aliasesSchema,
     redirects: aliasesSchema,
-    pages: z.array(pageSchema).default([]),
+    pages: z.array(pageSchema).refine(hasKnownShape, "no file has a known imageinfo").default([]),
   }),
 });
 
 export type Page = z.infer<typeof pageSchema>;
+
+/** One odd file is that file's failure. If all are odd, the API may have changed. */
+function hasKnownShape(pages: Page[]): boolean {
+  const files = pages.filter((page) => page.imageinfo?.length || page.imagerepository === "local");
+  const isKnown = (info: object = {}): boolean =>
+    "filehidden" in info || imageInfoSchema.safeParse(info).success;
+  return files.length === 0 || files.some(({ imageinfo }) => isKnown(imageinfo?.[0]));
+}
 
 /** What the API said about a batch of titles, over all continuations. */
 export class FilePages {

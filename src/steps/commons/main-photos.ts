@@ -142,7 +142,7 @@ function choiceFor(
   return { requests, isFinal };
 }
 
-function isUsable(description: CommonsFact): boolean {
+export function isUsable(description: CommonsFact): boolean {
   return (
     isFree(description) &&
     !isMap(description.filename, description.categories) &&

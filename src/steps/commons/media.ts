@@ -1,13 +1,20 @@
-import type { HttpClient } from "../../net/client.js";
+import type { HttpClient, HttpRequest } from "../../net/client.js";
 import { type Outcome, outcomeOf, RetryableFailure, Unanswered } from "../../net/failures.js";
+import { MEDIA_CONNECTIONS } from "../../net/pace.js";
 import { bodyOf } from "../../net/statuses.js";
 import type { HttpResponse } from "../../net/transport.js";
 import type { Endpoint } from "./endpoint.js";
 import type { Source } from "./pictures.js";
 
+/** For all connections together. */
 const BYTES_PER_SECOND = 3e6;
 
-/** Downloads from the hosts that the wiki's media may come from. */
+/** Whether the media have hosts of their own, which are asked beside the API. */
+export function hasMediaHosts({ api, mediaOrigins }: Endpoint): boolean {
+  return !mediaOrigins.includes(api.origin);
+}
+
+/** Downloads over one connection, from the hosts that the wiki's media may come from. */
 export class Media {
   constructor(
     private readonly client: HttpClient,
@@ -15,12 +22,14 @@ export class Media {
   ) {}
 
   /** An original that the server is too busy for is Postponed. */
-  download({ url: address, input }: Source, hasFailedBefore: boolean): Promise<Outcome<Buffer>> {
-    const { api, mediaOrigins } = this.endpoint;
-    const request = { address, base: api, origins: mediaOrigins, bytesPerSecond: BYTES_PER_SECOND };
-    return outcomeOf(
-      this.client.fetch({ ...request, hasFailedBefore, isDispensable: input === "original" }, pictureOf),
-    );
+  download(
+    { url: address, input }: Source,
+    more?: Pick<HttpRequest, "hasFailedBefore" | "isTriedOnce" | "control">,
+  ): Promise<Outcome<Buffer>> {
+    const { api: base, mediaOrigins: origins } = this.endpoint;
+    const bytesPerSecond = BYTES_PER_SECOND / (hasMediaHosts(this.endpoint) ? MEDIA_CONNECTIONS : 1);
+    const request = { address, base, origins, bytesPerSecond, isDispensable: input === "original", ...more };
+    return outcomeOf(this.client.fetch(request, pictureOf));
   }
 }
 

@@ -1,21 +1,21 @@
 import { dateOf } from "../../catalog/checks.js";
-import { getFact } from "../../catalog/facts.js";
-import { countOpen, isRequested, openKeys, type Upload } from "../../catalog/requests.js";
+import { getFact, hasFact } from "../../catalog/facts.js";
+import { countOpen, isListed, isRequested, openKeys } from "../../catalog/requests.js";
 import type { CommonsFact, FileFact } from "../../model/fact-types.js";
-import { type Outcome, Postponed, RetryableFailure } from "../../net/failures.js";
-import { inBatches } from "../../net/mediawiki/batches.js";
+import { type Outcome, RetryableFailure } from "../../net/failures.js";
+import { BATCH_SIZE, inBatches, type Outcomes } from "../../net/mediawiki/batches.js";
 import { sha256 } from "../../system/digest.js";
 import { clearFailure } from "../../work/failures.js";
-import type { Network } from "../../work/network.js";
-import { findPicture, type StoredAsset, storeAsset, uploadOf } from "./asset-store.js";
-import { askDescriptions, askThumbnail, type Description } from "./descriptions.js";
-import type { Media } from "./media.js";
-import { pictureFault, SMALLER_WIDTHS, type Source, sourceOf } from "./pictures.js";
+import { storeAsset, uploadOf } from "./asset-store.js";
+import { askDescriptions, type Description } from "./descriptions.js";
+import type { Asset, Downloads } from "./downloads.js";
+import { isUsable } from "./main-photos.js";
 import type { Session } from "./session.js";
 import { NO_LONGER_FREE } from "./withdrawals.js";
 import { isWitnessedWith, staleness, witness } from "./witnesses.js";
 
-type Asset = Source & StoredAsset;
+/** An older description is asked for again, since an edit after it would cost the photo. */
+const FRESH_MS = 120_000;
 
 /** What one round learned about a file. */
 interface Evidence {
@@ -37,14 +37,14 @@ interface Verdict {
  * belong together.
  */
 export class PhotoFetcher {
-  downloads = 0;
-  downloadedBytes = 0;
+  /** Descriptions of fewer than 50 files whose downloads have not begun. */
+  private readonly offered = new Map<string, { description: Description; at: number }>();
+  private underWay?: Promise<[string, Evidence][]>;
 
   /** `changed` are files that have a photo, and need a new one or new witnesses. */
   constructor(
     private readonly session: Session,
-    private readonly network: Network,
-    private readonly media: Media,
+    private readonly downloads: Downloads,
     private readonly changed: Set<string>,
   ) {}
 
@@ -58,10 +58,8 @@ export class PhotoFetcher {
     for (const key of this.changed) if (isRequested(catalog, "file", key)) yield key;
   }
 
-  /** The due files in batches. Originals come last and apart, since their host is far slower. */
-  *batches(): Generator<string[]> {
-    yield* inBatches(this.filesToFetch({ areOriginals: false }));
-    yield* inBatches(this.filesToFetch({ areOriginals: true }));
+  batches(): Iterable<string[]> {
+    return inBatches(this.filesToFetch());
   }
 
   /** Takes a photo from the cache, with the witnesses that another job got, if its description holds. */
@@ -82,85 +80,89 @@ export class PhotoFetcher {
     catalog.transaction(() => this.store({ description, file: photo }, checkedAt));
   }
 
-  /** Settles up to 50 files that have a present description. */
-  async fetch(due: string[], onFile: () => void): Promise<void> {
-    const { context, api, ledger } = this.session;
-    const { catalog } = context;
-    const keys = ledger.untried("file", due);
-    const round = new Map<string, Evidence>();
-    for (const [key, before] of await askDescriptions(api, keys)) {
-      const stored = getFact(catalog, "commons", key) as CommonsFact;
-      const isPresent = !(before instanceof RetryableFailure) && before.status === "present";
-      const asset = isPresent && !staleness(before, stored) ? await this.assetOf(before) : undefined;
-      round.set(key, { stored, before, after: before, asset });
-      onFile();
+  /**
+   * Takes descriptions that the server has just given, as their files' first checks. Once 50 files that need
+   * a photo have come together, it starts on them.
+   */
+  async offer(descriptions: Description[]): Promise<void> {
+    this.downloads.throwIfStopped();
+    for (const description of descriptions) {
+      const { key } = description;
+      if (this.isDue(description) && this.session.shared.isInUse) await this.recall(key);
+      if (!this.isDue(description)) continue;
+      this.offered.set(key, { description, at: performance.now() });
+      if (this.offered.size < BATCH_SIZE) continue;
+      // An offer may have waited while its request was taken back.
+      await this.fetch(
+        [...this.offered].flatMap(([name, offer]) => (this.isDue(offer.description) ? name : [])),
+      );
+      this.offered.clear();
     }
-    const checked = keys.filter((key) => !(round.get(key)?.before instanceof RetryableFailure));
-    for (const [key, after] of await askDescriptions(api, checked))
+  }
+
+  /** Starts on up to 50 files that have a present description. The next call or `finish` settles them. */
+  async fetch(due: string[], onFile?: () => void): Promise<void> {
+    const { context, ledger } = this.session;
+    this.downloads.throwIfStopped();
+    const checks = await this.firstChecks(ledger.untried("file", due));
+    const round = Promise.all(
+      [...checks].map(async ([key, before]): Promise<[string, Evidence]> => {
+        const stored = getFact(context.catalog, "commons", key) as CommonsFact;
+        const isPresent = !(before instanceof RetryableFailure) && before.status === "present";
+        const asset = isPresent && !staleness(before, stored) ? await this.downloads.add(before) : undefined;
+        onFile?.();
+        return [key, { stored, before, after: before, asset }];
+      }),
+    );
+    // `finish` throws it.
+    round.catch(() => {});
+    // These downloads keep the connections busy during the second check of the last ones.
+    await this.finish();
+    this.underWay = round;
+    if (!this.downloads.areBesideApi) await this.finish();
+  }
+
+  /** Waits for the downloads that are under way, checks their files again, and settles them. */
+  async finish(): Promise<void> {
+    const round = new Map(await this.underWay);
+    this.underWay = undefined;
+    const checked = [...round.keys()].filter((key) => !(round.get(key)?.before instanceof RetryableFailure));
+    for (const [key, after] of await askDescriptions(this.session.api, checked))
       (round.get(key) as Evidence).after = after;
-    catalog.transaction(() => {
+    this.session.context.catalog.transaction(() => {
       for (const [key, evidence] of round) this.settle(key, judge(evidence));
     });
   }
 
-  private *filesToFetch({ areOriginals }: { areOriginals: boolean }): Generator<string> {
+  private async firstChecks(keys: string[]): Promise<Outcomes<Description>> {
+    const checks: Outcomes<Description> = new Map();
+    for (const key of keys) {
+      const offer = this.offered.get(key);
+      this.offered.delete(key);
+      if (offer && performance.now() - offer.at <= FRESH_MS) checks.set(key, offer.description);
+    }
+    const unchecked = keys.filter((key) => !checks.has(key));
+    return new Map([...checks, ...(await askDescriptions(this.session.api, unchecked))]);
+  }
+
+  /** --main-photos takes its request back if the description rules the file out. */
+  private isDue(description: Description): boolean {
+    const { context, ledger } = this.session;
+    const { catalog } = context;
+    const { key } = description;
+    if (description.status === "missing" || !isRequested(catalog, "file", key)) return false;
+    if (!hasFact(catalog, "commons", key) || ledger.isWithdrawn(description)) return false;
+    if (hasFact(catalog, "file", key) && !this.changed.has(key)) return false;
+    return isListed(catalog, "file", key) || isUsable(description);
+  }
+
+  private *filesToFetch(): Generator<string> {
     const { context, ledger } = this.session;
     for (const key of this.dueFiles()) {
       const description = getFact(context.catalog, "commons", key) as CommonsFact;
-      const source = sourceOf(description.imageinfo);
-      const isOriginal = !(source instanceof RetryableFailure) && source.input === "original";
-      if (isOriginal !== areOriginals) continue;
       if (ledger.isWithdrawn(description)) ledger.fail("file", key, NO_LONGER_FREE);
-      else yield key;
+      else yield* ledger.untried("file", [key]);
     }
-  }
-
-  private async assetOf(description: CommonsFact): Promise<Outcome<Asset>> {
-    const { context, shared } = this.session;
-    const usual = sourceOf(description.imageinfo);
-    if (usual instanceof RetryableFailure) return usual;
-    const upload = uploadOf(description);
-    const known = findPicture(context, upload);
-    if (known) shared.putPicture(upload, known);
-    else context.checkDisk();
-    let source: Outcome<Source> | undefined;
-    const download = async (): Promise<Outcome<Buffer>> => {
-      const picture = await this.download(description.key, usual, upload);
-      source = picture instanceof Postponed ? await this.smallerSource(description) : usual;
-      if (source === usual) return picture;
-      return source instanceof RetryableFailure ? source : this.download(description.key, source, upload);
-    };
-    const picture = known ?? (await this.network.fetchOnce(() => shared.picture(upload), download));
-    if (picture instanceof RetryableFailure) return picture;
-    // A stored picture that is not the original was taken in its place.
-    const isSmaller = usual.input === "original" && pictureFault(picture, usual, upload.sha1);
-    source ??= isSmaller ? await this.smallerSource(description) : usual;
-    if (source instanceof RetryableFailure) return source;
-    const stored = known
-      ? { sha256: sha256(known), bytes: known.length }
-      : await storeAsset(context, upload, picture);
-    return { ...source, ...stored };
-  }
-
-  private async smallerSource({ key, imageinfo }: CommonsFact): Promise<Outcome<Source>> {
-    const width = SMALLER_WIDTHS.find((each) => each < Number(imageinfo.width));
-    if (width) return askThumbnail(this.session.api, key, width);
-    return new RetryableFailure(
-      "original_refused",
-      "The server refuses the original for now, and it is too narrow for a thumbnail.",
-    );
-  }
-
-  private async download(key: string, source: Source, upload: Upload): Promise<Outcome<Buffer>> {
-    const { ledger, shared } = this.session;
-    const bytes = await this.media.download(source, ledger.hasHttpError("file", key));
-    if (bytes instanceof RetryableFailure) return bytes;
-    const fault = pictureFault(bytes, source, upload.sha1);
-    if (fault) return fault;
-    this.downloads++;
-    this.downloadedBytes += bytes.length;
-    shared.putPicture(upload, bytes);
-    return bytes;
   }
 
   private settle(key: string, verdict: Outcome<Verdict>): void {
