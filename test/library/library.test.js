@@ -30,7 +30,7 @@ test("the exports are these and no others", () => {
   const ofSteps = "Subjects Import Articles Commons Shards Export Run Update Verify Candidates Facts"
     .split(" ")
     .flatMap((step) => [`${step}Options`, `${step}Result`]);
-  const types = `Asset Box ErrorCode Fact FactKind FoundPlace FullPlace Places ProgressEvent ShardEntry
+  const types = `Asset Box ErrorCode Fact FactKind FoundPlace FullPlace PlaceOnRoute Places ProgressEvent ShardEntry
     ShardIndex Shards StageProgress StepMessage StepOptions`;
   assert.deepEqual(names.sort(), [...values.split(/\s+/), ...ofSteps, ...types.split(/\s+/)].sort());
 });
