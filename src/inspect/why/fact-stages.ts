@@ -2,7 +2,7 @@ import type { Brought } from "../../catalog/brought.js";
 import { getFact, presentFact } from "../../catalog/facts.js";
 import { shownLanguages } from "../../catalog/languages.js";
 import { photoCandidates } from "../../catalog/photo-candidates.js";
-import { isSelected } from "../../catalog/selection.js";
+import { AREA, isSelected } from "../../catalog/selection.js";
 import type { CategoryFact, CommonsFact, EntityFact, FileFact, LinkFact } from "../../model/fact-types.js";
 import { qidOf } from "../../model/qid.js";
 import { parseLink } from "../../model/tags.js";
@@ -18,9 +18,10 @@ const NO_DESCRIPTION: Ending = {
 };
 
 export function notNeeded(catalog: Catalog): Ending {
+  const where = AREA.get(catalog) ? " in the job's --area" : "";
   return (
     waitingFor(catalog, "import") ??
-    deadEnd("not_needed", "No tag leads to it, and it is no class or locale of a subject.")
+    deadEnd("not_needed", `No tag${where} leads to it, and it is no class or locale of a subject.`)
   );
 }
 

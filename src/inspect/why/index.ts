@@ -43,7 +43,7 @@ function fromObject(catalog: Catalog, osm: string): Stage[] {
   const objects = objectsNamed(catalog, osm);
   if (objects.length === 0) {
     const note =
-      "It is not among the subjects: it has no wikidata or wikipedia tag, or lies outside the extract or --bbox.";
+      "It is not among the subjects: it has no wikidata or wikipedia tag, or lies outside the extract, --bbox or --area.";
     return [
       { kind: "object", key: osm, ...(waitingFor(catalog, "import") ?? deadEnd("not_a_subject", note)) },
     ];
