@@ -1,7 +1,8 @@
+import { rmSync } from "node:fs";
+import { resolve } from "node:path";
 import { Uint32List } from "../system/bytes.js";
 import type { Catalog } from "../work/catalog.js";
 import type { FactId, StoredFact } from "./contents.js";
-import { attachScratch } from "./scratch-database.js";
 
 /**
  * A stretch is this many neighbouring rows of the catalog: few enough to stay in memory while they are
@@ -84,4 +85,23 @@ export class FactSpool {
     list.push(id);
     return stretch * COPIES_A_STRETCH + list.length - 1;
   }
+}
+
+/** Attaches an empty database on the work directory's disk. `DETACH name` frees its space. */
+export function attachScratch(catalog: Catalog, name: string): void {
+  const path = resolve(catalog.work, `shards.${name}`);
+  rmSync(path, { force: true });
+  catalog.run(`ATTACH ? AS ${name}`, path);
+  for (const pragma of [
+    "page_size = 16384",
+    "journal_mode = MEMORY",
+    "synchronous = OFF",
+    "cache_size = -32768",
+  ]) {
+    catalog.exec(`PRAGMA ${name}.${pragma}`);
+  }
+  // SQLite refuses the first write to a file that has lost its name.
+  catalog.exec(`PRAGMA ${name}.user_version = 1`);
+  // Without a name, its space is freed also when the step fails or the process dies.
+  rmSync(path);
 }

@@ -2,7 +2,7 @@
 import type { ShardId } from "../model/grid.js";
 import type { Catalog } from "../work/catalog.js";
 import type { FactId, StoredFact } from "./contents.js";
-import { attachScratch } from "./scratch-database.js";
+import { attachScratch } from "./fact-spool.js";
 
 /** The row id of one fact in one earlier shard. */
 export type KeptId = number;

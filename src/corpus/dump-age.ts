@@ -4,7 +4,16 @@ import { WikiError } from "../system/errors.js";
 import { type Catalog, readCatalog } from "../work/catalog.js";
 import { savedScan } from "../work/checkpoints.js";
 import { listPins } from "../work/pin-store.js";
-import type { Dated } from "./last-change.js";
+
+/** Part of a scan's state. */
+export interface Dated {
+  /** The day of the latest change that has been read. Absent if the scan has not kept it from its start. */
+  lastChange?: string;
+}
+
+export function noteChange(state: Dated, day: string | undefined): void {
+  if (state.lastChange !== undefined && day !== undefined && day > state.lastChange) state.lastChange = day;
+}
 
 /** `enwiki-20260101-page.sql.gz`, or in a content export `enwiki-2026-01-01-p1p41242.xml.bz2`. */
 const DATE_IN_NAME = /(?<![a-z\d])(20\d\d)-?(0[1-9]|1[0-2])-?(0[1-9]|[12]\d|3[01])(?![a-z\d])/i;

@@ -2,10 +2,12 @@ import { join } from "node:path";
 import type { Fact } from "../model/facts.js";
 import { type Box, COMMON_SHARD, cellIndex } from "../model/grid.js";
 import { tidyIdentity } from "../model/identity.js";
-import { InputError } from "../system/errors.js";
-import { checkedMembers, readListedShards } from "./checked.js";
-import { isAssetPath, type ShardEntry, type ShardIndex, shardAt } from "./format.js";
+import { explained, InputError } from "../system/errors.js";
+import { INDEX_NAME, isAssetPath, type ShardEntry, type ShardIndex, shardAt } from "./format.js";
+import { entryMismatch, readShardIndex } from "./index-file.js";
 import { SubjectFacts } from "./subject-facts.js";
+import { membersOf, type TarMember } from "./tar-reader.js";
+import { ShardDamage } from "./zstd-frames.js";
 
 /** A photo. `sha256` is the `asset.sha256` of its `file` facts. */
 export interface Asset {
@@ -100,4 +102,26 @@ function newNames(): (name: string) => boolean {
     const short = digest.toString("latin1", 1, 13);
     return names.size < names.add(short).size;
   };
+}
+
+/** An index whose paths are safe to open. */
+export function readListedShards(out: string): ShardIndex {
+  const index = readShardIndex(out);
+  const stranger = index.shards.find(({ path }) => shardAt(path) === undefined);
+  if (!stranger) return index;
+  throw new InputError(`${join(out, INDEX_NAME)} lists ${stranger.path}, which is not the name of a shard.`);
+}
+
+/** The members of a shard's file, once that has proved to be the entry's. */
+export async function* checkedMembers(path: string, entry: ShardEntry): AsyncGenerator<TarMember> {
+  try {
+    const mismatch = await entryMismatch(path, entry);
+    if (mismatch) throw new ShardDamage(mismatch);
+    yield* membersOf(path);
+  } catch (error) {
+    if (!(error instanceof ShardDamage)) throw explained(error, path);
+    throw new InputError(
+      `${path} ${error.message}. Fetch or write it again; wiki verify lists all that is wrong.`,
+    );
+  }
 }

@@ -1,10 +1,9 @@
 import { once } from "node:events";
 import { extract } from "tar-stream";
 import { messageOf } from "../system/errors.js";
-import { ShardDamage } from "./byte-reader.js";
 import { FRAME_BYTES, MAX_MEMBER_BYTES, TAR_BLOCK } from "./format.js";
 import type { Member } from "./members.js";
-import { unpackedFrames } from "./zstd-frames.js";
+import { ShardDamage, unpackedFrames } from "./zstd-frames.js";
 
 const AFTER_THE_END = "has data after the end of its tar";
 

@@ -9,10 +9,9 @@ import { MAX_ZOOM } from "../places/min-zoom.js";
 import { sha256 } from "../system/digest.js";
 import { codeOf, explained, InputError, messageOf, WikiError } from "../system/errors.js";
 import type { Listed, Overview } from "./answers.js";
-import { FileSource } from "./file-source.js";
 import { JobSource } from "./job/source.js";
 import { landAround } from "./land.js";
-import type { Route, Source } from "./source.js";
+import { FileSource, type Route, type Source } from "./source.js";
 
 const LOOPBACK = "127.0.0.1";
 /**

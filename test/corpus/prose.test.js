@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import fc from "fast-check";
-import { NameFinder } from "../../dist/corpus/aliases/names.js";
+import { NameFinder } from "../../dist/corpus/aliases/reader.js";
 import { renderHtml } from "../../dist/corpus/wikitext/html.js";
 import { parseWikitext } from "../../dist/corpus/wikitext/parse.js";
 import { Prose } from "../../dist/corpus/wikitext/prose.js";

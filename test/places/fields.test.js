@@ -9,7 +9,7 @@ import { exportPlaces, openPlaces } from "../../dist/index.js";
 import { diff } from "../../dist/inspect/diff/index.js";
 import { factsOf } from "../../dist/places/facts.js";
 import { PLACE_COLUMNS, TEXT_COLUMNS } from "../../dist/places/fields.js";
-import { FileSource } from "../../dist/viewer/file-source.js";
+import { FileSource } from "../../dist/viewer/source.js";
 import { article, item } from "../../fixtures/formats.js";
 import { unpack } from "../release/play.js";
 import { Job } from "../support/job.js";

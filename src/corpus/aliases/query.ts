@@ -1,8 +1,7 @@
 import { openMigratedAliases } from "../../migrations/aliases.js";
 import { tidyTitle } from "../../model/titles.js";
 import { lockIfFree } from "../../work/lock.js";
-import { keyOf, rowsNamed } from "./matching.js";
-import { explainedDamage, type NameSource, openStore, storePath } from "./store.js";
+import { explainedDamage, keyOf, type NameSource, openStore, rowsNamed, storePath } from "./store.js";
 
 /** One place where a name stands. */
 export interface NameOrigin {

@@ -1,11 +1,10 @@
 import { InputError } from "../../system/errors.js";
 import type { StepContext } from "../../work/context.js";
 import { type GraphDumps, loadTable, type TableDump } from "./dumps.js";
-import { buildIdMap, type IdMap, lookUp, NONE } from "./id-map.js";
+import { buildIdMap, type IdMap, inSlices, lookUp, NONE, sharedUint32s } from "./id-map.js";
 import { indexPages, isRedirect, numberOf, type PageTable } from "./page-table.js";
 import type { LinkEnds } from "./reader.js";
 import { bucketBitsFor } from "./runs.js";
-import { inSlices, sharedUint32s } from "./slices.js";
 
 const UNSEEN = -2;
 

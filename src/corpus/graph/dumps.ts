@@ -9,7 +9,7 @@ import { type DumpArgument, type DumpArguments, openDumpArguments } from "../../
 import type { Job } from "../../work/job.js";
 import type { JobView } from "../../work/step.js";
 import { scanTable } from "../../work/table-scan.js";
-import { type Dated, noteChange } from "../last-change.js";
+import { type Dated, noteChange } from "../dump-age.js";
 import type { ReaderParams, Reading, TableBatch } from "./reader.js";
 import { withReader } from "./runs.js";
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { explained, InputError } from "../../system/errors.js";
 import { type Contents, type Direction, GraphFile, graphPath } from "./graph-file.js";
-import { looseHash } from "./hashes.js";
 import { decodeList } from "./lists.js";
+import { looseHash } from "./page-table.js";
 
 const NAME_BYTES = 12;
 

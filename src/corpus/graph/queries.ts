@@ -3,10 +3,9 @@ import { byCodePoint, capitalize, tidyTitle } from "../../model/titles.js";
 import { InputError } from "../../system/errors.js";
 import { type Graph, withGraph } from "./graph.js";
 import { GRAPH_STEP } from "./graph-file.js";
-import { listPaths } from "./list-paths.js";
 import { nearTitles } from "./near-titles.js";
 import { Pace } from "./pace.js";
-import { meet } from "./search.js";
+import { listPaths, meet } from "./search.js";
 
 /** The paths that are listed are held in memory. */
 const MOST_PATHS = 1_000_000;

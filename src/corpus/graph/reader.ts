@@ -2,10 +2,9 @@ import { type ReaderFactory, RecordError } from "../../dumps/records.js";
 import { type SqlRow, SqlRows } from "../../dumps/sql-rows.js";
 import type { SqlTable } from "../../dumps/sql-table.js";
 import { asBuffer } from "../../system/bytes.js";
-import type { Dated } from "../last-change.js";
-import { looseHash } from "./hashes.js";
+import type { Dated } from "../dump-age.js";
 import { type IdMap, lookUp, lookUpAll, NONE } from "./id-map.js";
-import { LONGEST_TITLE, type PageTable, RECORD, rowOfTitle } from "./page-table.js";
+import { LONGEST_TITLE, looseHash, type PageTable, RECORD, rowOfTitle } from "./page-table.js";
 import { runOf } from "./runs.js";
 
 /** What turns the two ends of a link into articles. */

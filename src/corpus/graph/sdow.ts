@@ -7,7 +7,7 @@ import { type Database, openDatabase } from "../../system/sqlite.js";
 import type { StepContext } from "../../work/context.js";
 import type { Graph } from "./graph.js";
 import type { Direction } from "./graph-file.js";
-import { inSlices } from "./slices.js";
+import { inSlices } from "./id-map.js";
 
 const PAUSE_EVERY_MS = 200;
 

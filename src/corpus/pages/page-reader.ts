@@ -4,7 +4,7 @@ import type { SiteInfo } from "../../dumps/xml-site.js";
 import { formatBytes } from "../../model/units.js";
 import { messageOf } from "../../system/errors.js";
 import type { Failure } from "../../work/failures.js";
-import type { Dated } from "../last-change.js";
+import type { Dated } from "../dump-age.js";
 import type { Destination, Wiki } from "../wikitext/wiki.js";
 import type { Namespaces } from "./namespace-choice.js";
 import type { WordChoice } from "./word-choice.js";

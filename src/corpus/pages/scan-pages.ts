@@ -17,7 +17,7 @@ import { type Note, note } from "../../work/notes.js";
 import type { StepOptions } from "../../work/options.js";
 import { resumeScan } from "../../work/resumable-scan.js";
 import type { Changed, JobView } from "../../work/step.js";
-import { type Dated, noteChange } from "../last-change.js";
+import { type Dated, noteChange } from "../dump-age.js";
 import { type NamespaceOptions, type Namespaces, planNamespaces } from "./namespace-choice.js";
 import type { PageBatch, PageParams } from "./page-reader.js";
 import { planWords, type WordOptions } from "./word-choice.js";

@@ -12,7 +12,7 @@ import type { StepOptions } from "../../work/options.js";
 import { resumeScan } from "../../work/resumable-scan.js";
 import { finished, type Step } from "../../work/step.js";
 import { forgetStep } from "../../work/steps.js";
-import { type Dated, noteChange } from "../last-change.js";
+import { type Dated, noteChange } from "../dump-age.js";
 import { type NamespaceOptions, planNamespaces } from "../pages/namespace-choice.js";
 import type { PageBatch } from "../pages/page-reader.js";
 import { openParts, partStage, putPageFailure } from "../pages/scan-pages.js";

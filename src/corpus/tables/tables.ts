@@ -1,19 +1,21 @@
-import { mkdirSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
 import { formatBytes } from "../../model/units.js";
 import { loadDuckDb } from "../../system/duckdb.js";
+import { InputError } from "../../system/errors.js";
 import { checkOutputFolder } from "../../system/output-file.js";
+import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import { driveStep } from "../../work/driver.js";
 import { countFailures } from "../../work/failures.js";
-import { earlierResult } from "../../work/job.js";
+import { earlierResult, type Job } from "../../work/job.js";
 import { withOutputLock } from "../../work/lock.js";
+import { note } from "../../work/notes.js";
 import { isUntouched } from "../../work/pin-store.js";
 import { finished, type JobView, type Plan, type Step } from "../../work/step.js";
 import { type PageScanOptions, planPageScan } from "../pages/scan-pages.js";
 import { needAfterReading, needBeforeReading, requireRoom, totalOf } from "./disk-need.js";
 import { exportTables, TABLE_FORMATS, type TableFormat, tablePath } from "./export.js";
-import { noteOwnTables, refuseForeignTables } from "./ownership.js";
 import { SKIPPED, TABLE_NAMES, type TableName } from "./schema.js";
 import { forEachTable, STAGING_VERSION, stagingFile, stagingFolder } from "./staging.js";
 
@@ -100,4 +102,31 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
     return { out, format, read, written: rows.wkp_page + rows.wkp_redirect, skipped, failures, rows };
   };
   return { state: "to_do", run };
+}
+
+// Which files in an output folder are this job's tables.
+
+/** It outlasts a restart, as the files do. */
+const OWN_FILES = note<string[]>("output", "own tables");
+
+function ownFiles(catalog: Catalog): string[] {
+  // `main` has the notes of written files that the plan of a restart does not see.
+  const sql = "SELECT substr(name, 7) FROM main.notes WHERE step = 'tables' AND name LIKE 'wrote %'";
+  return [...(OWN_FILES.get(catalog) ?? []), ...catalog.values<string>(sql)];
+}
+
+/** Comes before these files are written, and before a restart drops the notes of the written ones. */
+function noteOwnTables(catalog: Catalog, paths: string[] = []): void {
+  OWN_FILES.set(catalog, [...new Set([...ownFiles(catalog), ...paths])]);
+}
+
+/** What lies in the work directory is the job's, wherever that has been moved. */
+function refuseForeignTables({ catalog, work }: Job, paths: string[]): void {
+  const own = ownFiles(catalog);
+  const isOwn = (path: string): boolean => path.startsWith(resolve(work) + sep) || own.includes(path);
+  const foreign = paths.find((path) => existsSync(path) && !isOwn(path));
+  if (foreign === undefined) return;
+  throw new InputError(
+    `${foreign} was not written by this job. Give another --out, or add --overwrite to replace it.`,
+  );
 }

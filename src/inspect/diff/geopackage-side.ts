@@ -3,7 +3,7 @@ import { type Field, PLACE_FIELDS, TEXT_FIELDS } from "../../places/fields.js";
 import { PlacesFile } from "../../places/queries/file.js";
 import { InputError } from "../../system/errors.js";
 import { nameForReading } from "../../system/sqlite.js";
-import type { Fields, Side, SideName } from "./side.js";
+import type { Fields, Side, SideName } from "./compare.js";
 
 /** A new upload keeps its credit, and shows in its size. The pictures themselves are never read. */
 const OF_PHOTO = "credit || ' ' || length(data)";

@@ -3,9 +3,8 @@ import { tmpdir } from "node:os";
 import { explained, InputError, isSqliteDamage } from "../../system/errors.js";
 import { type ProgressEvent, Reporter } from "../../system/progress.js";
 import { type Database, openDatabase, TEMPORARY } from "../../system/sqlite.js";
-import { type Comparison, compare } from "./compare.js";
+import { type Comparison, compare, type Side, type SideName } from "./compare.js";
 import { attachGeoPackage } from "./geopackage-side.js";
-import type { Side, SideName } from "./side.js";
 
 const DEFAULT_LIMIT = 20;
 

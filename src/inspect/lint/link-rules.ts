@@ -2,8 +2,7 @@
 import { qidOf } from "../../model/qid.js";
 import { siteOf } from "../../model/wikipedias.js";
 import { isTargetOwn, named, type Rule, valueFor } from "./evidence.js";
-import { articleOfItem, isMisfit, itemOfArticle } from "./fit.js";
-import { topicOf } from "./topics.js";
+import { articleOfItem, isMisfit, itemOfArticle, topicOf } from "./fit.js";
 
 /** These Wikipedias also find a page by its title in another script, and no source lists those titles. */
 const CONVERTING_LANGUAGES = new Set("ban crh gan iu kk ku mni sh shi sr tg tly uz wuu zgh zh".split(" "));

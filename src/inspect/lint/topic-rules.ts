@@ -1,9 +1,8 @@
 // Rules about what an item is: the two tags are for the object itself, and other keys for what it relates to.
 import type { Tags } from "../../places/kind.js";
 import { type Evidence, type KnownItem, named, type Rule, type Tag } from "./evidence.js";
-import { articleOfItem } from "./fit.js";
+import { articleOfItem, DEPICTS, hasAny, keyHolding, type Topic, topicOf } from "./fit.js";
 import { isNear } from "./spread.js";
-import { DEPICTS, hasAny, keyHolding, type Topic, topicOf } from "./topics.js";
 
 /** The first row that fits gives the key's prefix, and when that key is right. No `tags` fit any object. */
 const KEYS_MEANT: { topic?: Topic; tags?: string[]; prefix: string; when: string }[] = [

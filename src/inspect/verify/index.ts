@@ -3,7 +3,6 @@ import { join } from "node:path";
 import type { Fact } from "../../model/facts.js";
 import { COMMON_SHARD, type ShardId } from "../../model/grid.js";
 import { byCodePoint } from "../../model/titles.js";
-import { ShardDamage } from "../../shards/byte-reader.js";
 import {
   assetPath,
   factPath,
@@ -17,6 +16,7 @@ import {
 import { entryMismatch, isOnDisk, readShardIndex } from "../../shards/index-file.js";
 import { readKeepFile } from "../../shards/keep-file.js";
 import { membersOf, type TarMember } from "../../shards/tar-reader.js";
+import { ShardDamage } from "../../shards/zstd-frames.js";
 import { sha256 } from "../../system/digest.js";
 import { type ProgressEvent, Reporter } from "../../system/progress.js";
 import { openDatabase, type Statement, TEMPORARY } from "../../system/sqlite.js";

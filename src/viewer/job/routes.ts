@@ -1,12 +1,14 @@
 // What a job answers about its objects, shards and failures.
 import { lastObjectId, objectNamed, objectsOfShard, type StoredObject } from "../../catalog/browsing.js";
+import { listShards } from "../../catalog/contents.js";
 import { failureGroups, failureRows, failuresByObject } from "../../catalog/failure-report.js";
+import { writtenShards } from "../../catalog/written-shards.js";
 import { splitKey } from "../../model/titles.js";
 import { middleOf } from "../../places/sphere.js";
+import { shardPath } from "../../shards/format.js";
 import { type Catalog, readCatalog } from "../../work/catalog.js";
-import type { FailureRow, Mark, Outcome, Paged, PlaceRow, StepRow } from "../answers.js";
+import type { FailureRow, Mark, Outcome, Paged, PlaceRow, ShardSize, StepRow } from "../answers.js";
 import type { Route } from "../source.js";
-import { shardSizes } from "./overview.js";
 import { objectRows, outcomeOf } from "./subject.js";
 
 const OBJECTS_A_PAGE = 200;
@@ -78,4 +80,9 @@ function failedObjects(catalog: Catalog, reason: string): string[] {
   const objects = new Set<string>();
   for (const { osm } of failuresByObject(catalog, { reason })) if (osm) objects.add(osm);
   return [...objects];
+}
+
+function shardSizes(catalog: Catalog): ShardSize[] {
+  const bytes = new Map(writtenShards(catalog).map(({ path, bytes }) => [path, bytes]));
+  return listShards(catalog).map((size) => ({ ...size, bytes: bytes.get(shardPath(size.shard)) }));
 }

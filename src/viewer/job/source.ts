@@ -1,13 +1,17 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
+import { lastObjectId } from "../../catalog/browsing.js";
+import { waitingFor } from "../../inspect/why/stages.js";
+import { commandOn } from "../../inspect/work.js";
 import { InputError } from "../../system/errors.js";
 import { shellWord } from "../../system/shell.js";
 import { Catalog, readCatalog } from "../../work/catalog.js";
+import { holderOf } from "../../work/lock.js";
+import { getStep, STEP_NAMES } from "../../work/steps.js";
 import type { Card } from "../answers.js";
 import type { Atlas } from "../atlas.js";
 import type { Route, Source, SourceOverview } from "../source.js";
 import { cardInJob } from "./card.js";
-import { statusOf } from "./overview.js";
 import { PlaceIndex } from "./place-index.js";
 import { jobRoutes } from "./routes.js";
 
@@ -59,4 +63,19 @@ export class JobSource implements Source {
   close(): Promise<void> {
     return this.index.close();
   }
+}
+
+/** `version` changes when the steps or the shards may have. `notice` says why the page may lack something. */
+function statusOf(catalog: Catalog): { version: string; notice?: string } {
+  const holder = holderOf(catalog.work);
+  const running = STEP_NAMES.find((name) => name === holder?.step);
+  const records = STEP_NAMES.map((name) => getStep(catalog, name));
+  const ends = records.map((record) => record?.done && record.updated_at);
+  const version = JSON.stringify([lastObjectId(catalog), running, ends]);
+  if (running)
+    return { version, notice: `The ${running} step is running. This page shows what it has saved so far.` };
+  const open = STEP_NAMES.find((name, at) => (records[at] || name === "import") && waitingFor(catalog, name));
+  if (!open) return { version };
+  const remedy = `This page lacks what it will find. Run: ${commandOn(catalog.work, open)}`;
+  return { version, notice: `${waitingFor(catalog, open)?.note} ${remedy}` };
 }

@@ -2,23 +2,21 @@ import { realpathSync, statSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { StoredFact } from "../../../catalog/contents.js";
-import { KeptFacts } from "../../../catalog/kept-facts.js";
+import { KeptFacts, type MergedFact } from "../../../catalog/kept-facts.js";
 import type { ShardId } from "../../../model/grid.js";
-import { isAssetPath, type ShardEntry, type ShardFile } from "../../../shards/format.js";
+import { articleWithoutText, isAssetPath, type ShardEntry, type ShardFile } from "../../../shards/format.js";
 import { entryMismatch, isOnDisk } from "../../../shards/index-file.js";
 import type { EarlierShard } from "../../../shards/keep-file.js";
 import { Uint32List } from "../../../system/bytes.js";
-import { sha256OfFile } from "../../../system/digest.js";
+import { sha256, sha256OfFile } from "../../../system/digest.js";
 import { replaceFile } from "../../../system/files.js";
 import { inOrder } from "../../../system/in-order.js";
 import { hasNumber, numberSet } from "../../../system/number-set.js";
 import type { StepContext } from "../../../work/context.js";
 import type { ListedShard } from "../list-facts.js";
 import { type EarlierMember, earlierFact, readEarlier, refusal, requireOwnName } from "./earlier-members.js";
-import { MemberSet } from "./member-set.js";
-import { matchPhotosToCredits } from "./photos.js";
+import { matchPhotosToCredits, withdrawPhotos } from "./photos.js";
 import { Replacements } from "./replacements.js";
-import { withdrawPhotos } from "./withdrawn-photos.js";
 
 /** zstd and the disk work on the others while this thread reads one's members. */
 const SHARDS_AT_ONCE = 3;
@@ -189,5 +187,38 @@ export class Merge {
       if (kept === null) facts.push(id);
     });
     return { shard: { ...listed, facts: facts.toArray(), order: order.toArray() }, members };
+  }
+}
+
+/** Tells whether two shards have the same members, in any order, by the sum of their digests. */
+class MemberSet {
+  facts = 0;
+  private sum = 0n;
+
+  /** The members that these facts will make. `onFact` sees each on the way. */
+  static of(facts: Iterable<MergedFact>, withText: boolean, onFact?: (fact: MergedFact) => void): MemberSet {
+    const members = new MemberSet();
+    const assets = new Set<string>();
+    for (const fact of facts) {
+      const isEmptied = !withText && fact.kind === "article";
+      members.addFact(isEmptied ? sha256(articleWithoutText(fact.key)) : fact.sha256);
+      if (fact.asset) assets.add(fact.asset);
+      onFact?.(fact);
+    }
+    for (const asset of assets) members.addAsset(asset);
+    return members;
+  }
+
+  addFact(digest: string): void {
+    this.facts++;
+    this.addAsset(digest);
+  }
+
+  addAsset(digest: string): void {
+    this.sum += BigInt(`0x${digest}`);
+  }
+
+  equals(other: MemberSet): boolean {
+    return this.facts === other.facts && this.sum === other.sum;
   }
 }

@@ -1,8 +1,52 @@
-import { getFact } from "../../../catalog/facts.js";
+import { getFact, presentFact } from "../../../catalog/facts.js";
 import { type KeptFacts, WITHDRAWN } from "../../../catalog/kept-facts.js";
+import { GONE_REASONS } from "../../../model/facts.js";
 import { counted } from "../../../model/units.js";
 import { sealsOf } from "../../../shards/photo-seals.js";
 import type { StepContext } from "../../../work/context.js";
+import { getFailure } from "../../../work/failures.js";
+import { isUsable } from "./earlier-members.js";
+
+/**
+ * Takes the photos that this run found deleted, hidden or no longer free out of every shard, whatever the
+ * revisions say. An earlier shard may have the same file under a name that redirects to it.
+ */
+export async function withdrawPhotos(context: StepContext, kept: KeptFacts): Promise<void> {
+  const { catalog, report } = context;
+  let count = 0;
+
+  /** `key` is one under which this run has asked. */
+  function isWithdrawn(key: string, title: string): boolean {
+    const own = getFact(catalog, "commons", key);
+    if (!own) return GONE_REASONS.includes(getFailure(catalog, "commons", key)?.reason ?? "");
+    if (own.status === "missing") return true;
+    const earlier = kept.descriptionsOf(title);
+    if (earlier.some(({ revision }) => revision > own.revision) || isUsable(own)) return false;
+    // A file that was never free stays for a producer that goes on requesting it.
+    const isRequestedAsBefore = getFact(catalog, "file", key) && kept.versionsOf("file", key).length > 0;
+    return !isRequestedAsBefore || earlier.some(({ usable }) => usable);
+  }
+
+  await context.forEach(kept.describedFiles(), ({ title }) => {
+    const leadsTo = (key: string): string | undefined => {
+      const own = presentFact(catalog, "commons", key);
+      return own && `File:${own.filename}`;
+    };
+    const keys = [...new Set([title, ...kept.descriptionsOf(title).map(({ key }) => key)])];
+    const lost = keys.filter((key) => isWithdrawn(key, title));
+    // A redirect that is gone, or leads elsewhere now, says nothing about the file that it led to.
+    const isFileLost = lost.some((key) => (leadsTo(key) ?? key) === title);
+    const withdrawn = keys.filter(
+      (key) => lost.includes(key) || (isFileLost && (leadsTo(key) ?? title) === title),
+    );
+    if (withdrawn.some((key) => kept.versionsOf("file", key).length > 0)) count++;
+    for (const key of withdrawn) {
+      kept.setWinner("file", key, WITHDRAWN);
+      kept.setWinner("commons", key, getFact(catalog, "commons", key) ? undefined : WITHDRAWN);
+    }
+  });
+  if (count > 0) report.info(`Removed ${counted(count, "photo")} that Commons no longer offers freely.`);
+}
 
 /**
  * A description and its photo win apart, so the photo may not be the one that the description credits. Then
