@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { migratedAnswer, UNROUTED_ANSWERS } from "../migrations/cache.js";
 import { isAhead } from "../system/clock.js";
 import { sha256 } from "../system/digest.js";
 import { codeOf, messageOf } from "../system/errors.js";
-import { PARTIAL_SUFFIX } from "../system/files.js";
+import { PARTIAL_SUFFIX, writeUnsynced } from "../system/files.js";
 import type { Reporter } from "../system/progress.js";
 import { bytesOfEntry, type Cache, markUsed } from "./cache.js";
 
@@ -78,14 +78,7 @@ export class AnswerStore {
       if (kind !== WITHDRAWN && this.spareBytes() < content.length)
         throw new Error("its disk is at the reserve");
       mkdirSync(dirname(path), { recursive: true });
-      try {
-        writeFileSync(partial, Buffer.concat([Buffer.from(checksumLine(content)), content]));
-        renameSync(partial, path);
-      } catch (error) {
-        // On a full disk, each answer would leave one.
-        rmSync(partial, { force: true });
-        throw error;
-      }
+      writeUnsynced(path, Buffer.concat([Buffer.from(checksumLine(content)), content]), partial);
     });
   }
 

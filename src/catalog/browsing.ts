@@ -12,21 +12,31 @@ export interface StoredObject {
   box?: Box;
 }
 
-type ObjectRow = Pick<StoredObject, "id" | "osm"> & {
+/** A row of `objects`. Without geometry all four sides are null. */
+export interface ObjectRow extends Record<"south" | "east" | "north", number> {
+  id: number;
+  osm: string;
   wikidata: string | null;
   wikipedia: string | null;
-  box: string;
-};
+  peak: number;
+  west: number | null;
+}
 
-const OBJECT = "id, osm, wikidata, wikipedia, json_array(west, south, east, north) AS box";
-
-function toObject({ id, osm, wikidata, wikipedia, box }: ObjectRow): StoredObject {
-  const sides = JSON.parse(box);
+export function toObject({
+  id,
+  osm,
+  wikidata,
+  wikipedia,
+  west,
+  south,
+  east,
+  north,
+}: ObjectRow): StoredObject {
   return {
     id,
     osm,
     links: [wikidata, wikipedia].filter((key) => key !== null),
-    box: sides[0] === null ? undefined : sides,
+    box: west === null ? undefined : [west, south, east, north],
   };
 }
 
@@ -41,14 +51,14 @@ export function objectsOfShard(
   after: number,
   limit: number,
 ): StoredObject[] {
-  const sql = `SELECT ${OBJECT} FROM placements CROSS JOIN objects ON id = object
+  const sql = `SELECT objects.* FROM placements CROSS JOIN objects ON id = object
     WHERE shard = ? AND object > ? ORDER BY object LIMIT ?`;
   return catalog.all<ObjectRow>(sql, shard, after, limit).map(toObject);
 }
 
 export function objectNamed(catalog: Catalog, osm: string): StoredObject | undefined {
   const row = HAS_OBJECTS.get(catalog)
-    ? catalog.get<ObjectRow>(`SELECT ${OBJECT} FROM objects WHERE osm = ?`, osm)
+    ? catalog.get<ObjectRow>("SELECT * FROM objects WHERE osm = ?", osm)
     : undefined;
   return row && toObject(row);
 }

@@ -1,45 +1,20 @@
-import type { Box } from "../model/grid.js";
 import { MAX_LOCALE_DEPTH } from "../model/locales.js";
 import { qidOf } from "../model/qid.js";
 import { currentStatements, targetsOf } from "../model/statements.js";
 import type { Catalog } from "../work/catalog.js";
+import { type ObjectRow, type StoredObject, toObject } from "./browsing.js";
 import { presentFact } from "./facts.js";
 
-export interface PlacedObject {
-  osm: string;
-  /** The keys of its tags' links. */
-  links: string[];
-  box?: Box;
-}
-
-interface ObjectRow {
-  osm: string;
-  wikidata: string | null;
-  wikipedia: string | null;
-  west: number | null;
-  south: number;
-  east: number;
-  north: number;
-}
-
-function placed({ osm, wikidata, wikipedia, west, south, east, north }: ObjectRow): PlacedObject {
-  return {
-    osm,
-    links: [wikidata, wikipedia].filter((key) => key !== null),
-    box: west === null ? undefined : [west, south, east, north],
-  };
-}
-
-export function objectsNamed(catalog: Catalog, osm: string): PlacedObject[] {
-  return catalog.all<ObjectRow>("SELECT * FROM objects WHERE osm = ?", osm).map(placed);
+export function objectsNamed(catalog: Catalog, osm: string): StoredObject[] {
+  return catalog.all<ObjectRow>("SELECT * FROM objects WHERE osm = ?", osm).map(toObject);
 }
 
 /** The objects that have one of these links. */
-export function* objectsWithLinks(catalog: Catalog, keys: string[]): Generator<PlacedObject> {
+export function* objectsWithLinks(catalog: Catalog, keys: string[]): Generator<StoredObject> {
   const sql = `SELECT * FROM objects
     WHERE wikidata IN (SELECT value FROM json_each(:keys))
     OR wikipedia IN (SELECT value FROM json_each(:keys)) ORDER BY +id`;
-  for (const row of catalog.iterate<ObjectRow>(sql, { keys: JSON.stringify(keys) })) yield placed(row);
+  for (const row of catalog.iterate<ObjectRow>(sql, { keys: JSON.stringify(keys) })) yield toObject(row);
 }
 
 export function hasLink(catalog: Catalog, key: string): boolean {

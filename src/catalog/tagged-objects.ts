@@ -4,17 +4,9 @@ import type { Box } from "../model/grid.js";
 import type { Subject } from "../model/subject.js";
 import { splitKey } from "../model/titles.js";
 import type { Catalog } from "../work/catalog.js";
+import type { ObjectRow } from "./browsing.js";
 
-interface Row {
-  id: number;
-  osm: string;
-  wikidata: string | null;
-  wikipedia: string | null;
-  peak: number;
-  west: number | null;
-  south: number;
-  east: number;
-  north: number;
+interface Row extends ObjectRow {
   lon: number | null;
   lat: number;
   extent: string | null;

@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
@@ -11,8 +11,8 @@ import { linkKey, type MalformedTag, parseLink } from "../model/tags.js";
 import { factPath } from "../shards/format.js";
 import { factMember, type Member } from "../shards/members.js";
 import { sha256 } from "../system/digest.js";
-import { InputError, withPath } from "../system/errors.js";
-import { PARTIAL_SUFFIX } from "../system/files.js";
+import { InputError } from "../system/errors.js";
+import { PARTIAL_SUFFIX, writeUnsynced } from "../system/files.js";
 import { readJsonFile } from "../system/typed-files.js";
 import { readImported } from "../work/job.js";
 
@@ -71,15 +71,8 @@ export async function writeLooseFacts({
       const path = join(out, name);
       if (!folders.has(dirname(name))) mkdirSync(dirname(path), { recursive: true });
       folders.add(dirname(name));
-      // Calls may share a folder. Nothing is synced: that would take longer than to call again after a power
-      // cut.
-      const partial = `${path}.${process.pid}${PARTIAL_SUFFIX}`;
-      try {
-        writeFileSync(partial, bytes);
-      } catch (error) {
-        throw withPath(error, path);
-      }
-      renameSync(partial, path);
+      // Calls may share a folder.
+      writeUnsynced(path, bytes, `${path}.${process.pid}${PARTIAL_SUFFIX}`);
       if (++facts % FACTS_BETWEEN_BREATHS === 0) await nextTurn();
       signal?.throwIfAborted();
     }

@@ -28,3 +28,16 @@ export function formatCount(count: number | bigint): string {
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${formatCount(count)} ${count === 1 ? noun : plural}`;
 }
+
+/** "3 shards (a.tar.zst, …)". */
+export function countedWith(example: string, count: number, noun: string): string {
+  return `${counted(count, noun)} (${example}${count > 1 ? ", …" : ""})`;
+}
+
+/** Lines in which the columns are aligned. A column that is empty throughout takes no room. */
+export function aligned(rows: string[][], isNumeric: (column: number) => boolean): string[] {
+  const widths = rows[0].map((_, at) => Math.max(...rows.map((row) => row[at].length)));
+  const padded = (cell: string, at: number): string =>
+    isNumeric(at) ? cell.padStart(widths[at]) : cell.padEnd(widths[at]);
+  return rows.map((row) => row.map(padded).filter(Boolean).join("  ").trimEnd());
+}

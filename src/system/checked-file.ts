@@ -1,9 +1,8 @@
-import { closeSync, openSync, readSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { crc32 } from "node:zlib";
 import { asBuffer, uint32sOf } from "./bytes.js";
 import { InputError, refuseNewerFormat } from "./errors.js";
-import { writeAtomically } from "./files.js";
+import { headOfFile, writeAtomically } from "./files.js";
 
 const FORMAT_LINE = /^wiki-shards ([\w-]+) (\d+)\n/;
 const HEAD_BYTES = 100;
@@ -48,17 +47,6 @@ export function checkFormatLine(path: string, head: Buffer, format: FileFormat):
   return version;
 }
 
-/** The first bytes of a file, or all if it has fewer. */
-export function headOfFile(path: string, length: number): Buffer {
-  const head = Buffer.alloc(length);
-  const descriptor = openSync(path, "r");
-  try {
-    return head.subarray(0, readSync(descriptor, head));
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
 /** The version in a side file's first line, or 0 without one. */
 export function versionOfFile(path: string): number {
   return Number(FORMAT_LINE.exec(headOfFile(path, HEAD_BYTES).toString("latin1"))?.[2] ?? 0);
@@ -81,6 +69,6 @@ export async function readNumbers(
   const version = checkFormatLine(path, bytes, format);
   const start = formatLine({ ...format, version }).length + 4;
   if (bytes.length < start || crc32(bytes.subarray(start)) !== bytes.readUInt32LE(start - 4))
-    throw damagedSideFile(path, format);
+    throw new SideFileDamage(path, format);
   return { version, numbers: uint32sOf(bytes.subarray(start)) };
 }

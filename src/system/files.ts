@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { closeSync, openSync, readSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { type FileHandle, mkdir, open, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { codeOf, withPath } from "./errors.js";
@@ -141,4 +142,32 @@ export async function* inLargeChunks(
 export function portablePath(folder: string, path: string): string {
   const inside = relative(folder, path);
   return inside.split(sep)[0] === ".." ? resolve(path) : inside || ".";
+}
+
+/** The first bytes of a file, or all if it has fewer. */
+export function headOfFile(path: string, length: number): Buffer {
+  const head = Buffer.alloc(length);
+  const descriptor = openSync(path, "r");
+  try {
+    return head.subarray(0, readSync(descriptor, head));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** 0 for a file that is not there. */
+export function sizeOfFile(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+}
+
+/** Appears by rename, but is not synced: for many small files that are cheap to make again. */
+export function writeUnsynced(path: string, bytes: Uint8Array, partial: string): void {
+  try {
+    writeFileSync(partial, bytes);
+    renameSync(partial, path);
+  } catch (error) {
+    // On a full disk, each file would leave one.
+    rmSync(partial, { force: true });
+    throw withPath(error, path);
+  }
 }

@@ -1,17 +1,7 @@
-import {
-  accessSync,
-  closeSync,
-  constants,
-  existsSync,
-  lstatSync,
-  opendirSync,
-  openSync,
-  readSync,
-  realpathSync,
-  statSync,
-} from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, opendirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { InputError } from "./errors.js";
+import { headOfFile } from "./files.js";
 
 /** What docs/work-directory.md lists, apart from the outputs whose path a flag gives. */
 const WORK_FILES = [
@@ -50,14 +40,8 @@ export function checkedOutputFile(flag: string, path: string, work: string, inpu
  */
 export function refuseOtherContent(flag: string, path: string, work: string, start: RegExp): void {
   if (!existsSync(path) || realPath(resolve(dirname(path))) === realPath(resolve(work))) return;
-  const head = Buffer.alloc(1024);
-  const file = openSync(path, "r");
-  try {
-    const text = head.toString("utf8", 0, readSync(file, head)).trim();
-    if (text === "" || start.test(text)) return;
-  } finally {
-    closeSync(file);
-  }
+  const text = headOfFile(path, 1024).toString().trim();
+  if (text === "" || start.test(text)) return;
   throw new InputError(
     `${flag} would replace ${path}, which this command did not write. Remove it, or give another path.`,
   );

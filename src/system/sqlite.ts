@@ -4,6 +4,7 @@ import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type Sqlite from "better-sqlite3";
 import { refuseNewerFormat, withPath } from "./errors.js";
+import { replaceFile } from "./files.js";
 
 export type Database = Sqlite.Database;
 export type Statement<Parameters extends unknown[] = unknown[], Row = unknown> = Sqlite.Statement<
@@ -80,4 +81,12 @@ export function isImmutable(path: string): boolean {
  */
 export function nameForReading(path: string): string {
   return isImmutable(path) ? `${pathToFileURL(path)}?immutable=1` : resolve(path);
+}
+
+/** Lets `fill` make a database, which gets its name only when it is whole. */
+export function writeDatabase(path: string, fill: (database: Database) => Promise<void>): Promise<void> {
+  return replaceFile(path, async (partial) => {
+    const database = openDatabase(partial, "scratch");
+    await fill(database).finally(() => database.close());
+  });
 }

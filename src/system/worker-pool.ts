@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { TransferListItem } from "node:worker_threads";
 import type { Tinypool } from "tinypool";
 import { type ErrorCode, WikiError } from "./errors.js";
+import { inOrder } from "./in-order.js";
 
 /**
  * The export `createWorker` of a module that a pool runs. It is called once in each thread, and returns what
@@ -64,6 +65,15 @@ export class WorkerPool<Setup, Task, Result> {
     const outcome: Outcome<Result> = await (await this.pool).run(task, { transferList });
     if ("code" in outcome) throw new WikiError(outcome.code, outcome.message);
     return outcome.result;
+  }
+
+  /** Works on up to `width` tasks at once, yields their results in order, and then closes the pool. */
+  async *runAll(tasks: Iterable<Task>, width: number): AsyncGenerator<Result> {
+    try {
+      yield* inOrder(tasks, width, (task) => this.run(task));
+    } finally {
+      await this.close();
+    }
   }
 
   /** Does a small task in this thread, ahead of those that wait for a worker. */

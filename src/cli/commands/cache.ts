@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { EntryGroup, Holdings, ListOptions, PruneOptions } from "../../cache/upkeep.js";
-import { counted, formatBytes, formatCount } from "../../model/units.js";
+import { aligned, counted, formatBytes, formatCount } from "../../model/units.js";
 import { action } from "../call.js";
 import { type CommandHelp, days, notEmpty, plainCommand } from "../flags.js";
 
@@ -13,12 +13,9 @@ function cellsOf({ kind, source, entries, bytes, oldest_use, newest_use }: Entry
 }
 
 function tableOf({ groups }: Holdings): string[] {
-  if (groups.length === 0) return [];
-  const rows = [HEAD, ...groups.map(cellsOf)];
-  const widths = HEAD.map((_, at) => Math.max(...rows.map((row) => row[at].length)));
-  const padded = (cell: string, at: number): string =>
-    RIGHT_ALIGNED.includes(at) ? cell.padStart(widths[at]) : cell.padEnd(widths[at]);
-  return rows.map((row) => row.map(padded).join("  ").trimEnd());
+  return groups.length === 0
+    ? []
+    : aligned([HEAD, ...groups.map(cellsOf)], (at) => RIGHT_ALIGNED.includes(at));
 }
 
 function amountOf({ entries, bytes }: Holdings): string {

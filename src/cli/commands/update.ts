@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { JobSummary } from "../../inspect/jobs.js";
 import type { UpdatedJob } from "../../library/update.js";
-import { counted, formatBytes, formatCount } from "../../model/units.js";
+import { aligned, counted, formatBytes, formatCount } from "../../model/units.js";
 import { UPDATE_OPTIONS, type UpdateOptions } from "../../steps/options.js";
 import { InputError, TryLaterError, WikiError } from "../../system/errors.js";
 import { action } from "../call.js";
@@ -34,11 +34,8 @@ function cellsOf(job: JobSummary | UpdatedJob): string[] {
 /** A line for each job, under a heading. */
 export function describeJobs(jobs: (JobSummary | UpdatedJob)[]): string {
   const rows = [["job", "state", "date", ...COUNTED.flatMap((what) => [what, ""]), ""], ...jobs.map(cellsOf)];
-  const widths = rows[0].map((_, at) => Math.max(...rows.map((row) => row[at].length)));
   const isCount = (at: number): boolean => (COUNTED as readonly string[]).includes(rows[0][at]);
-  const padded = (cell: string, at: number): string =>
-    isCount(at) ? cell.padStart(widths[at]) : cell.padEnd(widths[at]);
-  return rows.map((row) => row.map(padded).filter(Boolean).join("  ").trimEnd()).join("\n");
+  return aligned(rows, isCount).join("\n");
 }
 
 /** It exits with 75 if calling again could finish a job, else with the highest code of the others. */

@@ -2,8 +2,9 @@ import { createReadStream, existsSync, rmSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import type Database from "better-sqlite3";
-import { inLargeChunks, replaceFile, writeAtomically } from "../../system/files.js";
+import { inLargeChunks, writeAtomically } from "../../system/files.js";
 import { checkedOutputFile, checkOutputFolder, refuseOtherContent } from "../../system/output-file.js";
+import { writeDatabase } from "../../system/sqlite.js";
 import type { StepContext } from "../../work/context.js";
 import { driveStep } from "../../work/driver.js";
 import { countFailures } from "../../work/failures.js";
@@ -13,9 +14,9 @@ import { isUntouched, noteWritten } from "../../work/pin-store.js";
 import { finished, type JobView, type Plan, type Step } from "../../work/step.js";
 import { type PageScanOptions, planPageScan } from "../pages/scan-pages.js";
 import {
-  createStore,
   keyOf,
   openStore,
+  SCHEMA,
   STAGING_FILE,
   STAGING_VERSION,
   type StagedPage,
@@ -146,16 +147,15 @@ const LONGEST_CHAIN = 64;
  * Loads the staged pages into a new store, follows the redirects and makes the indexes. SQLite sorts on disk.
  */
 async function buildStore(context: StepContext, staged: string): Promise<void> {
-  await replaceFile(storePath(context.work), async (partial) => {
-    const database = createStore(partial);
-    try {
-      database.exec("BEGIN; CREATE TEMP TABLE redirects (key TEXT, name TEXT, target TEXT, section TEXT)");
-      await load(context, database, staged);
-      const statements = [
-        "CREATE INDEX temp.redirects_by_target ON redirects (target)",
-        // Walking back from the articles never meets a circle, and never reaches a redirect that leads
-        // nowhere. Of the sections named along a chain, the one nearest to its start counts.
-        `WITH RECURSIVE chain (key, name, title, section, length) AS (
+  await writeDatabase(storePath(context.work), async (database) => {
+    database.exec(`PRAGMA cache_size = -131072; ${SCHEMA}`);
+    database.exec("BEGIN; CREATE TEMP TABLE redirects (key TEXT, name TEXT, target TEXT, section TEXT)");
+    await load(context, database, staged);
+    const statements = [
+      "CREATE INDEX temp.redirects_by_target ON redirects (target)",
+      // Walking back from the articles never meets a circle, and never reaches a redirect that leads
+      // nowhere. Of the sections named along a chain, the one nearest to its start counts.
+      `WITH RECURSIVE chain (key, name, title, section, length) AS (
            SELECT key, name, title, NULL, 0 FROM names WHERE source = 'title'
            UNION ALL
            SELECT redirects.key, redirects.name, chain.title, coalesce(redirects.section, chain.section),
@@ -165,18 +165,15 @@ async function buildStore(context: StepContext, staged: string): Promise<void> {
            ORDER BY 5 DESC
          )
          INSERT INTO names SELECT key, name, title, 'redirect', section FROM chain WHERE length > 0`,
-        "CREATE INDEX names_by_key ON names (key)",
-      ];
-      const stage = context.report.stage("indexing", { unit: "steps", total: statements.length });
-      for (const statement of statements) {
-        await context.yield();
-        database.exec(statement);
-        stage.advance();
-      }
-      database.exec("COMMIT");
-    } finally {
-      database.close();
+      "CREATE INDEX names_by_key ON names (key)",
+    ];
+    const stage = context.report.stage("indexing", { unit: "steps", total: statements.length });
+    for (const statement of statements) {
+      await context.yield();
+      database.exec(statement);
+      stage.advance();
     }
+    database.exec("COMMIT");
   });
 }
 

@@ -15,7 +15,7 @@ export const STAGING_FILE = "pages.ndjson";
  * `names` has a row for an article's title and for each place where another name of it stands.
  * `detail` is a redirect's section or an infobox's field.
  */
-const SCHEMA = `
+export const SCHEMA = `
   CREATE TABLE names (
     key TEXT NOT NULL, name TEXT NOT NULL, title TEXT NOT NULL, source TEXT NOT NULL, detail TEXT
   );
@@ -28,11 +28,6 @@ export type StagedPage = { title: string } & ({ target: string; section?: string
 
 export function storePath(work: string): string {
   return join(work, "aliases.sqlite");
-}
-
-/** An empty store, under a name that no reader looks at: it needs no journal file. */
-export function createStore(path: string): Database {
-  return openDatabase(path, "scratch").exec(`PRAGMA cache_size = -131072; ${SCHEMA}`);
 }
 
 export function openStore(work: string): Database {

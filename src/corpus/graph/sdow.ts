@@ -1,9 +1,8 @@
-import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InputError } from "../../system/errors.js";
-import { replaceFile } from "../../system/files.js";
+import { sizeOfFile } from "../../system/files.js";
 import { checkedOutputFile } from "../../system/output-file.js";
-import { type Database, openDatabase } from "../../system/sqlite.js";
+import { type Database, openDatabase, writeDatabase } from "../../system/sqlite.js";
 import type { StepContext } from "../../work/context.js";
 import type { Graph } from "./graph.js";
 import type { Direction } from "./graph-file.js";
@@ -30,8 +29,7 @@ const SCHEMA = `
  */
 export function checkedSdowPath(path: string, work: string): string {
   const target = resolve(checkedOutputFile("--sdow", path, work));
-  if (!statSync(target, { throwIfNoEntry: false })?.size || tablesOf(target) === "links pages redirects")
-    return target;
+  if (sizeOfFile(target) === 0 || tablesOf(target) === "links pages redirects") return target;
   throw new InputError(
     `--sdow would replace ${path}, which is not a Six Degrees database. Give the path of a new file.`,
   );
@@ -56,15 +54,7 @@ function tablesOf(path: string): string | undefined {
 
 /** Writes the database of Six Degrees of Wikipedia. */
 export function writeSdow(context: StepContext, graph: Graph, path: string): Promise<void> {
-  return replaceFile(path, async (partial) => {
-    const database = openDatabase(partial, "scratch");
-    try {
-      database.exec(SCHEMA);
-      await fill(context, graph, database, dirname(path));
-    } finally {
-      database.close();
-    }
-  });
+  return writeDatabase(path, (database) => fill(context, graph, database.exec(SCHEMA), dirname(path)));
 }
 
 async function fill(context: StepContext, graph: Graph, database: Database, folder: string): Promise<void> {

@@ -4,8 +4,7 @@ import { sha256 } from "../../system/digest.js";
 import type { StepContext } from "../../work/context.js";
 import { note } from "../../work/notes.js";
 import type { Changed, JobView } from "../../work/step.js";
-import { WORD_LIST_LANGUAGES } from "../wikitext/word-lists.js";
-import type { OwnWords } from "../wikitext/words-file.js";
+import { type OwnWords, WORD_LIST_LANGUAGES } from "../wikitext/word-lists.js";
 
 export interface WordOptions {
   /** Picks the word lists. Default: the dump's `xml:lang`. */

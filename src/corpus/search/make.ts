@@ -2,7 +2,6 @@ import { rmSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { blocksToRebuild, rebuildIndex } from "../../migrations/search-index.js";
 import { codeOf, InputError } from "../../system/errors.js";
-import { inOrder } from "../../system/in-order.js";
 import { WorkerPool } from "../../system/worker-pool.js";
 import type { StepContext } from "../../work/context.js";
 import { driveStep } from "../../work/driver.js";
@@ -160,25 +159,21 @@ async function indexBlocks(
       tasksPerThread: BLOCKS_AHEAD,
     },
   );
-  try {
-    database.exec("BEGIN");
-    for await (const block of inOrder(numbers, BLOCKS_AHEAD, (number) => pool.run(number))) {
-      // These commit first. A block that is done again puts the same rows.
-      for (const failure of block.failures)
-        putFailure(context.catalog, INDEX_STEP, { ...failure, kind: "index_page" });
-      insert(block);
-      stage.advance();
-      if (progress.blocks % BLOCKS_PER_COMMIT === 0 && progress.blocks < end) {
-        commit();
-        context.checkDisk();
-        database.exec("BEGIN");
-      }
-      await context.yield();
+  database.exec("BEGIN");
+  for await (const block of pool.runAll(numbers, BLOCKS_AHEAD)) {
+    // These commit first. A block that is done again puts the same rows.
+    for (const failure of block.failures)
+      putFailure(context.catalog, INDEX_STEP, { ...failure, kind: "index_page" });
+    insert(block);
+    stage.advance();
+    if (progress.blocks % BLOCKS_PER_COMMIT === 0 && progress.blocks < end) {
+      commit();
+      context.checkDisk();
+      database.exec("BEGIN");
     }
-    commit();
-  } finally {
-    await pool.close();
+    await context.yield();
   }
+  commit();
 }
 
 function inserter({ database, progress }: Index): (block: PreparedBlock) => void {

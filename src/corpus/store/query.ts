@@ -1,9 +1,8 @@
 import { availableParallelism } from "node:os";
 import { InputError } from "../../system/errors.js";
-import { inOrder } from "../../system/in-order.js";
 import { WorkerPool } from "../../system/worker-pool.js";
 import type { Found, Match, QuerySetup } from "./query-worker.js";
-import { blockCount, blockRuns, requireManifest } from "./store.js";
+import { blockCount, requireManifest } from "./store.js";
 
 const BLOCKS_PER_TASK = 16;
 /** zstd has threads of its own, and one thread searches as fast as about two of them inflate. */
@@ -51,16 +50,16 @@ export async function queryStore(options: QueryStoreOptions): Promise<QueryStore
     { threads: searchers > 1 ? searchers : 0, tasksPerThread: Math.ceil(width / searchers) },
   );
   let count = 0;
-  try {
-    for await (const found of inOrder(blockRuns(0, blocks, BLOCKS_PER_TASK), width, (numbers) =>
-      pool.run(numbers),
-    )) {
-      signal?.throwIfAborted();
-      count += found.count;
-      await onMatches?.(found.matches);
-    }
-  } finally {
-    await pool.close();
+  for await (const found of pool.runAll(blockRuns(blocks), width)) {
+    signal?.throwIfAborted();
+    count += found.count;
+    await onMatches?.(found.matches);
   }
+
   return { count, pages: manifest.pages, complete: manifest.complete };
+}
+
+function* blockRuns(blocks: number): Generator<number[]> {
+  for (let start = 0; start < blocks; start += BLOCKS_PER_TASK)
+    yield Array.from({ length: Math.min(BLOCKS_PER_TASK, blocks - start) }, (_, at) => start + at);
 }

@@ -100,9 +100,3 @@ export async function withStore<T>(
     await store.close();
   }
 }
-
-/** The block numbers from `first` up to `end`, in runs of `length`. */
-export function* blockRuns(first: number, end: number, length: number): Generator<number[]> {
-  for (let start = first; start < end; start += length)
-    yield Array.from({ length: Math.min(length, end - start) }, (_, at) => start + at);
-}

@@ -5,7 +5,14 @@ import { AppendFile } from "../../system/append-file.js";
 import { writeAtomically } from "../../system/files.js";
 import { compress, decompress } from "../../system/zstd.js";
 import { BLOCK_BYTES, Block, type Entry, encodeBlock, entryBytes } from "./block.js";
-import { BLOCK_ROW_BYTES, type Extent, encodeManifest, type Origin, storePaths } from "./layout.js";
+import {
+  BLOCK_ROW_BYTES,
+  type Extent,
+  encodeManifest,
+  type Manifest,
+  type Origin,
+  storePaths,
+} from "./layout.js";
 import { logPairs, sortedLog, titleHash } from "./title-index.js";
 
 // At level 4 the store is over 1.25 times the .bz2, and higher levels save little for their time.
@@ -29,7 +36,7 @@ export class StoreWriter {
   private logChecksum: number;
 
   private constructor(
-    work: string,
+    private readonly work: string,
     readonly origin: Origin,
     private readonly threads: number,
     from: Extent,
@@ -47,7 +54,7 @@ export class StoreWriter {
   static async open(work: string, origin: Origin, threads: number, from: Extent): Promise<StoreWriter> {
     // A kill may have left the manifest one commit ahead, and it must not name bytes that are about to be cut
     // off.
-    await writeAtomically(storePaths(work).manifest, encodeManifest({ ...from, complete: false, ...origin }));
+    await writeManifest(work, { ...from, complete: false, ...origin });
     const writer = new StoreWriter(work, origin, threads, from);
     const held = from.open ? new Block(await decompress(Buffer.from(from.open, "base64"))).entries() : [];
     for (const entry of held) writer.hold(entry, titleHash(entry.title.toString()));
@@ -71,10 +78,7 @@ export class StoreWriter {
       this.writeUntil(0),
     ]);
     const extent = { ...this.sync(), open: frame?.toString("base64") };
-    await writeAtomically(
-      this.paths.manifest,
-      encodeManifest({ ...extent, complete: false, ...this.origin }),
-    );
+    await writeManifest(this.work, { ...extent, complete: false, ...this.origin });
     return extent;
   }
 
@@ -89,10 +93,7 @@ export class StoreWriter {
     } finally {
       await log.handle.close();
     }
-    await writeAtomically(
-      this.paths.manifest,
-      encodeManifest({ ...extent, log: EMPTY.log, complete: true, ...this.origin }),
-    );
+    await writeManifest(this.work, { ...extent, log: EMPTY.log, complete: true, ...this.origin });
     rmSync(this.paths.titleLog);
   }
 
@@ -115,10 +116,8 @@ export class StoreWriter {
   /** Writes the oldest sealed blocks until only `left` are waiting. */
   private async writeUntil(left: number): Promise<void> {
     const { pages, blocks, log } = this.files;
-    for (const { frame: compressed, hashes } of this.compressing.splice(
-      0,
-      Math.max(0, this.compressing.length - left),
-    )) {
+    const due = this.compressing.splice(0, Math.max(0, this.compressing.length - left));
+    for (const { frame: compressed, hashes } of due) {
       const frame = await compressed;
       const number = blocks.length / BLOCK_ROW_BYTES;
       const row = Buffer.alloc(BLOCK_ROW_BYTES);
@@ -143,4 +142,8 @@ export class StoreWriter {
       log: { bytes: log.sync(), checksum: this.logChecksum },
     };
   }
+}
+
+function writeManifest(work: string, manifest: Manifest): Promise<void> {
+  return writeAtomically(storePaths(work).manifest, encodeManifest(manifest));
 }

@@ -1,9 +1,9 @@
 // The rates are rough, and taken from English and Japanese articles.
 
-import { statSync } from "node:fs";
 import type { Dump } from "../../dumps/dump.js";
 import { formatBytes } from "../../model/units.js";
 import { TryLaterError } from "../../system/errors.js";
+import { sizeOfFile } from "../../system/files.js";
 import { DEFAULT_RESERVE, freeBytesAt, isOneDisk } from "../../work/disk.js";
 import type { Job } from "../../work/job.js";
 import { isUntouched } from "../../work/pin-store.js";
@@ -31,7 +31,6 @@ interface Output {
 }
 
 const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
-const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 
 /** From the sizes of the dumps. What lies there already is either kept or makes room. */
 export function needBeforeReading({ work }: Job, dumps: Dump[], { out, format }: Output): DiskNeed {
@@ -41,7 +40,7 @@ export function needBeforeReading({ work }: Job, dumps: Dump[], { out, format }:
   return {
     staging: Math.max(0, staged - sum(TABLE_NAMES.map((table) => stagedBytes(work, table)))),
     spill: xml * (AN_XML_BYTE.titles * SPILL.aTitle + AN_XML_BYTE.links * SPILL.aLink),
-    output: Math.max(0, staged * OUTPUT_A_STAGED_BYTE[format] - sum([...files].map(sizeOf))),
+    output: Math.max(0, staged * OUTPUT_A_STAGED_BYTE[format] - sum([...files].map(sizeOfFile))),
   };
 }
 

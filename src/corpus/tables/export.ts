@@ -4,7 +4,7 @@ import type { DuckDBConnection } from "@duckdb/node-api";
 import { type DuckDb, withDatabase } from "../../system/duckdb.js";
 import { InputError } from "../../system/errors.js";
 import { replaceFile } from "../../system/files.js";
-import { type Database, openDatabase } from "../../system/sqlite.js";
+import { type Database, writeDatabase } from "../../system/sqlite.js";
 import type { StepContext } from "../../work/context.js";
 import { isUntouched, noteWritten } from "../../work/pin-store.js";
 import { JOINED_TABLES, prepareTable, refuseOverlap, resolveTitles } from "./queries.js";
@@ -109,11 +109,12 @@ export async function exportTables(
     });
 
   if (format === "sqlite") {
-    await writeSqlite(pathOf(wanted[0]), (database) =>
-      runLane(0, async (connection, table, query) =>
+    await writeDatabase(pathOf(wanted[0]), async (database) => {
+      database.pragma(`user_version = ${TABLES_VERSION}`);
+      await runLane(0, async (connection, table, query) =>
         checkCount(table, await insertRows(connection, query, database, table)),
-      ),
-    );
+      );
+    });
     noteWritten(context, pathOf(wanted[0]));
     return;
   }
@@ -130,18 +131,6 @@ export async function exportTables(
   const lanes = context.threads > 1 ? [0, 1] : [0];
   await Promise.all(lanes.map((lane) => runLane(lane, copy).catch((error) => failed.abort(error))));
   signal.throwIfAborted();
-}
-
-function writeSqlite(path: string, fill: (database: Database) => Promise<void>): Promise<void> {
-  return replaceFile(path, async (partial) => {
-    const database = openDatabase(partial, "scratch");
-    try {
-      database.pragma(`user_version = ${TABLES_VERSION}`);
-      await fill(database);
-    } finally {
-      database.close();
-    }
-  });
 }
 
 /** For the formats that have no type for a time. */

@@ -2,8 +2,8 @@
 // control characters that XML cannot carry, so nothing is quoted or escaped, which is what makes the format
 // fast to write and to read.
 
-import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { sizeOfFile } from "../../system/files.js";
 import { STAGED, type StagedName, TABLE_NAMES, type TableName } from "./schema.js";
 
 export const FIELD_END = 0x1f;
@@ -24,7 +24,7 @@ export function stagingFile(table: StagedName): string {
 }
 
 export function stagedBytes(work: string, table: StagedName): number {
-  return statSync(join(stagingFolder(work), stagingFile(table)), { throwIfNoEntry: false })?.size ?? 0;
+  return sizeOfFile(join(stagingFolder(work), stagingFile(table)));
 }
 
 export function sqlString(text: string): string {

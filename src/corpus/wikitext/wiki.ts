@@ -3,8 +3,7 @@ import { capitalize, tidyTitle } from "../../model/titles.js";
 import { wikipediaLanguage } from "../../model/wikipedias.js";
 import { decodeEntities } from "./characters.js";
 import type { Template, WikiLink } from "./nodes.js";
-import { Words, wordKey } from "./word-lists.js";
-import type { OwnWords } from "./words-file.js";
+import { type OwnWords, Words, wordKey } from "./word-lists.js";
 
 const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 

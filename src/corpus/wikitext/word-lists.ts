@@ -1,6 +1,9 @@
 import { BUILT_IN_LISTS, type ListName } from "./built-in-lists.js";
 import { TemplateWords } from "./template-words.js";
-import type { OwnWords } from "./words-file.js";
+import type { TemplateRules } from "./templates/locale.js";
+
+/** What the file of `--words` holds. It is plain data, which can be sent to a worker. */
+export type OwnWords = Partial<Record<ListName, string[]>> & { prose?: TemplateRules };
 
 export const WORD_LIST_LANGUAGES = Object.keys(BUILT_IN_LISTS);
 

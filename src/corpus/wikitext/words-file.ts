@@ -3,7 +3,7 @@ import { tidyTitle } from "../../model/titles.js";
 import { readJsonFile } from "../../system/typed-files.js";
 import { LIST_NAMES, type ListName } from "./built-in-lists.js";
 import { rulesSchema } from "./templates/rules-schema.js";
-import { wordKey } from "./word-lists.js";
+import { type OwnWords, wordKey } from "./word-lists.js";
 
 const MOST_WORDS = 1000;
 const LONGEST_WORD = 255;
@@ -34,9 +34,6 @@ const wordsSchema = z.strictObject(keys, {
       ? `the key "${issue.keys[0]}" is unknown. The keys are ${Object.keys(keys).join(", ")}`
       : "expected an object of lists",
 });
-
-/** What the file of `--words` holds. It is plain data, which can be sent to a worker. */
-export type OwnWords = z.infer<typeof wordsSchema>;
 
 export function readWordsFile(path: string): OwnWords {
   return readJsonFile(path, wordsSchema, SHAPE);

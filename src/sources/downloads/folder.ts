@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { formatBytes } from "../../model/units.js";
 import { TryLaterError } from "../../system/errors.js";
+import { sizeOfFile } from "../../system/files.js";
 import type { Stage } from "../../system/progress.js";
 import { DEFAULT_RESERVE, freeBytesAt } from "../../work/disk.js";
 import { tryLock } from "../../work/lock.js";
@@ -70,7 +71,7 @@ export class Slot {
   }
 
   partBytes(): number {
-    return statSync(this.part, { throwIfNoEntry: false })?.size ?? 0;
+    return sizeOfFile(this.part);
   }
 
   /** Waits for any other process that is at this file, and shows how far that one is. */

@@ -3,14 +3,9 @@ import { crc32, gunzipSync } from "node:zlib";
 import type { Span } from "../../dumps/dump.js";
 import { type Contents, NO_CONTENTS } from "../../model/item.js";
 import { uint32sOf } from "../../system/bytes.js";
-import {
-  checkFormatLine,
-  damagedSideFile,
-  formatLine,
-  headOfFile,
-  SideFileDamage,
-} from "../../system/checked-file.js";
+import { checkFormatLine, damagedSideFile, formatLine, SideFileDamage } from "../../system/checked-file.js";
 import { codeOf } from "../../system/errors.js";
+import { headOfFile } from "../../system/files.js";
 import { hasNumber, type NumberSet } from "../../system/number-set.js";
 import {
   HEAD_BYTES,

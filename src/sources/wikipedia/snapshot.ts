@@ -14,7 +14,6 @@ import { counted } from "../../model/units.js";
 import { sha256 } from "../../system/digest.js";
 import { InputError } from "../../system/errors.js";
 import { numberSet } from "../../system/number-set.js";
-import type { Catalog } from "../../work/catalog.js";
 import { dropScans } from "../../work/checkpoints.js";
 import type { StepContext } from "../../work/context.js";
 import { type Note, note } from "../../work/notes.js";
@@ -53,10 +52,6 @@ export class Snapshot implements Pages {
     private readonly cache?: Cache,
   ) {
     this.rounds = roundsNote(language).get(context.catalog) ?? { roundsOpened: 0, roundsDone: 0 };
-  }
-
-  static isReadIn(catalog: Catalog, language: string): boolean {
-    return (roundsNote(language).get(catalog)?.roundsDone ?? 0) > 0;
   }
 
   static forget({ catalog, step }: StepContext, language: string): void {

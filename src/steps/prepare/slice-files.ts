@@ -7,9 +7,8 @@ import type { LineTally } from "../../dumps/json-lines.js";
 import { type Contents, FULL_CONTENTS, holds } from "../../model/item.js";
 import { contentsLine, HEAD_BYTES, INDEX_FORMAT, readHeader } from "../../sources/wikidata/index-frame.js";
 import { asBuffer } from "../../system/bytes.js";
-import { headOfFile } from "../../system/checked-file.js";
 import { codeOf } from "../../system/errors.js";
-import { writeAtomically } from "../../system/files.js";
+import { headOfFile, writeAtomically } from "../../system/files.js";
 import type { Preparation } from "./preparation.js";
 
 // A part leaves its share of the index as slices, so that a kill loses one slice at most. A slice depends on

@@ -1,7 +1,6 @@
 import type { ShardSize } from "../../catalog/contents.js";
 import type { ShardId } from "../../model/grid.js";
 import { shardPath } from "../../shards/format.js";
-import { inOrder } from "../../system/in-order.js";
 import { WorkerPool } from "../../system/worker-pool.js";
 import type { StepContext } from "../../work/context.js";
 
@@ -29,29 +28,24 @@ export async function* listFacts(context: StepContext, shards: ShardSize[]): Asy
     context.work,
     { threads },
   );
-  const list = async (task: ShardSize[]): Promise<ListedShard[]> =>
-    (await pool.run(task.map(({ shard }) => shard))).map((facts, at) => ({
-      ...task[at],
-      path: shardPath(task[at].shard),
-      facts,
-    }));
-  try {
-    for await (const listed of inOrder(tasks, threads + 1, list)) {
-      await context.yield();
-      yield* listed;
+
+  const sizes = shards.values();
+  for await (const lists of pool.runAll(tasks, threads + 1)) {
+    await context.yield();
+    for (const facts of lists) {
+      const size = sizes.next().value as ShardSize;
+      yield { ...size, path: shardPath(size.shard), facts };
     }
-  } finally {
-    await pool.close();
   }
 }
 
-function* tasksOf(shards: ShardSize[]): Generator<ShardSize[]> {
+function* tasksOf(shards: ShardSize[]): Generator<ShardId[]> {
   let first = 0;
   let subjects = 0;
   for (const [at, shard] of shards.entries()) {
     subjects += shard.subjects;
     if (subjects < SUBJECTS_A_TASK && at < shards.length - 1) continue;
-    yield shards.slice(first, at + 1);
+    yield shards.slice(first, at + 1).map((each) => each.shard);
     first = at + 1;
     subjects = 0;
   }

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { listShards } from "../../catalog/contents.js";
 import { COMMON_SHARD, type ShardId } from "../../model/grid.js";
-import { counted } from "../../model/units.js";
+import { countedWith } from "../../model/units.js";
 import { type DoneShards, INDEX_NAME, type ShardEntry, shardPath } from "../../shards/format.js";
 import { isOnDisk, readShardIndex } from "../../shards/index-file.js";
 import { InputError } from "../../system/errors.js";
@@ -77,7 +77,7 @@ export function refuseForeignShards({ catalog, waitsFor }: JobView, out: string,
   const isLeftAlone = (path: string): boolean => path in done && (waitsFor.has("import") || coming.has(path));
   const foreign = found.filter((path) => !isLeftAlone(path) && !isOwn(path, listed?.get(path)));
   if (foreign.length === 0) return;
-  const which = `${counted(foreign.length, "shard")} (${foreign.at(-1)}${foreign.length > 1 ? ", …" : ""})`;
+  const which = countedWith(foreign[foreign.length - 1], foreign.length, "shard");
   throw new InputError(
     `${out} has ${which} that this job did not write, or not alone. To merge with what is there, ` +
       `add --keep ${shellWord(index)}. To replace it, add --overwrite.`,

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { ShardId } from "../../model/grid.js";
-import { counted } from "../../model/units.js";
+import { countedWith } from "../../model/units.js";
 import { CELLS_FOLDER, INDEX_NAME, shardAt, shardPath } from "../../shards/format.js";
 import { targetOfPartial } from "../../system/files.js";
 import type { Job } from "../../work/job.js";
@@ -19,17 +19,12 @@ export function unlistedCells(out: string, listed: ShardId[]): ShardId[] {
     .filter((shard) => !known.has(shard));
 }
 
-function describe(cells: ShardId[]): string {
-  return `${counted(cells.length, "cell")} (${shardPath(cells[0])}${cells.length > 1 ? ", …" : ""})`;
-}
-
 /** A merge deletes no shard. */
 export function warnOfUnlistedCells({ report }: Job, out: string, listed: ShardId[]): void {
   const unlisted = unlistedCells(out, listed);
   if (unlisted.length === 0) return;
-  report.warn(
-    `${out} has ${describe(unlisted)} that ${INDEX_NAME} does not list. Add them to --keep, or remove them.`,
-  );
+  const which = countedWith(shardPath(unlisted[0]), unlisted.length, "cell");
+  report.warn(`${out} has ${which} that ${INDEX_NAME} does not list. Add them to --keep, or remove them.`);
 }
 
 export function removeUnlistedCells(out: string, listed: ShardId[]): void {

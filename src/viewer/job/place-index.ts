@@ -1,6 +1,6 @@
-import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { changeCount } from "../../catalog/facts.js";
 import { FORMAT_VERSION } from "../../places/formats/format.js";
@@ -8,7 +8,7 @@ import { openGeoPackage } from "../../places/formats/geopackage.js";
 import { aboutJobs, defaultLanguages, identitiesIn } from "../../places/job-about.js";
 import { writePlaces } from "../../steps/export/write.js";
 import { explained, messageOf, WikiError } from "../../system/errors.js";
-import { PARTIAL_SUFFIX, replaceFile } from "../../system/files.js";
+import { replaceFile } from "../../system/files.js";
 import { Reporter } from "../../system/progress.js";
 import { isWritable, openDatabase } from "../../system/sqlite.js";
 import { VERSION } from "../../system/version.js";
@@ -21,8 +21,7 @@ import { Atlas } from "../atlas.js";
 
 const INDEX_FILE = "view.index";
 const INDEX_VERSION = 1;
-/** A partial file that has lain so long is that of a viewer that was killed. */
-const ABANDONED_MS = 3_600_000;
+
 /** Where each stage begins and how long it is, as shares of the whole time. */
 const STAGES: Record<string, [number, number]> = {
   ranking: [0, 0.25],
@@ -40,15 +39,6 @@ function basisOf(catalog: Catalog): string {
 
 function basisIn({ file }: Atlas): string | undefined {
   return file.all<{ value: string }>("SELECT value FROM about WHERE key = 'basis'")[0]?.value;
-}
-
-function removeAbandoned(path: string): void {
-  for (const name of readdirSync(dirname(path))) {
-    if (!name.startsWith(`${basename(path)}.`) || !name.endsWith(PARTIAL_SUFFIX)) continue;
-    const partial = join(dirname(path), name);
-    const written = statSync(partial, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Date.now() - written > ABANDONED_MS) rmSync(partial, { force: true });
-  }
 }
 
 /** It takes no lock, and leaves a core to the page and to a running step. `onShare` gets from 0 to 1. */
@@ -93,8 +83,7 @@ async function writeIndex(
       database.close();
     }
   }
-  removeAbandoned(path);
-  await replaceFile(path, write, { partial: `${path}.${process.pid}${PARTIAL_SUFFIX}` });
+  await replaceFile(path, write);
 }
 
 /** Keeps the index of a job's places current. One that a step outdates serves on until the next is made. */

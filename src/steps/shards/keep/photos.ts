@@ -1,7 +1,7 @@
 import { getFact, presentFact } from "../../../catalog/facts.js";
 import { type KeptFacts, WITHDRAWN } from "../../../catalog/kept-facts.js";
 import { GONE_REASONS } from "../../../model/facts.js";
-import { counted } from "../../../model/units.js";
+import { counted, countedWith } from "../../../model/units.js";
 import { sealsOf } from "../../../shards/photo-seals.js";
 import type { StepContext } from "../../../work/context.js";
 import { getFailure } from "../../../work/failures.js";
@@ -54,7 +54,7 @@ export async function withdrawPhotos(context: StepContext, kept: KeptFacts): Pro
  */
 export async function matchPhotosToCredits(context: StepContext, kept: KeptFacts): Promise<void> {
   const { catalog, report } = context;
-  const withdrawn = new Examples();
+  const withdrawn: string[] = [];
   await context.forEach(kept.contestedDescriptions(), ({ key }) => {
     if (kept.winnerOf("file", key) === WITHDRAWN) return;
     const ownDescription = getFact(catalog, "commons", key);
@@ -68,27 +68,12 @@ export async function matchPhotosToCredits(context: StepContext, kept: KeptFacts
     if (ownPhoto ? isCredited(sealsOf(ownPhoto)) : earlierPhotos.length === 0) return;
     const fitting = earlierPhotos.find(({ seals }) => isCredited(seals));
     kept.setWinner("file", key, fitting?.id ?? WITHDRAWN);
-    if (!fitting) withdrawn.add(key);
+    if (!fitting) withdrawn.push(key);
   });
-  if (withdrawn.count > 0) {
+  if (withdrawn.length > 0) {
     report.warn(
-      `Left out ${withdrawn} whose description is of another revision. ` +
+      `Left out ${countedWith(withdrawn[0], withdrawn.length, "photo")} whose description is of another revision. ` +
         "Request them in a job that asks Commons afresh, and they are shipped again.",
     );
-  }
-}
-
-/** Counts photos, and names the first. */
-class Examples {
-  count = 0;
-  private first?: string;
-
-  add(key: string): void {
-    this.count++;
-    this.first ??= key;
-  }
-
-  toString(): string {
-    return `${counted(this.count, "photo")} (${this.first}${this.count > 1 ? ", …" : ""})`;
   }
 }
