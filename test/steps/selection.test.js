@@ -144,6 +144,12 @@ test("an area that misses, and a rule that keeps nothing, are refused with their
   ]);
   await job.fails("run", 2, /the highest rank among the 12 left is 0\.\d+/, ["--min-rank", "0.99"]);
   assert.throws(() => job.read("job.json"), { code: "ENOENT" });
+
+  // No source can settle this tag, so it stays open.
+  const finished = new Job({ ...WORLD, tags: [...WORLD.tags, { wikipedia: "de:Offen" }] });
+  await finished.run("run");
+  await finished.fails("run", 2, /keeps nothing/, ["--kinds", "lake"]);
+  assert.deepEqual(JSON.parse(finished.read("job.json")), {});
   await new Job().fails("run", 2, /Add --region/, ["--bbox", "8,46,9,47"]);
 });
 

@@ -28,7 +28,7 @@ import { VERSION } from "../../system/version.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import { putFailure } from "../../work/failures.js";
-import type { Basis, Job } from "../../work/job.js";
+import { type Basis, earlierResult, type Job } from "../../work/job.js";
 import { note } from "../../work/notes.js";
 import type { Changed, JobView } from "../../work/step.js";
 import { getStep } from "../../work/steps.js";
@@ -90,10 +90,12 @@ export class Chooser {
     throw new InputError(`The selection keeps nothing. ${cause} Widen the rule, or remove it with --unset.`);
   }
 
-  /** For a plan. Undefined before the import. A tag that is still open may yet lead to a further place. */
+  /** For a plan. Undefined before the import. A tag that articles has not tried may yet lead to a further place. */
   async expected(job: JobView): Promise<string[] | undefined> {
     if (job.waitsFor.has("import")) return undefined;
-    return this.chosen(job, openLinks(job.catalog, "wikipedia:").next().done);
+    const hasTried =
+      earlierResult(job) !== undefined && RULES.get(job.catalog)?.area === AREA.get(job.catalog)?.digest;
+    return this.chosen(job, hasTried || openLinks(job.catalog, "wikipedia:").next().done);
   }
 
   /** Makes the chosen places the selected ones, and wants their articles. */

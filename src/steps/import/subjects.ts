@@ -81,7 +81,7 @@ export function counterOf(job: JobView, path: string, area?: GivenArea): Counter
 
 /** Throws if the area misses them all. */
 async function countInArea(job: JobView, path: string, given?: GivenArea): ReturnType<Counter> {
-  if (job.waitsFor.has("subjects")) return undefined;
+  if (job.waitsFor.size > 0) return undefined;
   if (!existsSync(path))
     throw new InputError(
       `Another --area needs ${path}, which is gone. First run: wiki subjects --work ${job.work}`,
