@@ -2,6 +2,7 @@
 
 import type { Catalog } from "../work/catalog.js";
 import { type FactId, factsOfLinks } from "./contents.js";
+import { IS_UNLINKED_KEY } from "./unlinked.js";
 
 /** The entity facts of all classes, by key. */
 export function classFacts(catalog: Catalog): Iterable<{ body: string }> {
@@ -34,6 +35,8 @@ export function peakIdentities(
   );
 }
 
+const TAGS = `(SELECT key, identity FROM links WHERE NOT (${IS_UNLINKED_KEY}))`;
+
 /** The identity that `value` names, which may be the name of a redirect. */
 const IDENTITY_OF_VALUE =
   "coalesce((SELECT identity FROM facts WHERE kind = 'entity' AND facts.key = value), value)";
@@ -45,7 +48,7 @@ const IDENTITY_OF_VALUE =
 const ASKED_LINKS = `
   SELECT value FROM json_each(:links)
   UNION ALL SELECT 'wikidata:' || value FROM json_each(:identities)
-  UNION ALL SELECT links.key FROM json_each(:identities) CROSS JOIN links
+  UNION ALL SELECT links.key FROM json_each(:identities) CROSS JOIN ${TAGS} links
     ON links.identity = ${IDENTITY_OF_VALUE}`;
 
 /** A redirect leads on to its target, and that to its parents. */
@@ -75,7 +78,7 @@ export function unknownIdentities(catalog: Catalog, identities: string[]): strin
   return catalog.values(
     `SELECT value FROM json_each(?)
      WHERE NOT EXISTS (SELECT 1 FROM links WHERE links.key = 'wikidata:' || value)
-     AND NOT EXISTS (SELECT 1 FROM links WHERE identity = ${IDENTITY_OF_VALUE})`,
+     AND NOT EXISTS (SELECT 1 FROM ${TAGS} WHERE identity = ${IDENTITY_OF_VALUE})`,
     JSON.stringify(identities),
   );
 }

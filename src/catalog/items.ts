@@ -36,7 +36,7 @@ export function itemRevision(catalog: Catalog, id: number): number | undefined {
 export function itemEdges(
   catalog: Catalog,
   id: number,
-  edges: "instance_of" | "subclass_of" | "located_in",
+  edges: "instance_of" | "subclass_of" | "located_in" | "country",
 ): number[] {
   return JSON.parse(catalog.value<string>(`SELECT ${edges} FROM items WHERE id = ?`, id) ?? "[]");
 }
@@ -118,11 +118,11 @@ export function itemWithSitelink(catalog: Catalog, site: string, title: string):
 /** Import may find later what articles found first. It must then outlive a restart of articles. */
 const IS_TAKEN_OVER = "excluded.step = 'import' AND step <> 'import'";
 
-/** The table `places` holds the items that tags lead to. */
+/** The table `places` holds the items that tags lead to, and the unlinked places until a tag does. */
 export function putTaggedItem(catalog: Catalog, step: string, id: number): void {
   catalog.run(
     `INSERT INTO places (id, step) VALUES (?, ?)
-     ON CONFLICT DO UPDATE SET step = 'import', locales = NULL WHERE ${IS_TAKEN_OVER}`,
+     ON CONFLICT DO UPDATE SET step = excluded.step, locales = NULL WHERE ${IS_TAKEN_OVER} OR step = 'unlinked'`,
     id,
     step,
   );

@@ -31,7 +31,8 @@ export function wantArticles(catalog: Catalog, steps: string[], isSelectionListe
     `INSERT INTO wanted_titles (language, title, is_article)
      SELECT substr(value, 1, instr(value, ':') - 1), substr(value, instr(value, ':') + 1), 1
      FROM places CROSS JOIN items USING (id), json_each(items.articles)
-     WHERE places.step IN (SELECT value FROM json_each(?)) AND (NOT ? OR 'Q' || places.id IN selected)
+     WHERE replace(places.step, 'unlinked', 'import') IN (SELECT value FROM json_each(?))
+       AND (NOT ? OR 'Q' || places.id IN selected)
        ORDER BY value
      ON CONFLICT DO UPDATE SET is_article = 1 WHERE NOT is_article`,
     ...[JSON.stringify(steps), Number(isSelectionListed)],

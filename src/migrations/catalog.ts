@@ -298,6 +298,13 @@ const SETTINGS_OF_VERSION_3 = `
     VALUES ('fetch', 'options'), ('subjects', 'out'), ('subjects', 'flags'), ('shards', 'origin'));
 `;
 
+/** No earlier release looked for unlinked places, so a job of one gets them only when it is asked to. */
+const UNLINKED_OF_VERSION_3 = addNote(
+  "job",
+  "unlinked by default",
+  "'false' WHERE EXISTS (SELECT 1 FROM steps WHERE name IN ('fetch', 'subjects', 'import'))",
+);
+
 /**
  * The catalog's format, as the steps that lead to it: a catalog of version N has had the first N. A released
  * step never changes. To change the format, add one, and a test that opens a catalog of the version before.
@@ -309,7 +316,12 @@ const MIGRATIONS: readonly { tables: string; triggers?: string; rest: string }[]
   { tables: VERSION_2, triggers: TRIGGERS_OF_VERSION_2, rest: NOTES_OF_VERSION_2 },
   {
     tables: VERSION_3,
-    rest: NOTES_OF_VERSION_3 + CORPUS_NOTES_OF_VERSION_3 + BASES_OF_VERSION_3 + SETTINGS_OF_VERSION_3,
+    rest:
+      NOTES_OF_VERSION_3 +
+      CORPUS_NOTES_OF_VERSION_3 +
+      BASES_OF_VERSION_3 +
+      SETTINGS_OF_VERSION_3 +
+      UNLINKED_OF_VERSION_3,
   },
 ];
 

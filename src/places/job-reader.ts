@@ -6,6 +6,7 @@ import { getFact, hasFact, presentFact } from "../catalog/facts.js";
 import { itemImages, photoCandidates } from "../catalog/photo-candidates.js";
 import { linksToMissingItems, objectsOf, type SubjectObject } from "../catalog/place-subjects.js";
 import { isSelected } from "../catalog/selection.js";
+import { isUnlinkedKey } from "../catalog/unlinked.js";
 import type { Entity } from "../model/fact-types.js";
 import { itemNumber, qidOf } from "../model/qid.js";
 import { textsOf } from "../model/text/texts.js";
@@ -13,7 +14,15 @@ import { byCodePoint, splitKey } from "../model/titles.js";
 import { siteOf } from "../model/wikipedias.js";
 import { proseOf } from "../sources/wikipedia/prose.js";
 import type { Catalog } from "../work/catalog.js";
-import { type Item, type KnownArticle, type KnownSubject, NO_ITEM, outlineOf, placeOf } from "./assemble.js";
+import {
+  type Item,
+  type KnownArticle,
+  type KnownSubject,
+  kindOfItem,
+  NO_ITEM,
+  outlineOf,
+  placeOf,
+} from "./assemble.js";
 import { currentItems } from "./claims.js";
 import { Coverage } from "./coverage.js";
 import { textCredit } from "./credit.js";
@@ -21,6 +30,7 @@ import type { Parts } from "./formats/format.js";
 import { JobOrder } from "./job-order.js";
 import { choosePhoto, type PhotoChoice } from "./job-photos.js";
 import { type ClassVerdict, classVerdict } from "./kind.js";
+import type { Kind } from "./kind-rules.js";
 import type { ArticleText, Outline, Place } from "./place.js";
 import { type OsmObject, presumedArea } from "./position.js";
 import { type ItemReader, RelatedItems } from "./related.js";
@@ -120,7 +130,13 @@ export class JobReader {
   /** Undefined for a subject without a position, and null for one whose objects were all retagged. */
   outline(id: string, views?: number): Outline | "outside" | undefined | null {
     const subject = this.subject(id);
-    return subject.objects.length > 0 ? outlineOf(subject, views) : null;
+    return subject.objects.length > 0 || subject.isUnlinked ? outlineOf(subject, views) : null;
+  }
+
+  /** By its classes alone. None for what is no place, or of no known kind. */
+  kindOfItem(id: string): Kind | undefined {
+    const { claims } = this.item(itemNumber(id));
+    return kindOfItem(claims, this.verdict(currentItems(claims.P31)));
   }
 
   place({ id, min_zoom, views }: Planned, parts: Parts): MadePlace | undefined {
@@ -146,13 +162,18 @@ export class JobReader {
   }
 
   /** `jobs` are those that have selected it. */
-  private subject(id: string, item = this.item(itemNumber(id))): KnownSubject & { jobs: Catalog[] } {
+  private subject(
+    id: string,
+    item = this.item(itemNumber(id)),
+  ): KnownSubject & { jobs: Catalog[]; isUnlinked: boolean } {
     const objects = new Map<string, OsmObject>();
     const isAlone = this.catalogs.length === 1;
     const jobs = new Set<Catalog>();
+    let isUnlinked = false;
     for (const catalog of this.order.catalogs) {
       for (const known of this.order.idsOf(id)) {
         const { links } = broughtBy(catalog, known, ["links"]);
+        isUnlinked ||= links.some(isUnlinkedKey);
         if (item === NO_ITEM || !isAlone) links.push(...this.linksToMissing(catalog, known));
         if (isAlone || (links.length > 0 && isSelected(catalog, known))) jobs.add(catalog);
         for (const object of objectsOf(catalog, links).map(osmObject)) {
@@ -166,7 +187,15 @@ export class JobReader {
     }
     const sorted = [...objects.values()].sort((a, b) => byCodePoint(a.osm, b.osm));
     const verdict = this.verdict(currentItems(item.claims.P31));
-    return { id, objects: sorted, item, verdict, isInExtract: this.coverage.holds, jobs: [...jobs] };
+    return {
+      id,
+      objects: sorted,
+      item,
+      verdict,
+      isInExtract: this.coverage.holds,
+      jobs: [...jobs],
+      isUnlinked,
+    };
   }
 
   private linksToMissing(catalog: Catalog, id: string): string[] {

@@ -63,3 +63,17 @@ export function costOfLeads(leadsByLanguage: number[]): AskingCost {
   const requests = leadsByLanguage.reduce((sum, leads) => sum + leads + Math.ceil(leads / BATCH_SIZE), 0);
   return { requests, seconds: requests * SECONDS_AN_API_REQUEST };
 }
+
+/** A guess: the articles in a region that OSM does not link, and the places among them, for each subject. */
+export const UNLINKED_A_SUBJECT = { articles: 0.5, places: 0.25 };
+
+/** Adds a request for each box of the search for unlinked places, and those for the items that it finds. */
+export function plusSearch(estimate: Estimate, boxes: number, subjects: number): Estimate {
+  if (boxes === 0) return estimate;
+  const items = costOfItems(subjects * UNLINKED_A_SUBJECT.articles, 0);
+  return {
+    ...estimate,
+    requests: (estimate.requests ?? 0) + boxes + items.requests,
+    seconds: estimate.seconds + boxes * SECONDS_A_REQUEST.wikipedia + items.seconds,
+  };
+}

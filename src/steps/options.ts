@@ -34,6 +34,7 @@ const languages = list(
   "codes",
   "further Wikipedias to support, such as it,ja, in the order in which to show them",
 );
+const unlinked = onByDefault("leave out the places in the region or area that OSM does not link");
 const unset = unsaved(list("keys", "remove these settings from WORK/job.json"));
 
 export const ACCESS_OPTIONS = {
@@ -91,6 +92,7 @@ const fetch = {
   languages: varied(languages, { help: "the Wikipedias to take articles from, such as it,en (default: en)" }),
   dumps,
   mirror: text("url", "a mirror of dumps.wikimedia.org to ask first"),
+  unlinked,
   ...ACCESS_OPTIONS,
   unset,
 };
@@ -106,6 +108,7 @@ const importing = {
   ...common,
   subjects: file("the subjects (default: WORK/subjects.ndjson)"),
   reindex: noted(toggle("read Wikidata again if the job or its index lacks what places need")),
+  unlinked,
   languages,
   ...asking,
   ...withoutFlags({ area: SELECTION_OPTIONS.area, within: SELECTION_OPTIONS.within, osm: subjects.osm }),

@@ -44,10 +44,6 @@ export function countFailures(catalog: Catalog, step: string): number {
   return catalog.value("SELECT count(*) FROM failures WHERE step = ?", step) as number;
 }
 
-export function countFailuresByKind(catalog: Catalog): { kind: string; count: number }[] {
-  return catalog.all("SELECT kind, count(*) AS count FROM failures GROUP BY kind ORDER BY kind");
-}
-
 export function hasFailure(catalog: Catalog, step: string, reason: string): boolean {
   return catalog.value("SELECT 1 FROM failures WHERE step = ? AND reason = ?", step, reason) !== undefined;
 }

@@ -3,7 +3,7 @@ import { article, item } from "../../fixtures/formats.js";
 import { seededRandom } from "../../fixtures/random.js";
 import { startStandIn } from "../../fixtures/stand-in/server.js";
 import { wikibase } from "../../fixtures/stand-in/wikibase.js";
-import { wikipedia } from "../../fixtures/stand-in/wikipedia.js";
+import { coordinatesOf, wikipedia } from "../../fixtures/stand-in/wikipedia.js";
 import { Job } from "../support/job.js";
 
 Object.assign(process.env, { WIKI_WAIT_SCALE: "0", no_proxy: "*" });
@@ -23,6 +23,7 @@ export function handlersOf({ items = [], redirects, wikipedia: records = {}, lan
         language,
         records: records[language],
         langlinks: langlinks[language],
+        coordinates: coordinatesOf(items),
         ...quirks.wikipedia,
       }),
     ),

@@ -22,6 +22,7 @@ test("doctor passes sound services, and names each assumption that fails", async
       language: "en",
       records: [article({ title: "Andorra", pageid: 600, qid: "Q228", language: "en", lead: "<p>A.</p>" })],
       langlinks: [{ from: 600, language: "ca", title: "Andorra" }],
+      coordinates: new Map([["Q228", [1.52, 42.5]]]),
     }),
     commonsHandler([{ ...photos[0], title: "Flag of Andorra.svg" }]),
   );
@@ -68,11 +69,12 @@ test("doctor fails services that call Andorra absent, and a page that articles w
     html: '<html><head><meta property="mw:pageId" content="600"/></head><body><p>A.</p></body></html>',
   };
   w.intercept = ({ path }) => (path.endsWith("/with_html") ? { json: lead } : undefined);
-  const { result } = await w.fails(["doctor", "--json"], 1, /5 checks failed/);
+  const { result } = await w.fails(["doctor", "--json"], 1, /6 checks failed/);
   assert.deepEqual(namesIn(result, "failed"), [
     "wikidata items",
     "wikidata sitelinks",
     "wikipedia titles",
+    "wikipedia geosearch",
     "wikipedia lead",
     "commons description",
   ]);

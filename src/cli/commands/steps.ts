@@ -83,9 +83,10 @@ function describeSubjects({ subjects, without_box: withoutBox, out }: ResultOf<"
   return `Subjects: ${counted(subjects, "OSM object")}${unplaced} in ${out}.`;
 }
 
-function describeImport({ links, items, classes, failures }: ResultOf<"import">): string {
+function describeImport({ links, items, classes, failures, unlinked }: ResultOf<"import">): string {
   const found = `${counted(items, "item")} in ${counted(classes, "class", "classes")}`;
-  return `Import: ${found}, from ${describeFacts(links, "tag")}.${describeFailures(failures)}`;
+  const more = unlinked === undefined ? "" : `, and ${counted(unlinked, "place")} that OSM does not link`;
+  return `Import: ${found}, from ${describeFacts(links, "tag")}${more}.${describeFailures(failures)}`;
 }
 
 function describeArticles({ articles, languages, failures }: ResultOf<"articles">): string {

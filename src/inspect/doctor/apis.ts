@@ -1,3 +1,4 @@
+import { Area } from "../../model/area.js";
 import type { CommonsFact } from "../../model/fact-types.js";
 import type { Access } from "../../net/access.js";
 import { hasKnownForm } from "../../net/access.js";
@@ -11,6 +12,7 @@ import {
   WIKIDATA_API,
 } from "../../sources/wikidata/api-requests.js";
 import { askLead, askTitles, type TitledPage, wikipediaApi } from "../../sources/wikipedia/api-requests.js";
+import { askArticlesIn, searchBoxes } from "../../sources/wikipedia/geosearch.js";
 import { pageOfRendered } from "../../sources/wikipedia/page-record.js";
 import { askCategory } from "../../steps/commons/categories.js";
 import { askDescriptions, askThumbnail } from "../../steps/commons/descriptions.js";
@@ -24,6 +26,8 @@ const ITEM = "Q228";
 /** Valid, and far beyond the ids in use. */
 const ABSENT_ITEM = "Q2000000000";
 const TITLE = "Andorra";
+/** Andorra la Vella. */
+const TOWN = new Area({ box: [1.52, 42.5, 1.52, 42.5] });
 const FILE = "File:Flag of Andorra.svg";
 const CATEGORY = "Category:Andorra";
 
@@ -87,6 +91,15 @@ function wikipediaChecks({ client }: Session): Check[] {
         page = settled((await askTitles(api, [TITLE], { withLanglinks: true })).get(TITLE));
         const { qid, langlinks } = present(page, `page ${TITLE}`);
         requireThat(qid && langlinks.length > 0, `The page ${TITLE} comes without its item or langlinks.`);
+      },
+    },
+    {
+      name: "wikipedia geosearch",
+      assumption: "a search takes a box of nearly 400 km², and gives the items of the articles in it",
+      async run() {
+        const [box] = searchBoxes(TOWN);
+        const { items } = await askArticlesIn(api, box);
+        present(items[0], "article with an item around Andorra la Vella");
       },
     },
     {

@@ -10,6 +10,7 @@ import {
   objectsWithLinks,
   placesIn,
 } from "../../catalog/lookups.js";
+import { isUnlinkedKey } from "../../catalog/unlinked.js";
 import { areShardsCurrent } from "../../catalog/written-shards.js";
 import { COMMON_SHARD, type ShardId, shardsOf } from "../../model/grid.js";
 import { itemNumber, qidOf } from "../../model/qid.js";
@@ -24,6 +25,7 @@ import { readIfBegun } from "../work.js";
 import { articleStage, commonsStages, entityStage, linkStage, notNeeded } from "./fact-stages.js";
 import { deadEnd, notRun, type Stage, waitingFor } from "./stages.js";
 import { parseTarget } from "./target.js";
+import { unlinkedEnding } from "./unlinked.js";
 
 const MAX_OBJECTS_NAMED = 10;
 
@@ -81,6 +83,12 @@ async function fromIdentity(catalog: Catalog, name: string): Promise<Stage[]> {
   const identity = getFact(catalog, "entity", name)?.identity ?? name;
   const way = fromLinks(catalog, [linkKey("wikidata", name)], [identity]);
   const roles = item === undefined ? [] : roleStages(catalog, item);
+  const unlinked = way.length === 0 ? unlinkedEnding(catalog, identity) : undefined;
+  if (unlinked) {
+    const own =
+      unlinked.state === "present" ? subjectStage(catalog, identity) : { kind: "subject", key: identity };
+    way.push({ ...own, ...unlinked });
+  }
   if (way.length + roles.length > 0) return [...way, ...roles];
   if (hasEntity) return [entityStage(catalog, name)];
   return [
@@ -104,7 +112,7 @@ async function fromPage(catalog: Catalog, { language, titles }: PageTag, typed: 
     if (item === undefined) continue;
     const way = await fromIdentity(catalog, qidOf(item));
     const note = `It is a sitelink of ${qidOf(item)}, which is no subject, and only subjects get articles.`;
-    return linksTo(catalog, qidOf(item)).length > 0
+    return broughtBy(catalog, qidOf(item), ["links"]).links.length > 0
       ? way
       : [{ kind: "article", key, ...deadEnd("not_a_subject", note) }, ...way];
   }
@@ -149,7 +157,7 @@ function fromLinks(catalog: Catalog, candidates: string[], identities: string[])
 }
 
 function linksTo(catalog: Catalog, identity: string): string[] {
-  return broughtBy(catalog, identity, ["links"]).links;
+  return broughtBy(catalog, identity, ["links"]).links.filter((key) => !isUnlinkedKey(key));
 }
 
 function identitiesOf(catalog: Catalog, links: string[]): string[] {

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
+import type { AreaShape } from "../../model/area.js";
 import { excerpt } from "../../net/failures.js";
 import { isWithin } from "../../net/hosts.js";
 import { DAY_MS } from "../../system/clock.js";
 import { TryLaterError, WikiError } from "../../system/errors.js";
-import { findRegion, type Region, regionsSchema } from "./regions.js";
+import { findRegion, outlineSchema, type Region, regionsSchema } from "./regions.js";
 import { digestsIn, plainName, type RemoteFile } from "./remote-file.js";
-import type { Session } from "./session.js";
+import { isGone, type Session, shapedJson } from "./session.js";
 
 const GEOFABRIK = "https://download.geofabrik.de";
 const INDEX = `${GEOFABRIK}/index-v1-nogeom.json`;
@@ -15,6 +16,13 @@ const DATED_DAYS = 7;
 
 export function listRegions(session: Session): Promise<Region[]> {
   return session.json(INDEX, regionsSchema);
+}
+
+/** Null if Geofabrik has none. */
+export function lookUpOutline(session: Session, id: string): Promise<AreaShape | null> {
+  return session.ask({ address: `${GEOFABRIK}/index-v1.json` }, (response) =>
+    isGone(response) ? null : shapedJson(response, outlineSchema(id)),
+  );
 }
 
 export async function lookUpRegion(session: Session, typed: string): Promise<Region> {

@@ -1,5 +1,7 @@
 // Geofabrik's index of regions, and the names by which people ask for one.
+
 import { z } from "zod";
+import type { AreaShape } from "../../model/area.js";
 import { fold } from "../../model/folding.js";
 import { isOneSlipApart } from "../../model/slips.js";
 import { excerpt } from "../../net/failures.js";
@@ -24,6 +26,29 @@ export const regionsSchema = z
   .transform(({ features }) => features.map(({ properties }) => properties));
 
 export type Region = z.infer<typeof regionSchema>;
+
+const polygonSchema = z
+  .array(
+    z
+      .array(z.tuple([z.number(), z.number()]))
+      .min(3)
+      .transform((ring) => ring.flat()),
+  )
+  .min(1);
+const geometrySchema = z.union([
+  z.object({ coordinates: z.array(polygonSchema).min(1) }).transform(({ coordinates }) => coordinates),
+  z.object({ coordinates: polygonSchema }).transform(({ coordinates }) => [coordinates]),
+]);
+
+/** Reads one region's outline from the index that has them. Null if it has none that is a polygon. */
+export function outlineSchema(region: string): z.ZodType<AreaShape | null> {
+  const feature = z.object({ properties: z.object({ id: z.string() }), geometry: z.unknown().optional() });
+  return z.object({ features: z.array(feature) }).transform(({ features }) => {
+    const geometry = features.find(({ properties }) => properties.id === region)?.geometry;
+    const polygons = geometrySchema.safeParse(geometry).data;
+    return polygons ? { polygons } : null;
+  });
+}
 
 /** Without case, accents and punctuation. */
 function keyOf(name: string): string {

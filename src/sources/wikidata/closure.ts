@@ -33,6 +33,38 @@ export async function completeClosures(context: StepContext, items: Items): Prom
   if (total > 0) await new Closure(context, items).complete(total);
 }
 
+/** Loads the classes or the locales of some items, and gives their names. They get no part in the shards. */
+export async function loadAbove(
+  context: StepContext,
+  items: Items,
+  below: number[],
+  which: "classes" | "locales",
+): Promise<number[]> {
+  const first = async (edges: "instance_of" | "located_in" | "country"): Promise<Set<number>> => {
+    const names = new Set<number>();
+    await context.forEach(below, (item) => {
+      for (const name of itemEdges(context.catalog, item, edges)) names.add(name);
+    });
+    return names;
+  };
+  const walks =
+    which === "classes"
+      ? [classWalk(await first("instance_of"))]
+      : localeWalks(await first("located_in"), await first("country"));
+  return (await new Closure(context, items).load(walks)).flatMap((names) => [...names]);
+}
+
+function classWalk(first: Set<number>): Walk {
+  return { first, edges: "subclass_of", depth: Number.POSITIVE_INFINITY };
+}
+
+function localeWalks(parents: Set<number>, countries: Set<number>): Walk[] {
+  return [
+    { first: parents, edges: "located_in", depth: MAX_LOCALE_DEPTH },
+    { first: countries, edges: "located_in", depth: 1 },
+  ];
+}
+
 class Closure {
   private readonly entities: Entities;
   private readonly settled = new Set<number>();
@@ -58,15 +90,7 @@ class Closure {
       stage.advance();
     });
 
-    const walks: Walk[] = [
-      { first: classes, edges: "subclass_of", depth: Number.POSITIVE_INFINITY },
-      { first: parents, edges: "located_in", depth: MAX_LOCALE_DEPTH },
-      { first: countries, edges: "located_in", depth: 1 },
-    ];
-    do await this.ancestors(walks, (names) => this.items.loadEdges(names));
-    while (await this.items.completeWalk());
-
-    const [allClasses] = await this.ancestors(walks.slice(0, 1));
+    const [allClasses] = await this.load([classWalk(classes), ...localeWalks(parents, countries)]);
     await context.forEach(allClasses, (name) => {
       for (const kept of this.settleWithTarget(name)) putClass(catalog, step, kept);
     });
@@ -81,6 +105,13 @@ class Closure {
       setLocales(catalog, item.id, locales);
       stage.advance();
     });
+  }
+
+  /** Loads all that the walks meet, and gives the names for each. */
+  async load(walks: Walk[]): Promise<Set<number>[]> {
+    do await this.ancestors(walks, (names) => this.items.loadEdges(names));
+    while (await this.items.completeWalk());
+    return this.ancestors(walks);
   }
 
   /**

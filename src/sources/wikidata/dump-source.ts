@@ -2,6 +2,7 @@ import { limitItemContents, setItemContents } from "../../catalog/details.js";
 import { allItems, incompleteItems, reopenItem, reopenItems } from "../../catalog/items.js";
 import { HAS_OTHER_TAGS } from "../../catalog/selection.js";
 import { sourceDate } from "../../catalog/sources.js";
+import type { Area } from "../../model/area.js";
 import { type Contents, FULL_CONTENTS, NO_CONTENTS } from "../../model/item.js";
 import { qidOf } from "../../model/qid.js";
 import { counted } from "../../model/units.js";
@@ -133,6 +134,10 @@ class IndexedItems implements Items {
   async completeWalk(): Promise<boolean> {
     await this.source.loadRest(this.met.toArray());
     return false;
+  }
+
+  findLocated(area: Pick<Area, "contains">, sites: string[]): Promise<void> {
+    return this.source.findLocated(area, sites);
   }
 
   absenceOf(item: number, requested: string): Absence {

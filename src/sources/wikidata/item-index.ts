@@ -1,6 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { crc32, gunzipSync } from "node:zlib";
 import type { Span } from "../../dumps/dump.js";
+import type { Area } from "../../model/area.js";
 import { type Contents, NO_CONTENTS } from "../../model/item.js";
 import { uint32sOf } from "../../system/bytes.js";
 import { checkFormatLine, damagedSideFile, formatLine, SideFileDamage } from "../../system/checked-file.js";
@@ -21,6 +22,17 @@ import { type Item, parseItem, type UnreadableItem } from "./item.js";
 export const INDEX_FILE = "wikidata.index";
 
 const NEWLINE = 0x0a;
+const [LONGITUDE, LATITUDE] = ['"longitude"', '"latitude"'].map((key) => Buffer.from(key));
+
+/** The number after each occurrence of a key in a line of JSON. */
+function numbersAfter(key: Buffer, line: Buffer): number[] {
+  const numbers: number[] = [];
+  for (let at = line.indexOf(key); at >= 0; at = line.indexOf(key, at + 1)) {
+    const number = /^\s*:\s*(-?[\d.eE+-]+)/.exec(line.toString("latin1", at + key.length, at + 64));
+    if (number) numbers.push(Number(number[1]));
+  }
+  return numbers;
+}
 
 interface Frame {
   offset: number;
@@ -93,6 +105,18 @@ export class ItemIndex {
         if (!hasNumber(wanted, block.items[line])) continue;
         lines ??= this.linesOf(block);
         yield parseItem(block.items[line], lines[line], this.header.contents);
+      }
+    }
+  }
+
+  /** The items with any coordinate in an area, be it a deprecated one or a qualifier. Only they are parsed. */
+  *itemsIn(frame: Frame, area: Pick<Area, "contains">): Generator<Item | UnreadableItem> {
+    for (const block of this.blocks(frame)) {
+      for (const [at, line] of this.linesOf(block).entries()) {
+        const lats = numbersAfter(LATITUDE, line);
+        const lons = lats.length > 0 ? numbersAfter(LONGITUDE, line) : [];
+        if (lats.length !== lons.length || lats.some((lat, nth) => area.contains([lons[nth], lat])))
+          yield parseItem(block.items[at], line, this.header.contents);
       }
     }
   }

@@ -9,7 +9,9 @@ import {
   putUnreadableItem,
 } from "../../catalog/items.js";
 import { jobLanguages } from "../../catalog/languages.js";
+import { putCandidate, SEARCHED_FRAMES } from "../../catalog/unlinked.js";
 import { openDump } from "../../dumps/open.js";
+import type { Area } from "../../model/area.js";
 import { type Contents, NO_CONTENTS } from "../../model/item.js";
 import { asBuffer, Uint32List } from "../../system/bytes.js";
 import { sha256 } from "../../system/digest.js";
@@ -104,6 +106,27 @@ export class ItemSource {
     });
     await this.load(repeated, titles);
     await this.context.forEach(items, (item) => markItemComplete(this.context.catalog, item));
+  }
+
+  /** Every item with a coordinate is in the spill, so this inflates all of that once. */
+  async findLocated(area: Pick<Area, "contains">, sites: string[]): Promise<void> {
+    const { catalog, report } = this.context;
+    const { frames } = this.index as ItemIndex;
+    const earlier = SEARCHED_FRAMES.get(catalog);
+    let done = earlier?.of === frames.length ? earlier.done : 0;
+    const stage = report.stage("searching the index for unlinked places", {
+      total: frames.length,
+      done,
+      unit: "parts",
+    });
+    await this.context.forEach(frames.slice(done), (frame) => {
+      for (const item of this.index?.itemsIn(frame, area) ?? []) {
+        if ("unreadable" in item || item.sitelinks.some(([site]) => sites.includes(site)))
+          putCandidate(catalog, item.id);
+      }
+      SEARCHED_FRAMES.set(catalog, { done: ++done, of: frames.length });
+      stage.advance();
+    });
   }
 
   async unread(items: Iterable<number>): Promise<Uint32Array> {

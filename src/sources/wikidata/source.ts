@@ -1,5 +1,7 @@
 // Where items come from: the dumps, or the API. Links, closure and failure rows are decided above this.
+
 import { openLinks } from "../../catalog/links.js";
+import type { Area } from "../../model/area.js";
 import type { Contents } from "../../model/item.js";
 import { parseLink } from "../../model/tags.js";
 import { titleHash } from "../../model/titles.js";
@@ -38,6 +40,8 @@ export interface Items {
   loadEdges(names: number[]): Promise<void>;
   /** Returns true if that has shown further edges, so that the walk must be made again. */
   completeWalk(): Promise<boolean>;
+  /** Makes a candidate of each item that may lie in an area and has one of these sitelinks. Only a dump can. */
+  findLocated?(area: Pick<Area, "contains">, sites: string[]): Promise<void>;
   /** Of an item that was loaded and is not in the catalog. `requested` is the name that led to it. */
   absenceOf(item: number, requested: string): Absence;
   /** Why it is not known whether an item has a tag's title as its sitelink, if it is not. */

@@ -6,6 +6,7 @@ import { countFacts, type FactCounts } from "../../catalog/facts.js";
 import { warnOfChangedSubjects } from "../../catalog/imported-subjects.js";
 import { reopenPlaces } from "../../catalog/items.js";
 import { jobLanguages, listLanguages } from "../../catalog/languages.js";
+import { SEARCH } from "../../catalog/unlinked.js";
 import { dumpOf, type Inputs, readInputs, subjectsPath } from "../../inputs/inputs-file.js";
 import { listedIn, namedLanguages } from "../../inputs/languages.js";
 import { BASE_LANGUAGES, supportedLanguages } from "../../model/languages.js";
@@ -197,6 +198,7 @@ function basisOf(catalog: Catalog, selection: Selection): Basis {
   return {
     ...selectionBasis(catalog, selection),
     "import retries": [IMPORT_RETRIES.get(catalog), "Import has tried its failures again."],
+    unlinked: [SEARCH.get(catalog)?.digest, "The unlinked places have changed."],
   };
 }
 

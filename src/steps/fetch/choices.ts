@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { REGION_OUTLINE, wantsUnlinked } from "../../catalog/unlinked.js";
 import type { Inputs } from "../../inputs/inputs-file.js";
 import { checkedLanguages } from "../../inputs/languages.js";
 import { type Access, type AccessOptions, accessOf, requireContactFor } from "../../net/access.js";
@@ -54,6 +55,11 @@ export function noteChoices(
   ASKED.set(catalog, { region, source, languages: languages.filter((language) => asked.includes(language)) });
 }
 
+/** Only the search for unlinked places needs it. */
+export function lacksOutline(catalog: Catalog, options: FetchOptions): boolean {
+  return wantsUnlinked(catalog, options) && REGION_OUTLINE.get(catalog) === undefined;
+}
+
 /**
  * Whether `run` fetches. A finished fetch is no part of it, so not even --restart touches the downloads, unless
  * the call names a flag of fetch or the settings ask for something else.
@@ -68,6 +74,7 @@ export function isFetchWanted(
   if (region === undefined && flag) throw new InputError(`--${flag} needs --region.`);
   if (region === undefined) return false;
   if (flag || typed.region || typed.languages || !getStep(catalog, "fetch")?.done) return true;
+  if (lacksOutline(catalog, options)) return true;
   const asked = ASKED.get(catalog);
   const languages = options.languages ? checkedLanguages(options.languages) : asked?.languages;
   return region !== asked?.region || source !== asked.source || String(languages) !== String(asked.languages);

@@ -1,10 +1,13 @@
 // What one call lists, downloads and writes.
 
+import { REGION_OUTLINE } from "../../catalog/unlinked.js";
 import { fingerprintOf } from "../../inputs/file-identity.js";
 import type { Inputs } from "../../inputs/inputs-file.js";
+import type { AreaShape } from "../../model/area.js";
 import { type Access, warnOfOddContact } from "../../net/access.js";
 import { Downloader } from "../../sources/downloads/downloader.js";
 import { Enterprise } from "../../sources/downloads/enterprise.js";
+import { lookUpOutline } from "../../sources/downloads/geofabrik.js";
 import { Session } from "../../sources/downloads/session.js";
 import type { StepContext } from "../../work/context.js";
 import { backoffsIn } from "../../work/network.js";
@@ -12,7 +15,7 @@ import { note } from "../../work/notes.js";
 import { statedFor } from "../../work/pin-store.js";
 import type { JobView } from "../../work/step.js";
 import type { FetchOptions } from "../options.js";
-import { type Choices, checkedAccess, folderOf, mirrorOf, noteChoices } from "./choices.js";
+import { type Choices, checkedAccess, folderOf, lacksOutline, mirrorOf, noteChoices } from "./choices.js";
 import type { FetchResult } from "./index.js";
 import { InputsDraft } from "./inputs-draft.js";
 import { type Entries, entriesOf, Lister, type Sources, sourceNameOf } from "./sources.js";
@@ -20,6 +23,8 @@ import { type Entries, entriesOf, Lister, type Sources, sourceNameOf } from "./s
 /** What the listings said when the job began. A rerun keeps to it. */
 export interface Listed extends Pick<FetchResult, "region" | "source"> {
   sources: Sources;
+  /** If this call has asked for it. It is stored by itself. */
+  outline?: AreaShape | null;
 }
 
 export const LISTED = note<Listed>("fetch", "listed");
@@ -53,7 +58,8 @@ export async function listMore(job: JobView, task: Task, names: string[], begun?
     const region = typed === begun?.region ? typed : (await lister.region()).id;
     const sources = { ...begun?.sources };
     for (const name of names) sources[name] = await lister.list(name);
-    return { region, source, sources };
+    const outline = lacksOutline(catalog, task.options) ? await lookUpOutline(session, region) : undefined;
+    return { region, source, sources, outline };
   });
 }
 
@@ -70,7 +76,7 @@ export function entriesFor({ draft, options }: Task, sources: Sources): Entries 
 export async function fetchAll(
   context: StepContext,
   task: Task,
-  listed: Listed,
+  { outline, ...listed }: Listed,
   due: string[],
 ): Promise<FetchResult> {
   const { catalog, signal, report } = context;
@@ -80,6 +86,7 @@ export async function fetchAll(
   catalog.transaction(() => {
     noteChoices(catalog, options, choices);
     LISTED.set(catalog, listed);
+    if (outline !== undefined) REGION_OUTLINE.set(catalog, outline);
   });
   const files = due.flatMap((name) => sources[name].files);
   const lacking = folder.lackingBytes(...files);

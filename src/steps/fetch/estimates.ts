@@ -1,5 +1,6 @@
 // Rough figures for steps whose inputs are not on the disk yet. Each plans for itself once they are.
 
+import { Area, type AreaShape } from "../../model/area.js";
 import type { DownloadFolder } from "../../sources/downloads/folder.js";
 import { DOWNLOAD_BYTES_A_SECOND, type RemoteFile, totalBytes } from "../../sources/downloads/remote-file.js";
 import {
@@ -12,8 +13,11 @@ import {
   estimateSubjects,
   INDEX_SHARE_OF_DUMP,
   itemsFor,
+  plusSearch,
   SHARE_WITH_ARTICLE,
+  UNLINKED_A_SUBJECT,
 } from "../../sources/estimates.js";
+import { searchBoxes } from "../../sources/wikipedia/geosearch.js";
 import type { Estimate } from "../../work/step.js";
 import { readerOf, type Source, type Sources } from "./sources.js";
 
@@ -28,23 +32,32 @@ export function estimateDownloads(folder: DownloadFolder, files: RemoteFile[]): 
   return { seconds: lacking / DOWNLOAD_BYTES_A_SECOND, disk_bytes: lacking, downloads };
 }
 
-/** For the steps that read these sources. `imported` is the number of subjects, or 0 while that is unknown. */
+/**
+ * For the steps that read these sources. `imported` is the number of subjects, or 0 while that is unknown.
+ * `outline` is where unlinked places are looked for.
+ */
 export function estimateReaders(
   sources: Sources,
   imported: number,
   threads: number,
+  outline?: AreaShape | null,
 ): Record<string, Estimate> {
   const ofExtract = estimateSubjects(totalBytes(sources.osm?.files ?? []), threads);
   const subjects = imported || (ofExtract.sizes?.subjects ?? 0);
   const wikipedias = Object.keys(sources).flatMap((name) =>
     readerOf(name) === "articles" ? sources[name] : [],
   );
+  const boxes = outline && sources.wikidata?.api ? [...searchBoxes(new Area(outline))].length : 0;
+  const selected = outline === undefined ? subjects : Math.ceil(subjects * (1 + UNLINKED_A_SUBJECT.places));
   return {
     subjects: ofExtract,
-    import: { ...estimateImport(sources.wikidata, subjects, threads), sizes: { subjects } },
+    import: {
+      ...plusSearch(estimateImport(sources.wikidata, subjects, threads), boxes * wikipedias.length, subjects),
+      sizes: { subjects },
+    },
     articles: {
-      ...estimateArticles(wikipedias, subjects),
-      sizes: { selected: subjects, languages: wikipedias.length },
+      ...estimateArticles(wikipedias, selected),
+      sizes: { selected, languages: wikipedias.length },
     },
   };
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { lastObjectId } from "../../catalog/browsing.js";
+import { REGION_OUTLINE, wantsUnlinked } from "../../catalog/unlinked.js";
 import { inputsPath, readInputs } from "../../inputs/inputs-file.js";
 import type { LocalFile } from "../../sources/downloads/remote-file.js";
 import { earlierResult } from "../../work/job.js";
@@ -13,7 +14,7 @@ import {
 } from "../../work/step.js";
 import { getStep } from "../../work/steps.js";
 import type { FetchOptions } from "../options.js";
-import { ASKED, choicesOf, folderOf, noteChoices } from "./choices.js";
+import { ASKED, choicesOf, folderOf, lacksOutline, noteChoices } from "./choices.js";
 import { accessFor, entriesFor, fetchAll, LISTED, type Listed, listMore, type Task } from "./download.js";
 import { estimateDownloads, estimateReaders } from "./estimates.js";
 import { InputsDraft } from "./inputs-draft.js";
@@ -53,24 +54,26 @@ async function plan(job: JobView, options: FetchOptions): Promise<Plan<FetchResu
   const due = wanted.filter((name) => !isInPlace(job, task, name, begun));
   const unlisted = due.filter((name) => !begun?.sources[name]);
   const isSameRegion = [begun?.region, ASKED.get(catalog)?.region].includes(choices.region);
-  const isKnown = begun !== undefined && isSameRegion && unlisted.length === 0;
+  const needsOutline = lacksOutline(catalog, options);
+  const isKnown = begun !== undefined && isSameRegion && unlisted.length === 0 && !needsOutline;
   const listed = isKnown || job.isGlance ? begun : await listMore(job, task, unlisted, begun);
   if (begun && listed && !isSameRegion && (job.isGlance || begun.region !== listed.region))
     return changed("region", begun.region, job.isGlance ? choices.region : listed.region);
 
   const sources = listed?.sources ?? {};
   const result = earlierResult<FetchResult>(job);
-  if (result && due.length === 0 && !draft.wouldChange(entriesFor(task, sources), choices.languages)) {
+  const lacking = needsOutline ? [...due, "the region's outline"] : due;
+  if (result && lacking.length === 0 && !draft.wouldChange(entriesFor(task, sources), choices.languages)) {
     const same = { ...result, inputs: draft.path, downloaded_bytes: 0 };
     return finished(same, (context) => noteChoices(context.catalog, options, choices));
   }
   const files = due.flatMap((name) => sources[name]?.files ?? []);
   return {
     state: "to_do",
-    reason: due.length > 0 ? `The job lacks ${due.join(", ")}.` : "inputs.json is out of date.",
+    reason: lacking.length > 0 ? `The job lacks ${lacking.join(", ")}.` : "inputs.json is out of date.",
     check: () => files.length > 0 && accessFor(task),
     estimate: () => estimateDownloads(folderOf(choices, options), files),
-    blocks: blockedSteps(job, task, sources, due),
+    blocks: blockedSteps(job, task, sources, due, listed?.outline),
     run: (context) => fetchAll(context, task, listed as Listed, due),
   };
 }
@@ -94,14 +97,22 @@ function isInPlace({ catalog }: JobView, { draft }: Task, name: string, listed?:
 /** A step cannot plan for itself while its inputs, or those of a step before it, are yet to come. */
 function blockedSteps(
   job: JobView,
-  { draft, inputs }: Task,
+  { draft, inputs, options }: Task,
   sources: Sources,
   due: string[],
+  outline = REGION_OUTLINE.get(job.catalog),
 ): Record<string, Estimate> {
   const isUnnamed = (name: string): boolean => draft.valueOf(name) === undefined;
   const lacking = [...due, ...Object.keys(sources).filter(isUnnamed)].map(readerOf);
   const imported = inputs && !due.includes("osm") ? lastObjectId(job.catalog) : 0;
-  const estimates = Object.entries(estimateReaders(sources, imported, job.threads));
+  const estimates = Object.entries(
+    estimateReaders(
+      sources,
+      imported,
+      job.threads,
+      wantsUnlinked(job.catalog, options) ? outline : undefined,
+    ),
+  );
   const first = estimates.findIndex(([step]) => (lacking as string[]).includes(step));
   return first < 0 ? {} : Object.fromEntries(estimates.slice(first));
 }

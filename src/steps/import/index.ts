@@ -9,13 +9,15 @@ import { HAS_OBJECTS } from "../../catalog/imported-subjects.js";
 import { countFoundBy, countRows, hasItems, reopenPlaces } from "../../catalog/items.js";
 import { listLanguages } from "../../catalog/languages.js";
 import { type GivenArea, HAS_OTHER_TAGS, noteArea } from "../../catalog/selection.js";
+import { countUnlinked, forgetUnlinked, SEARCH } from "../../catalog/unlinked.js";
 import { isApi, readInputs, subjectsPath } from "../../inputs/inputs-file.js";
 import { listedIn, namedLanguages } from "../../inputs/languages.js";
 import { ALL_LANGUAGES, FULL_CONTENTS, holds, NO_CONTENTS } from "../../model/item.js";
 import { furtherLanguages } from "../../model/languages.js";
 import { type Access, accessOf } from "../../net/access.js";
-import { changedSource } from "../../sources/api-plans.js";
+import { changedSource, requireAccess } from "../../sources/api-plans.js";
 import { Apis } from "../../sources/apis.js";
+import { plusSearch } from "../../sources/estimates.js";
 import { resolveArea } from "../../sources/osm/area.js";
 import { addLanguages, planLanguages, readLackingDetails } from "../../sources/wikidata/added-languages.js";
 import { importedApi } from "../../sources/wikidata/imported.js";
@@ -39,6 +41,8 @@ import {
   planSubjects,
   repinSubjects,
 } from "./subjects.js";
+import { settleUnlinked } from "./unlinked.js";
+import { countBoxes, isSearchCurrent, planSearch, type Search } from "./unlinked-plan.js";
 
 export interface ImportResult {
   step: "import";
@@ -48,6 +52,8 @@ export interface ImportResult {
   classes: number;
   links: FactCounts;
   failures: number;
+  /** The places that no OSM object links. Absent unless the job looks for them. */
+  unlinked?: number;
 }
 
 /** Once it is set, only languages and details can be left to add. */
@@ -90,15 +96,21 @@ async function plan(job: JobView, options: ImportOptions): Promise<Plan<ImportRe
   const needsLanguages = isImported ? needsDump : languages.length > 0;
   const needs = mustReindex ? FULL_CONTENTS : needsLanguages ? ALL_LANGUAGES : NO_CONTENTS;
   const mustRetry = hasUnanswered(job.step).get(catalog) === true;
+  const searchIn = (now: Catalog): Search | undefined => planSearch(now, options, inputs, api, area?.shape);
+  const search = searchIn(catalog);
+  const hasSearched = isSearchCurrent(catalog, search);
   const reason = isOtherArea
     ? "The area has changed."
-    : whyAgain(added, mustReindex, subjects === "enriched");
+    : whyAgain(added, mustReindex, subjects === "enriched", hasSearched);
 
   const terms = { access, cache, freshness: new Freshness(job, options) };
-  const withSource = <T>(context: StepContext, work: (wikidata: Wikidata) => Promise<T>): Promise<T> =>
+  const withSource = <T>(
+    context: StepContext,
+    work: (wikidata: Wikidata, apis: Apis) => Promise<T>,
+  ): Promise<T> =>
     Apis.during(context, terms, (apis) => {
       listLanguages(context.catalog, listedIn(options, inputs));
-      return work(source.open(context, apis, needs));
+      return work(source.open(context, apis, needs), apis);
     });
 
   const result = standingResult<ImportResult>(job);
@@ -114,42 +126,60 @@ async function plan(job: JobView, options: ImportOptions): Promise<Plan<ImportRe
     async check() {
       if (area || isOtherArea) await counter();
       await source.check(needs);
+      if (api && search && !hasSearched)
+        requireAccess(access, [api, ...search.wikipedias.map(({ address }) => address)]);
     },
     async estimate(sizes) {
       const namesApi = !dump || Object.values(inputs.wikipedia).some(isApi);
       const count = await expectedSubjects(job, subjectsFile, sizes, namesApi || area ? counter : undefined);
-      return { ...(await source.estimate(count, needs)), sizes: { subjects: count } };
+      const cost = plusSearch(
+        await source.estimate(count, needs),
+        search && !hasSearched ? countBoxes(search) : 0,
+        count,
+      );
+      return { ...cost, sizes: { subjects: count } };
     },
     async run(context) {
       if (source.isReplaced) await context.startOver();
       takeArea(context.catalog, area, isOtherArea && !source.isReplaced);
-      return withSource(context, (wikidata) =>
-        importItems(context, wikidata, { subjectsFile, languages, mustRetry, mustReindex }),
-      );
+      return withSource(context, async (wikidata, apis) => {
+        await importItems(context, wikidata, { subjectsFile, languages, mustRetry, mustReindex });
+        await settleUnlinked(context, wikidata, apis, searchIn(context.catalog));
+        return resultOf(context);
+      });
     },
   };
 }
 
-function whyAgain(added: string[], mustReindex: boolean, isEnriched: boolean): string | undefined {
+function whyAgain(
+  added: string[],
+  mustReindex: boolean,
+  isEnriched: boolean,
+  hasSearched: boolean,
+): string | undefined {
   if (added.length > 0) return `The entities lack ${added.join(", ")}.`;
   if (mustReindex) return "The items lack languages or properties.";
-  return isEnriched ? "The subjects have gained their tags and points." : undefined;
+  if (isEnriched) return "The subjects have gained their tags and points.";
+  return hasSearched ? undefined : "The search for unlinked places is not the one that is asked for.";
 }
 
 async function importItems(
   context: StepContext,
   wikidata: Wikidata,
   task: { subjectsFile: string; languages: string[]; mustRetry: boolean; mustReindex: boolean },
-): Promise<ImportResult> {
+): Promise<void> {
   await loadSubjects(context, task.subjectsFile);
   // Items that are yet to be read then get the languages at once.
   if (!hasItems(context.catalog)) await addLanguages(context, wikidata, task.languages);
   if (task.mustRetry) reopenUnanswered(context.catalog);
-  await context.once("closure", () => settleTags(context, wikidata));
+  await context.once("closure", () => {
+    // What is unlinked depends on the tags.
+    forgetUnlinked(context.catalog);
+    return settleTags(context, wikidata);
+  });
   if (task.mustReindex) await readLackingDetails(context, wikidata);
   await addLanguages(context, wikidata, task.languages);
   await wikidata.share();
-  return resultOf(context);
 }
 
 /** For another area, the objects are loaded anew, and only the tags that are new have to be settled. */
@@ -183,5 +213,6 @@ function resultOf({ catalog, step }: StepContext): ImportResult {
     classes: countFoundBy(catalog, step, "classes"),
     links: countFacts(catalog, "link", step),
     failures: countFailures(catalog, step),
+    ...(SEARCH.get(catalog) && { unlinked: countUnlinked(catalog) }),
   };
 }

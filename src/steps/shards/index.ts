@@ -9,6 +9,7 @@ import { countRows } from "../../catalog/items.js";
 import { jobLanguages } from "../../catalog/languages.js";
 import { AREA } from "../../catalog/selection.js";
 import { jobSources } from "../../catalog/sources.js";
+import { countFailuresOfTagged } from "../../catalog/unlinked.js";
 import { forgetWrittenShards, writtenShards } from "../../catalog/written-shards.js";
 import type { Pin } from "../../inputs/pins.js";
 import { canonicalJson, FACT_KINDS } from "../../model/facts.js";
@@ -27,7 +28,6 @@ import { checkOutputFolder } from "../../system/output-file.js";
 import { readJsonFile } from "../../system/typed-files.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
-import { countFailuresByKind } from "../../work/failures.js";
 import { type Basis, recordBasis, requireStep, whyStale } from "../../work/job.js";
 import { withOutputLock } from "../../work/lock.js";
 import { note } from "../../work/notes.js";
@@ -210,7 +210,7 @@ async function write(
 }
 
 function countsOf(catalog: Catalog, subjectsInCommon: number): Record<string, number> {
-  const unresolved = countFailuresByKind(catalog).filter(({ kind }) =>
+  const unresolved = countFailuresOfTagged(catalog).filter(({ kind }) =>
     (FACT_KINDS as readonly string[]).includes(kind),
   );
   return {
