@@ -65,7 +65,11 @@ export function costOfLeads(leadsByLanguage: number[]): AskingCost {
 }
 
 /** A guess: the articles in a region that OSM does not link, and the places among them, for each subject. */
-export const UNLINKED_A_SUBJECT = { articles: 0.5, places: 0.25 };
+const UNLINKED_A_SUBJECT = { articles: 0.5, places: 0.25 };
+
+export function unlinkedFor(subjects: number): number {
+  return Math.floor(subjects * UNLINKED_A_SUBJECT.places);
+}
 
 /** Adds a request for each box of the search for unlinked places, and those for the items that it finds. */
 export function plusSearch(estimate: Estimate, boxes: number, subjects: number): Estimate {

@@ -98,6 +98,8 @@ export const NO_COST: Estimate = { seconds: 0, disk_bytes: 0 };
 /** How large the job is expected to be, once the steps so far have run. */
 export interface Sizes {
   subjects?: number;
+  /** The places that no OSM object links. */
+  unlinked?: number;
   selected?: number;
   /** Their identities, where rules have told them. */
   chosen?: string[];

@@ -4,6 +4,8 @@ import { rmSync } from "node:fs";
 import { test } from "node:test";
 import { Area } from "../../dist/model/area.js";
 import { searchBoxes } from "../../dist/sources/wikipedia/geosearch.js";
+import { cardInJob } from "../../dist/viewer/job/card.js";
+import { readCatalog } from "../../dist/work/catalog.js";
 import { article, item } from "../../fixtures/formats.js";
 import { photos } from "../../fixtures/region/photos.js";
 import { commonsHandler } from "../../fixtures/stand-in/commons.js";
@@ -11,7 +13,7 @@ import { geofabrik } from "../../fixtures/stand-in/downloads.js";
 import { startStandIn } from "../../fixtures/stand-in/server.js";
 import { wikipedia } from "../../fixtures/stand-in/wikipedia.js";
 import { handlersOf, isLead, range } from "../apis/support.js";
-import { digestsOf, FINE_GRAINED, Job } from "../support/job.js";
+import { digestsOf, Job } from "../support/job.js";
 import { wikiResult } from "../support/wiki.js";
 
 const [CASTLE, MOUNTAIN, BATTLE, COMPANY, FORMER_COUNTRY] = [
@@ -90,7 +92,7 @@ async function serve(t, world, { geometry, bounds = "" }) {
   host.publish({ id: "land", name: "Land", geometry }, "261228", extract);
   const server = await startStandIn({ handlers: [host, ...handlersOf(world), commonsHandler(photos)] });
   t.after(() => server.close());
-  const env = { ...FINE_GRAINED, WIKI_VIA: server.origin, WIKI_CONTACT: "me@example.org" };
+  const env = { WIKI_VIA: server.origin, WIKI_CONTACT: "me@example.org" };
   const jobFrom = (source) => {
     const job = new Job(source === "dumps" ? world : {});
     rmSync(job.path("subjects.ndjson"), { force: true });
@@ -131,6 +133,10 @@ test("dumps and APIs give the same unlinked places, with text and a photo", asyn
   const shown = JSON.stringify(keep);
   for (const part of ['"kind":"castle"', '"country":"XF"', "Hidden Keep is old.", "Mira Example"])
     assert.ok(shown.includes(part), `${part} in ${shown}`);
+
+  const card = await readCatalog(fromApis.work, (catalog) => cardInJob(catalog, undefined, "Q10", "en"));
+  assert.deepEqual([card.name, card.osm, card.job.shards, card.job.gaps], ["Hidden Keep", [], [], []]);
+  await fromApis.run("lint");
 
   const why = async (id) => (await fromApis.call("why", [id])).stdout;
   assert.match(await why("Q10"), /in exports and in no shard[\s\S]*Hidden Keep \(10\)/);
@@ -181,13 +187,41 @@ test("they change no shard, candidate or fact, even when their requests fail, an
   assert.equal(server.log.filter(isLead).length, 1);
 });
 
+test("an area and the other rules apply to them, and a joined export has each once", async (t) => {
+  const server = await serve(t, VALLEY, { geometry: TRIANGLE });
+  const [south, north] = ["api", "dumps"].map(server.jobFrom);
+  await south.go("--area", "8,46,8.055,46.2", "--kinds", "sights");
+  assert.deepEqual([south.unlinked(), server.log.filter(isLead).length], [["Q10"], 1]);
+  await south.go("--area", "8,46,9,46.12");
+  assert.deepEqual(south.unlinked(), ["Q10", "Q11"]);
+  await north.go("--area", "8.055,46,9,47");
+  assert.deepEqual(north.unlinked(), ["Q11", "Q13", "Q14"]);
+  const exported = (name) => north.run("export", ["--work", south.work, "--out", north.path(name)]);
+  for (const suffix of ["gpkg", "pmtiles", "gpx", "kml", "geojson", "parquet"])
+    assert.equal((await exported(`joined.${suffix}`)).places, 1 + IN_VALLEY.length, suffix);
+});
+
+test("an item that a tag reaches only through its article is an ordinary subject", async (t) => {
+  const world = worldOf([
+    [1, "Gate", CASTLE, 8.1, 46.1],
+    [10, "Keep", "Q9001", 8.05, 46.05, { P17: ["Q9003"] }],
+  ]);
+  world.wikipedia.en[1].redirects = [{ name: "Old keep" }];
+  world.tags = ["Q1", { wikipedia: "en:Old keep" }];
+  const [plain, searching] = [new Job(world), new Job(world)];
+  const area = ["--area", "7,45,9,47"];
+  await plain.run("run", [...area, "--no-unlinked"]);
+  assert.equal((await searching.run("run", area)).import.unlinked, 1);
+  assert.ok((await searching.output()).facts["entity Q9001"]);
+  assert.deepEqual(digestsOf(searching.path("out")), digestsOf(plain.path("out")));
+});
+
 test("a city with more than 500 articles in one box gives them all", async (t) => {
   const spot = (id) => [8.05 + (id % 25) * 0.0004, 46.05 + Math.floor(id / 25) * 0.0004];
   const city = range(640, 100).map((id) => [id, `House ${id}`, id % 20 ? "Q9002" : CASTLE, ...spot(id)]);
   const server = await serve(t, worldOf([[1, "Gate", CASTLE, 8.1, 46.1], ...city]), { geometry: TRIANGLE });
   const castles = city.filter(([, , type]) => type === CASTLE).map(([id]) => `Q${id}`);
   for (const job of ["api", "dumps"].map(server.jobFrom)) {
-    delete job.env.WIKI_COMMIT_MS;
     await job.go();
     assert.deepEqual([job.unlinked(), job.failures()], [castles, {}]);
   }

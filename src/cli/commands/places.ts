@@ -52,7 +52,7 @@ function describePlace(place: FullPlace): string {
   const { lat, lon, osm, description, summary, credit, photo } = place;
   const lines = [
     description,
-    `lat ${lat}, lon ${lon}; OSM ${osm.join(" ")}`,
+    `lat ${lat}, lon ${lon}; ${osm.length > 0 ? `OSM ${osm.join(" ")}` : "no OSM object links it"}`,
     ...shownFacts(place).map(({ label, text }) => `${label}: ${text}`),
     summary,
     credit && `Text: ${credit}`,

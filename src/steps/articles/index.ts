@@ -6,7 +6,7 @@ import { countFacts, type FactCounts } from "../../catalog/facts.js";
 import { warnOfChangedSubjects } from "../../catalog/imported-subjects.js";
 import { reopenPlaces } from "../../catalog/items.js";
 import { jobLanguages, listLanguages } from "../../catalog/languages.js";
-import { SEARCH } from "../../catalog/unlinked.js";
+import { countUnlinked, SEARCH } from "../../catalog/unlinked.js";
 import { dumpOf, type Inputs, readInputs, subjectsPath } from "../../inputs/inputs-file.js";
 import { listedIn, namedLanguages } from "../../inputs/languages.js";
 import { BASE_LANGUAGES, supportedLanguages } from "../../model/languages.js";
@@ -141,7 +141,8 @@ async function check(job: JobView, task: Task, subjectsFile: string): Promise<vo
 }
 
 async function estimate(job: JobView, task: Task, sizes: Sizes): Promise<Estimate> {
-  const { subjects = lastObjectId(job.catalog) } = sizes;
+  const subjects =
+    (sizes.subjects ?? lastObjectId(job.catalog)) + (sizes.unlinked ?? countUnlinked(job.catalog));
   const { identities, chooser } = task.selection;
   const listed = identities && new Set(identities);
   const chosen = (await chooser?.expected(job))?.filter((identity) => listed?.has(identity) ?? true);

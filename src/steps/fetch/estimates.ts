@@ -15,7 +15,7 @@ import {
   itemsFor,
   plusSearch,
   SHARE_WITH_ARTICLE,
-  UNLINKED_A_SUBJECT,
+  unlinkedFor,
 } from "../../sources/estimates.js";
 import { searchBoxes } from "../../sources/wikipedia/geosearch.js";
 import type { Estimate } from "../../work/step.js";
@@ -48,7 +48,7 @@ export function estimateReaders(
     readerOf(name) === "articles" ? sources[name] : [],
   );
   const boxes = outline && sources.wikidata?.api ? [...searchBoxes(new Area(outline))].length : 0;
-  const selected = outline === undefined ? subjects : Math.ceil(subjects * (1 + UNLINKED_A_SUBJECT.places));
+  const selected = outline === undefined ? subjects : subjects + unlinkedFor(subjects);
   return {
     subjects: ofExtract,
     import: {

@@ -17,7 +17,7 @@ import { furtherLanguages } from "../../model/languages.js";
 import { type Access, accessOf } from "../../net/access.js";
 import { changedSource, requireAccess } from "../../sources/api-plans.js";
 import { Apis } from "../../sources/apis.js";
-import { plusSearch } from "../../sources/estimates.js";
+import { plusSearch, unlinkedFor } from "../../sources/estimates.js";
 import { resolveArea } from "../../sources/osm/area.js";
 import { addLanguages, planLanguages, readLackingDetails } from "../../sources/wikidata/added-languages.js";
 import { importedApi } from "../../sources/wikidata/imported.js";
@@ -137,7 +137,10 @@ async function plan(job: JobView, options: ImportOptions): Promise<Plan<ImportRe
         search && !hasSearched ? countBoxes(search) : 0,
         count,
       );
-      return { ...cost, sizes: { subjects: count } };
+      return {
+        ...cost,
+        sizes: { subjects: count, unlinked: hasSearched ? undefined : search ? unlinkedFor(count) : 0 },
+      };
     },
     async run(context) {
       if (source.isReplaced) await context.startOver();

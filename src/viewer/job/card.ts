@@ -1,8 +1,10 @@
 // A job's card of a place: the record that `export` would write, with what `why` says of it.
+
 import { broughtBy } from "../../catalog/brought.js";
 import { objectNamed, type StoredObject } from "../../catalog/browsing.js";
 import { objectsWithLinks } from "../../catalog/lookups.js";
 import { isSelected } from "../../catalog/selection.js";
+import { VERDICTS } from "../../catalog/unlinked.js";
 import { findingsOfObject, findingsOfSubject } from "../../inspect/lint/index.js";
 import { linkStage } from "../../inspect/why/fact-stages.js";
 import { subjectStage } from "../../inspect/why/index.js";
@@ -106,13 +108,15 @@ function objectMeant(catalog: Catalog, id: string): StoredObject | undefined {
 
 export function cardInJob(catalog: Catalog, atlas: Atlas | undefined, id: string, language: string): Card {
   const indexed = atlas?.places.get(id);
-  const object = objectMeant(catalog, id) ?? (indexed && objectNamed(catalog, indexed.osm[0]));
-  if (!object) throw new InputError(`${id} is not among the subjects that were imported.`);
+  const object = objectMeant(catalog, id) ?? (indexed && objectNamed(catalog, indexed.osm[0] ?? ""));
+  const named = indexed?.id ?? id;
+  if (!object && VERDICTS.get(catalog, named)?.is !== "place")
+    throw new InputError(`${id} is not among the subjects that were imported.`);
   // Of an object's two places, that of its wikidata tag is meant.
-  const ofObject = identityOf(catalog, object);
-  const identity = object.osm === id ? (ofObject ?? indexed?.id) : (indexed?.id ?? ofObject);
+  const ofObject = object ? identityOf(catalog, object) : named;
+  const identity = object?.osm === id ? (ofObject ?? indexed?.id) : (indexed?.id ?? ofObject);
   const made = identity === undefined ? {} : madePlace(catalog, atlas, identity);
-  const card = made.place ? cardOf(made.place, language, atlas) : cardOfObject(object);
+  const card = made.place ? cardOf(made.place, language, atlas) : cardOfObject(object as StoredObject);
   const objects = card.osm.flatMap((osm) => objectNamed(catalog, osm) ?? []);
   const links = [...new Set(objects.flatMap((each) => each.links))];
   const noPlace = whyNoPlace(catalog, identity, made.place !== undefined);
@@ -121,7 +125,7 @@ export function cardInJob(catalog: Catalog, atlas: Atlas | undefined, id: string
     ...closureOf(catalog, identity, language),
     tags: links.map((link) => traceTag(catalog, link)),
     gaps: noPlace ? [{ of: "place", note: noPlace }, ...gaps] : gaps,
-    findings: made.place ? findingsOfSubject(catalog, card.id) : findingsOfObject(catalog, object.osm),
+    findings: made.place ? findingsOfSubject(catalog, card.id) : findingsOfObject(catalog, card.id),
     shards: [...new Set(objects.flatMap(({ box }) => shardsOf(box)))],
   };
   return { ...card, job };

@@ -63,7 +63,9 @@ function factList({ id, point, facts = [], standing, osm, job }: Card): HTMLElem
     ),
     ...field("Rank", standing && [standing.rank.toFixed(2), `shown from zoom ${standing.min_zoom}`]),
     ...field("Wikidata", [item]),
-    ...field("OSM", [longList(osm, (each) => el("li", outward(osmLink(each))), "ul.inline")]),
+    ...field("OSM", [
+      osm.length > 0 && longList(osm, (each) => el("li", outward(osmLink(each))), "ul.inline"),
+    ]),
     ...field(
       "Shards",
       job?.shards.map((shard) => inward("a", shardHash(shard), shardName(shard))),
