@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { geofabrik } from "../../fixtures/stand-in/downloads.js";
+import { VALDORIA } from "../../fixtures/stand-in/region.js";
 import { isLead } from "../apis/support.js";
 import { readOutput } from "../support/job.js";
 import { call, TODAY, unpack } from "./play.js";
@@ -14,7 +15,11 @@ test("a job of 16e0653 is updated without a cache, and fetches no lead, photo or
   const before = await readOutput(join(folder, "out"));
   const host = geofabrik();
   const [{ path }] = [JSON.parse(readFileSync(join(folder, "inputs.json"), "utf8")).osm].flat();
-  host.publish({ id: "valdoria", name: "Valdoria" }, /\d{6}/.exec(path)[0], readFileSync(join(folder, path)));
+  host.publish(
+    { id: "valdoria", name: "Valdoria", geometry: VALDORIA.geometry },
+    /\d{6}/.exec(path)[0],
+    readFileSync(join(folder, path)),
+  );
   await withServices(
     "release-2",
     async (log) => {
@@ -28,6 +33,11 @@ test("a job of 16e0653 is updated without a cache, and fetches no lead, photo or
         fetched.map(({ path }) => path),
         [],
       );
+      const isSearch = ({ params }) => params.generator === "geosearch";
+      assert.equal(log.filter(isSearch).length, 0);
+      const asked = await call(TODAY, folder, `run ${VIA} --unlinked`);
+      assert.equal(asked.result.import.unlinked, 0, asked.stderr);
+      assert.ok(log.some(isSearch));
     },
     host,
   );

@@ -190,8 +190,8 @@ test("they change no shard, candidate or fact, even when their requests fail, an
 test("an area and the other rules apply to them, and a joined export has each once", async (t) => {
   const server = await serve(t, VALLEY, { geometry: TRIANGLE });
   const [south, north] = ["api", "dumps"].map(server.jobFrom);
-  await south.go("--area", "8,46,8.055,46.2", "--kinds", "sights");
-  assert.deepEqual([south.unlinked(), server.log.filter(isLead).length], [["Q10"], 1]);
+  await south.go("--area", "8.055,46,9,46.12", "--kinds", "sights");
+  assert.deepEqual([south.unlinked(), server.log.filter(isLead).length], [["Q11"], 2]);
   await south.go("--area", "8,46,9,46.12");
   assert.deepEqual(south.unlinked(), ["Q10", "Q11"]);
   await north.go("--area", "8.055,46,9,47");
@@ -201,7 +201,7 @@ test("an area and the other rules apply to them, and a joined export has each on
     assert.equal((await exported(`joined.${suffix}`)).places, 1 + IN_VALLEY.length, suffix);
 });
 
-test("an item that a tag reaches only through its article is an ordinary subject", async (t) => {
+test("an item that a tag reaches only through its article is an ordinary subject", async () => {
   const world = worldOf([
     [1, "Gate", CASTLE, 8.1, 46.1],
     [10, "Keep", "Q9001", 8.05, 46.05, { P17: ["Q9003"] }],
