@@ -78,6 +78,6 @@ export function plusSearch(estimate: Estimate, boxes: number, subjects: number):
   return {
     ...estimate,
     requests: (estimate.requests ?? 0) + boxes + items.requests,
-    seconds: estimate.seconds + boxes * SECONDS_A_REQUEST.wikipedia + items.seconds,
+    seconds: estimate.seconds + boxes * SECONDS_AN_API_REQUEST + items.seconds,
   };
 }

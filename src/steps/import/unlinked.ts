@@ -14,6 +14,7 @@ import {
   VERDICTS,
   type Verdict,
 } from "../../catalog/unlinked.js";
+import { metresBetween } from "../../model/distances.js";
 import { fold } from "../../model/folding.js";
 import { itemNumber, qidOf } from "../../model/qid.js";
 import { siteOf } from "../../model/wikipedias.js";
@@ -21,7 +22,6 @@ import { coordinateOf } from "../../places/claims.js";
 import { JobReader } from "../../places/job-reader.js";
 import { GROUP_OF_KIND } from "../../places/kind-rules.js";
 import type { Place } from "../../places/place.js";
-import { metresBetween } from "../../places/sphere.js";
 import type { Apis } from "../../sources/apis.js";
 import { loadAbove } from "../../sources/wikidata/closure.js";
 import { Entities } from "../../sources/wikidata/entities.js";
