@@ -74,7 +74,7 @@ test("a changed file keeps its photo and credit together until the new ones are 
   assert.deepEqual(job.failures(), { [`file ${KEY}`]: "http_error" });
 
   commons.intercept = undefined;
-  assert.deepEqual(await ask(), ["describe", "describe", "media", "describe", "mediainfo"]);
+  assert.deepEqual(await ask(), ["describe", "media", "describe", "mediainfo"]);
   assert.notEqual(job.fact("file", KEY).asset.sha256, file.asset.sha256);
   assert.equal(job.fact("commons", KEY).imageinfo.extmetadata.Artist.value, "Grace");
   assert.equal(job.fact("mediainfo", "M7").statements.P180[0].mainsnak.datavalue.value.id, "Q42");

@@ -14,8 +14,8 @@ const WAIT_SCALE = 0.1;
 const GAP_MS = 300 * WAIT_SCALE;
 const HOST = "https://commons.wikimedia.org";
 
-function limiterAt(t, cache, warn = assert.fail) {
-  const limiter = new SharedRateLimiter(cache, new LocalRateLimiter(new Map()), { warn });
+function limiterAt(t, cache, warn = assert.fail, connection = undefined) {
+  const limiter = new SharedRateLimiter(cache, new LocalRateLimiter(new Map()), { warn }, connection);
   t.after(() => limiter.close());
   return limiter;
 }
@@ -32,18 +32,19 @@ test("four jobs on one cache keep one job's pace, and all finish when one is kil
     });
   const calls = jobs.map(start);
   let killed;
-  let underWay = 0;
-  let mostUnderWay = 0;
+  const underWay = { api: 0, media: 0 };
+  const most = { api: 0, media: 0 };
   server.intercept = async (request) => {
     if (killed === undefined && kindOf(request) === "media") {
       killed = Number(/job(\d)/.exec(request.headers["user-agent"])[1]);
       calls[killed].child.kill("SIGKILL");
       return;
     }
-    mostUnderWay = Math.max(mostUnderWay, ++underWay);
+    const service = kindOf(request) === "media" ? "media" : "api";
+    most[service] = Math.max(most[service], ++underWay[service]);
     // Some answers take longer than the gap, which alone would then let requests overlap.
     await sleep(server.log.length % 8 === 0 ? 2 * GAP_MS : 0);
-    underWay--;
+    underWay[service]--;
   };
   const endings = await Promise.all(calls.map(({ ended }) => ended));
   assert.deepEqual(
@@ -52,7 +53,7 @@ test("four jobs on one cache keep one job's pace, and all finish when one is kil
   );
   assert.equal((await start(jobs[killed], killed).ended).status, 0);
 
-  assert.equal(mostUnderWay, 1);
+  assert.ok(most.api === 1 && most.media <= 2, JSON.stringify(most));
   // A request arrives after its start, and the one before it has arrived before that.
   const times = server.log.filter((request) => kindOf(request) !== "media").map(({ at }) => at);
   for (let at = 6; at < times.length; at++) assert.ok(times[at] - times[at - 6] >= 5 * GAP_MS);
@@ -87,6 +88,15 @@ test("jobs take turns in the order in which they came", (t) => {
   assert.deepEqual(mayStart(), [false, true, false]);
   jobs[1].endTurn();
   assert.deepEqual(mayStart(), [false, false, true]);
+});
+
+test("the APIs and each connection for media have a turn of their own", (t) => {
+  const cache = scratch();
+  const clients = [undefined, 0, 1, 1, undefined].map((number) => limiterAt(t, cache, assert.fail, number));
+  assert.deepEqual(
+    clients.map((client) => client.claimStart(0) === 0),
+    [true, true, true, false, false],
+  );
 });
 
 test("a job that is suspended with the lock in hand is waited for once", (t) => {
