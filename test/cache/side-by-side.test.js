@@ -58,7 +58,8 @@ test("four jobs on one cache keep one job's pace, and all finish when one is kil
   const times = server.log.filter((request) => kindOf(request) !== "media").map(({ at }) => at);
   for (let at = 6; at < times.length; at++) assert.ok(times[at] - times[at - 6] >= 5 * GAP_MS);
   const count = (kind) => server.log.filter((request) => kindOf(request) === kind).length;
-  assert.deepEqual([count("lead"), count("media")], [15, 15 + 1]);
+  assert.equal(count("lead"), 15);
+  assert.ok([15 + 1, 15 + 2].includes(count("media")), "the kill costs only the downloads under way");
 
   server.intercept = undefined;
   const alone = web.newJob(world.tags.slice(3 * killed, 3 * killed + 6));

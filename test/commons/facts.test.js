@@ -114,7 +114,7 @@ test("the four requests, in their order, give the four facts; a second call asks
 
   const again = await job.start().ended;
   assert.equal(again.stdout, "Commons: 1 photo, 1 description and 1 category. Nothing was asked.\n");
-  assert.equal(commons.log.length, 6);
+  assert.equal(commons.log.length, 5);
 });
 
 test("a large category is cut at 100 and never continued; files go in batches of 50", async (t) => {

@@ -53,9 +53,9 @@ test("rule 1: checks that disagree are a failure row; only a new upload is fetch
 });
 
 test("rule 1: a failed check is a failure row, whichever it is", async (t) => {
-  const isFailing = () => [2, 4].includes(seen("describe").length);
-  const { job, seen } = await setUp(t, photos("A.png"), ({ kind }) =>
-    kind === "describe" && isFailing() ? { status: 500 } : undefined,
+  let described = 0;
+  const { job, seen } = await setUp(t, photos("A.png"), ({ params }) =>
+    params.titles === "File:A.png" && [2, 4].includes(++described) ? { status: 500 } : undefined,
   );
   await job.request({ Q1: { commons: ["A.png"] } }).run();
   job.request({ Q1: { files: ["A.png"] } });

@@ -25,11 +25,7 @@ test("real imageinfo is kept whole", needsSamples, async (t) => {
     kind === "describe" ? { json: { query: { pages } } } : undefined,
   );
   job.request({ Q1: { commons: pages.map((page) => page.title) } });
-  const incomplete = await job.run();
-  assert.deepEqual(
-    [incomplete.descriptions, incomplete.failures],
-    [{ present: 0, missing: 0 }, pages.length],
-  );
+  await job.fails(75, /no file has a known imageinfo/);
 
   for (const page of pages) {
     page.revisions = [{ revid: 1 }];
