@@ -1,6 +1,5 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import { storedFact } from "../catalog/contents.js";
 import { hasFact } from "../catalog/facts.js";
@@ -13,10 +12,9 @@ import { factMember, type Member } from "../shards/members.js";
 import { sha256 } from "../system/digest.js";
 import { InputError } from "../system/errors.js";
 import { PARTIAL_SUFFIX, writeUnsynced } from "../system/files.js";
+import { Pace } from "../system/pace.js";
 import { readJsonFile } from "../system/typed-files.js";
 import { readImported } from "../work/job.js";
-
-const FACTS_BETWEEN_BREATHS = 1000;
 
 export interface FactsOptions {
   work: string;
@@ -57,6 +55,7 @@ export async function writeLooseFacts({
   return readImported(work, async (catalog) => {
     mkdirSync(join(out, "content"), { recursive: true });
     const folders = new Set<string>();
+    const pace = new Pace(signal);
     let facts = 0;
     function* members(): Generator<Member> {
       for (const id of factsOfSubjects(catalog, identities, links)) {
@@ -73,7 +72,8 @@ export async function writeLooseFacts({
       folders.add(dirname(name));
       // Calls may share a folder.
       writeUnsynced(path, bytes, `${path}.${process.pid}${PARTIAL_SUFFIX}`);
-      if (++facts % FACTS_BETWEEN_BREATHS === 0) await nextTurn();
+      facts++;
+      if (pace.isDue()) await pace.pause();
       signal?.throwIfAborted();
     }
     return { out, facts, unknown: unknownIdentities(catalog, identities) };

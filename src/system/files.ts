@@ -28,11 +28,7 @@ export interface ReplaceOptions {
 /** Makes a file or a folder's entries durable. */
 export async function syncPath(path: string): Promise<void> {
   const handle = await open(path, "r");
-  try {
-    await handle.sync();
-  } finally {
-    await handle.close();
-  }
+  await handle.sync().finally(() => handle.close());
 }
 
 /** The file that a half-written one was to become. Undefined for any other name. */
@@ -117,11 +113,7 @@ export async function readAt(file: FileHandle, position: number, length: number)
 
 export async function readRange(path: string, position: number, length: number): Promise<Buffer> {
   const file = await open(path, "r");
-  try {
-    return await readAt(file, position, length);
-  } finally {
-    await file.close();
-  }
+  return readAt(file, position, length).finally(() => file.close());
 }
 
 /** Joins many small texts into few large ones, so that writing them takes few system calls. */
@@ -169,5 +161,14 @@ export function writeUnsynced(path: string, bytes: Uint8Array, partial: string):
     // On a full disk, each file would leave one.
     rmSync(partial, { force: true });
     throw withPath(error, path);
+  }
+}
+
+/** Lends something to a synchronous `use`, and closes it when that ends. */
+export function closing<Open extends { close(): void }, T>(opened: Open, use: (opened: Open) => T): T {
+  try {
+    return use(opened);
+  } finally {
+    opened.close();
   }
 }

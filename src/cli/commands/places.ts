@@ -63,12 +63,8 @@ function describePlace(place: FullPlace): string {
 
 async function query<Result>(file: string, ask: (places: Places) => Result): Promise<Result> {
   const { openPlaces } = await import("../../places/queries/open.js");
-  const places = openPlaces(file);
-  try {
-    return ask(places);
-  } finally {
-    places.close();
-  }
+  const { closing } = await import("../../system/files.js");
+  return closing(openPlaces(file), ask);
 }
 
 async function list(

@@ -133,11 +133,7 @@ async function writeIndex(context: StepContext, out: string): Promise<IndexCount
     yield "\n}\n";
   }
   const store = openStore(context.work);
-  try {
-    await writeAtomically(out, inLargeChunks(lines(store)));
-  } finally {
-    store.close();
-  }
+  await writeAtomically(out, inLargeChunks(lines(store))).finally(() => store.close());
   return counts;
 }
 

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { fold } from "../../model/folding.js";
 import { byCodePoint } from "../../model/titles.js";
+import type { Pace } from "../../system/pace.js";
 import type { Graph } from "./graph.js";
-import type { Pace } from "./pace.js";
 import { LONGEST_TITLE } from "./page-table.js";
 
 const SHOWN = 5;

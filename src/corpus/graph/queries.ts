@@ -1,10 +1,10 @@
 import { lookupKey } from "../../model/folding.js";
 import { byCodePoint, capitalize, tidyTitle } from "../../model/titles.js";
 import { InputError } from "../../system/errors.js";
+import { Pace } from "../../system/pace.js";
 import { type Graph, withGraph } from "./graph.js";
 import { GRAPH_STEP } from "./graph-file.js";
 import { nearTitles } from "./near-titles.js";
-import { Pace } from "./pace.js";
 import { listPaths, meet } from "./search.js";
 
 /** The paths that are listed are held in memory. */

@@ -1,7 +1,7 @@
 import { byCodePoint } from "../../model/titles.js";
+import type { Pace } from "../../system/pace.js";
 import type { Graph } from "./graph.js";
 import type { Direction } from "./graph-file.js";
-import type { Pace } from "./pace.js";
 
 /** A number while that is exact. */
 type Count = number | bigint;

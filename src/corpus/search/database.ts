@@ -2,6 +2,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { InputError, isSqliteDamage, messageOf } from "../../system/errors.js";
+import { closing } from "../../system/files.js";
 import { type Database, openDatabase, versionOf } from "../../system/sqlite.js";
 import { indexFolder, type Manifest } from "../store/layout.js";
 
@@ -70,13 +71,7 @@ export function indexPath(work: string): string {
 
 /** False while its making has not begun. */
 export function hasIndex(work: string): boolean {
-  if (!existsSync(indexPath(work))) return false;
-  const database = openDatabase(indexPath(work), "read");
-  try {
-    return versionOf(database) > 0;
-  } finally {
-    database.close();
-  }
+  return existsSync(indexPath(work)) && closing(openDatabase(indexPath(work), "read"), versionOf) > 0;
 }
 
 export function openForWriting(work: string, manifest: Manifest): Index {

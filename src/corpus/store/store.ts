@@ -94,9 +94,5 @@ export async function withStore<T>(
   read: (store: Store) => Promise<T>,
 ): Promise<T> {
   const store = new Store(work, manifest);
-  try {
-    return await read(store);
-  } finally {
-    await store.close();
-  }
+  return read(store).finally(() => store.close());
 }

@@ -88,11 +88,9 @@ export class StoreWriter {
     await this.writeUntil(0);
     const extent = this.sync();
     const log = { path: this.paths.titleLog, handle: await open(this.paths.titleLog, "r") };
-    try {
-      await writeAtomically(this.paths.titles, sortedLog(log, extent.log, onTitles));
-    } finally {
-      await log.handle.close();
-    }
+    await writeAtomically(this.paths.titles, sortedLog(log, extent.log, onTitles)).finally(() =>
+      log.handle.close(),
+    );
     await writeManifest(this.work, { ...extent, log: EMPTY.log, complete: true, ...this.origin });
     rmSync(this.paths.titleLog);
   }

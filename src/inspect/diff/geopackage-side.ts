@@ -2,20 +2,12 @@ import type Database from "better-sqlite3";
 import { type Field, PLACE_FIELDS, TEXT_FIELDS } from "../../places/fields.js";
 import { PlacesFile } from "../../places/queries/file.js";
 import { InputError } from "../../system/errors.js";
+import { closing } from "../../system/files.js";
 import { nameForReading } from "../../system/sqlite.js";
 import type { Fields, Side, SideName } from "./compare.js";
 
 /** A new upload keeps its credit, and shows in its size. The pictures themselves are never read. */
 const OF_PHOTO = "credit || ' ' || length(data)";
-
-function inFile<T>(path: string, look: (file: PlacesFile) => T): T {
-  const file = new PlacesFile(path);
-  try {
-    return look(file);
-  } finally {
-    file.close();
-  }
-}
 
 /** Those that the file holds, so that a field which came with a later format is no change. */
 function comparedIn(file: PlacesFile, table: string, fields: Record<string, Field>): Fields {
@@ -29,7 +21,7 @@ function comparedIn(file: PlacesFile, table: string, fields: Record<string, Fiel
 }
 
 export function attachGeoPackage(database: Database.Database, name: SideName, path: string): Side {
-  const { languages, placeFields, textFields } = inFile(path, (file) => {
+  const { languages, placeFields, textFields } = closing(new PlacesFile(path), (file) => {
     file.all(`SELECT id, ${OF_PHOTO} FROM photos LIMIT 0`);
     return {
       languages: file.about.languages,
@@ -49,7 +41,9 @@ export function attachGeoPackage(database: Database.Database, name: SideName, pa
     hasPhoto: (alias) =>
       `EXISTS (SELECT 1 FROM ${name}.photos WHERE id = ${alias}.photo AND length(data) > 0)`,
     checkSound() {
-      const [row] = inFile(path, (file) => file.all<{ quick_check: string }>("PRAGMA quick_check(1)"));
+      const [row] = closing(new PlacesFile(path), (file) =>
+        file.all<{ quick_check: string }>("PRAGMA quick_check(1)"),
+      );
       if (row.quick_check === "ok") return;
       throw new InputError(`${path} is damaged. Copy it again, or make it again with wiki export.`);
     },

@@ -1,8 +1,8 @@
 // The tags that mappers should fix. The rules are pure, and see only an object's evidence.
-import { setImmediate } from "node:timers/promises";
 import { lastObjectId } from "../../catalog/browsing.js";
 import { allObjects, objectsCalled, objectsLeadingTo } from "../../catalog/tagged-objects.js";
 import { middleOf } from "../../places/sphere.js";
+import { Pace } from "../../system/pace.js";
 import { Reporter } from "../../system/progress.js";
 import type { Catalog } from "../../work/catalog.js";
 import { getStep } from "../../work/steps.js";
@@ -30,8 +30,6 @@ const RULES: Record<RuleName, Rule> = {
   far_from_item: farFromItem,
   scattered,
 };
-
-const OBJECTS_BETWEEN_BREATHS = 500;
 
 function check(object: Evidence): Finding[] {
   const { osm } = object;
@@ -82,12 +80,12 @@ export async function* objectsWithFindings(
 ): AsyncGenerator<CheckedObject> {
   const gatherer = new Gatherer(catalog);
   const stage = report.stage("checking tags", { total: lastObjectId(catalog), unit: "objects" });
-  let done = 0;
+  const pace = new Pace(signal);
   for (const object of allObjects(catalog)) {
     const findings = check(gatherer.evidenceOf(object)).filter(({ rule }) => rules.includes(rule));
     const bounds = object.extent ?? object.box;
     if (findings.length > 0) yield { findings, point: object.point ?? (bounds && middleOf(bounds)) };
-    stage.set(++done);
-    if (done % OBJECTS_BETWEEN_BREATHS === 0) await setImmediate(undefined, { signal });
+    stage.advance();
+    if (pace.isDue()) await pace.pause();
   }
 }

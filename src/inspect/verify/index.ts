@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Fact } from "../../model/facts.js";
 import { COMMON_SHARD, type ShardId } from "../../model/grid.js";
@@ -17,6 +17,7 @@ import { entryMismatch, isOnDisk, readShardIndex } from "../../shards/index-file
 import { readKeepFile } from "../../shards/keep-file.js";
 import { membersOf, type TarMember } from "../../shards/tar-reader.js";
 import { ShardDamage } from "../../shards/zstd-frames.js";
+import { filesOfCells } from "../../steps/shards/stale-cells.js";
 import { sha256 } from "../../system/digest.js";
 import { type ProgressEvent, Reporter } from "../../system/progress.js";
 import { openDatabase, type Statement, TEMPORARY } from "../../system/sqlite.js";
@@ -118,10 +119,8 @@ function checkedEntries(
   if (!entries.has(COMMON_SHARD)) fault(`does not list ${shardPath(COMMON_SHARD)}`);
   for (const name of REQUIRED_COUNTS.filter((name) => !(name in counts))) fault(`lacks the count ${name}`);
   const listed = new Set(shards.map(({ path }) => path));
-  const cells = existsSync(join(out, "cells"))
-    ? readdirSync(join(out, "cells")).map((name) => `cells/${name}`)
-    : [];
-  for (const path of [...readdirSync(out), ...cells]) {
+
+  for (const path of [...readdirSync(out), ...filesOfCells(out)]) {
     if (path.endsWith(".tar.zst") && !listed.has(path))
       faults.about(path)("index", `is not listed in ${INDEX_NAME}`);
   }

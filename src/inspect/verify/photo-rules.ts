@@ -1,7 +1,7 @@
 import type { Fact } from "../../model/facts.js";
 import { counted } from "../../model/units.js";
-import { photoCredit, type Unusable } from "../../places/credit.js";
-import { describedBy, dig, versionOf, witnessedBy } from "../../shards/photo-seals.js";
+import type { Unusable } from "../../places/credit.js";
+import { describedBy, dig, versionOf, whyUnusable, witnessedBy } from "../../shards/photo-seals.js";
 import { nameOf } from "./fact-rules.js";
 import type { Complain } from "./faults.js";
 
@@ -99,13 +99,12 @@ export class CreditRules {
     return this.shipped.size;
   }
 
-  takeFact({ kind, key, status, filename, imageinfo, categories }: Fact): void {
+  takeFact(fact: Fact): void {
+    const { kind, key, status } = fact;
     if (status !== "present") return;
     if (kind === "file" && this.reasons.has(key)) this.shipped.add(key);
-    if (kind !== "commons") return;
-    const names = Array.isArray(categories) ? categories.map(String) : [];
-    const credit = photoCredit({ filename: String(filename), imageinfo, categories: names });
-    if ("unusable" in credit) this.reasons.set(key, WORDING[credit.unusable]);
+    const reason = kind === "commons" && whyUnusable(fact);
+    if (reason) this.reasons.set(key, WORDING[reason]);
   }
 
   warning(): string {

@@ -1,3 +1,5 @@
+import { gunzipSync, gzipSync } from "node:zlib";
+import type { Answer, AnswerStore } from "../../cache/answer-store.js";
 import { answers } from "../../catalog/answers.js";
 import { storedPage } from "../../catalog/details.js";
 import {
@@ -17,7 +19,6 @@ import type { Fault } from "../../work/failures.js";
 import type { Apis } from "../apis.js";
 import { askLead, askTitles, type RenderedPage, type TitledPage } from "./api-requests.js";
 import { pageOfRendered } from "./page-record.js";
-import { sharedLead, shareLead } from "./shared-leads.js";
 import type { Lookup, Pages } from "./source.js";
 
 type Target = Omit<TitledPage, "langlinks">;
@@ -201,4 +202,24 @@ function isCurrent(page: PageRow, { revision, qid }: Target): boolean {
 /** A page that was edited or moved meanwhile is the same page. */
 function isStill(page: PageRow, target: Target): boolean {
   return page.pageid === target.pageid && page.reason !== "redirect_stub";
+}
+
+type Head = Omit<RenderedPage, "html">;
+
+/** The cache keeps a page as it came, so that the rules for its lead may change. */
+function shareLead(store: AnswerStore | undefined, { html, ...head }: RenderedPage): void {
+  store?.put("lead", String(head.id), { value: head, checkedAt: Date.now(), body: gzipSync(html) });
+}
+
+/** The cache's page of any age, if it is of the revision that its title's answer names. A later one may be deleted. */
+function sharedLead(
+  store: AnswerStore | undefined,
+  { pageid, revision }: Pick<TitledPage, "pageid" | "revision">,
+): Answer<RenderedPage> | undefined {
+  const stored = store?.get<Head>("lead", String(pageid));
+  if (!stored?.body || stored.value.latest.id !== revision) return undefined;
+  return {
+    checkedAt: stored.checkedAt,
+    value: { ...stored.value, html: gunzipSync(stored.body).toString() },
+  };
 }

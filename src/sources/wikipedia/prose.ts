@@ -10,7 +10,6 @@ import {
   words,
 } from "../../model/markup.js";
 import { isBoilerplate, looksLikeBoilerplate } from "./boilerplate.js";
-import { formulaHtml } from "./formula.js";
 
 const BLOCKS = new Set(words("p ul ol dl blockquote"));
 const WRAPPERS = new Set(words("html body main article section"));
@@ -105,4 +104,25 @@ function variantOf({ attributes }: Element): Markup[] {
   const rule = json && (parsedOrUndefined(json) as Record<string, Variant & Variant[]> | undefined);
   const html = rule && (rule.disabled ?? rule.filter ?? rule.twoway?.[0] ?? rule.oneway?.[0])?.t;
   return typeof html === "string" ? parseMarkup(html, isBoilerplate) : [];
+}
+
+/** How MathML reads in a line, given its parts. */
+const FORMULAS: Record<string, (parts: string[]) => string> = {
+  msup: ([base = "", power = ""]) => `${base}<sup>${power}</sup>`,
+  msub: ([base = "", index = ""]) => `${base}<sub>${index}</sub>`,
+  msubsup: ([base = "", index = "", power = ""]) => `${base}<sub>${index}</sub><sup>${power}</sup>`,
+  mfrac: (parts) => parts.map(grouped).join("/"),
+  msqrt: (parts) => `√${grouped(parts.join(""))}`,
+  mroot: ([base = "", degree = ""]) => `<sup>${degree}</sup>√${grouped(base)}`,
+};
+
+/** A formula as text with `sup` and `sub`. */
+function formulaHtml(node: Markup): string {
+  if (typeof node === "string") return escapedText(node.trim());
+  const parts = node.children.map(formulaHtml).filter(Boolean);
+  return Object.hasOwn(FORMULAS, node.name) ? FORMULAS[node.name](parts) : parts.join("");
+}
+
+function grouped(term: string): string {
+  return /^[\p{L}\p{N}]*$/u.test(term) ? term : `(${term})`;
 }

@@ -7,7 +7,7 @@ import { CELLS_FOLDER, INDEX_NAME, shardAt, shardPath } from "../../shards/forma
 import { targetOfPartial } from "../../system/files.js";
 import type { Job } from "../../work/job.js";
 
-function filesOfCells(out: string): string[] {
+export function filesOfCells(out: string): string[] {
   const folder = join(out, CELLS_FOLDER);
   return existsSync(folder) ? readdirSync(folder).map((name) => `${CELLS_FOLDER}/${name}`) : [];
 }

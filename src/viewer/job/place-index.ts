@@ -8,7 +8,7 @@ import { openGeoPackage } from "../../places/formats/geopackage.js";
 import { aboutJobs, defaultLanguages, identitiesIn } from "../../places/job-about.js";
 import { writePlaces } from "../../steps/export/write.js";
 import { explained, messageOf, WikiError } from "../../system/errors.js";
-import { replaceFile } from "../../system/files.js";
+import { closing, replaceFile } from "../../system/files.js";
 import { Reporter } from "../../system/progress.js";
 import { isWritable, openDatabase } from "../../system/sqlite.js";
 import { VERSION } from "../../system/version.js";
@@ -76,12 +76,9 @@ async function writeIndex(
   async function write(partial: string): Promise<void> {
     const writer = openGeoPackage(partial, about);
     await writePlaces(context, { ...setup, identities, out: path }, writer).finally(() => writer.close());
-    const database = openDatabase(partial, "write");
-    try {
-      database.prepare("INSERT INTO about (key, value) VALUES ('basis', ?)").run(basis);
-    } finally {
-      database.close();
-    }
+    closing(openDatabase(partial, "write"), (database) =>
+      database.prepare("INSERT INTO about (key, value) VALUES ('basis', ?)").run(basis),
+    );
   }
   await replaceFile(path, write);
 }

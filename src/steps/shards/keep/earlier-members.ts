@@ -1,10 +1,9 @@
 // Reads an earlier shard. What could not be carried over is refused, so that nothing is lost unseen.
 import type { EarlierFact } from "../../../catalog/kept-facts.js";
-import { type DescribedFile, photoCredit } from "../../../places/credit.js";
 import { digestInPath, factPath } from "../../../shards/format.js";
 import type { EarlierShard } from "../../../shards/keep-file.js";
 import type { Member } from "../../../shards/members.js";
-import { dig, sealsOf } from "../../../shards/photo-seals.js";
+import { dig, sealsOf, whyUnusable } from "../../../shards/photo-seals.js";
 import { membersOf, type TarMember } from "../../../shards/tar-reader.js";
 import { ShardDamage } from "../../../shards/zstd-frames.js";
 import { sha256 } from "../../../system/digest.js";
@@ -70,18 +69,12 @@ export function earlierFact({ name, digest, bytes }: EarlierMember): EarlierFact
       seals: sealsOf(fact),
       file:
         kind === "commons" && status === "present"
-          ? { title: `File:${fact.filename}`, usable: isUsable(fact) }
+          ? { title: `File:${fact.filename}`, usable: !whyUnusable(fact) }
           : undefined,
     };
   } catch (error) {
     throw new ShardDamage(`has a member that is no fact: ${name} (${messageOf(error)})`);
   }
-}
-
-/** Whether a description allows its photo to be shown, whatever shape another writer gave it. */
-export function isUsable({ filename, imageinfo, categories }: DescribedFile): boolean {
-  const names = Array.isArray(categories) ? categories.map(String) : [];
-  return !("unusable" in photoCredit({ filename: String(filename), imageinfo, categories: names }));
 }
 
 function checkedDigest(value: unknown): string {

@@ -2,10 +2,9 @@ import { getFact, presentFact } from "../../../catalog/facts.js";
 import { type KeptFacts, WITHDRAWN } from "../../../catalog/kept-facts.js";
 import { GONE_REASONS } from "../../../model/facts.js";
 import { counted, countedWith } from "../../../model/units.js";
-import { sealsOf } from "../../../shards/photo-seals.js";
+import { sealsOf, whyUnusable } from "../../../shards/photo-seals.js";
 import type { StepContext } from "../../../work/context.js";
 import { getFailure } from "../../../work/failures.js";
-import { isUsable } from "./earlier-members.js";
 
 /**
  * Takes the photos that this run found deleted, hidden or no longer free out of every shard, whatever the
@@ -21,7 +20,7 @@ export async function withdrawPhotos(context: StepContext, kept: KeptFacts): Pro
     if (!own) return GONE_REASONS.includes(getFailure(catalog, "commons", key)?.reason ?? "");
     if (own.status === "missing") return true;
     const earlier = kept.descriptionsOf(title);
-    if (earlier.some(({ revision }) => revision > own.revision) || isUsable(own)) return false;
+    if (earlier.some(({ revision }) => revision > own.revision) || !whyUnusable(own)) return false;
     // A file that was never free stays for a producer that goes on requesting it.
     const isRequestedAsBefore = getFact(catalog, "file", key) && kept.versionsOf("file", key).length > 0;
     return !isRequestedAsBefore || earlier.some(({ usable }) => usable);

@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 const CALLS_PER_PAUSE = 1024;
 
 /**
- * Lets a signal into the loops of a query, which has no step to yield with: `if (pace.isDue()) await
+ * Lets a signal into the loops of a command that has no step to yield with: `if (pace.isDue()) await
  * pace.pause()`.
  */
 export class Pace {
