@@ -56,7 +56,9 @@ const ELISION = new RegExp(`(?<=\\p{L})[${APOSTROPHES}](?=\\p{L}{2})`, "gu");
 const UNSPACED =
   /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Mymr}]\p{M}{0,999}/gu;
 const BETWEEN_WORDS = /[^\p{L}\p{N}\p{M}]{1,999}/gu;
-const IS_ASCII = /^[ -~]*$/;
+/** ASCII without apostrophes, which needs none of the above. */
+const IS_PLAIN = /^[ -&(-_a-~]*$/;
+const PLAIN_GAP = /[^a-z0-9]+/g;
 
 /** Text without what does not count: case, accents, width, variants of a letter and apostrophes. */
 export function foldLetters(text: string): string {
@@ -70,9 +72,8 @@ export function foldLetters(text: string): string {
 
 /** Words of folded letters and digits, with one space between them. It may be empty. */
 export function foldForSearch(text: string): string {
-  const spaced = IS_ASCII.test(text)
-    ? text.toLowerCase().replace(/['`]/g, "")
-    : foldLetters(text).replace(UNSPACED, " $& ");
+  if (IS_PLAIN.test(text)) return text.toLowerCase().replace(PLAIN_GAP, " ").trim();
+  const spaced = foldLetters(text).replace(UNSPACED, " $& ");
   return spaced.replace(BETWEEN_WORDS, " ").replace(/ {2,}/g, " ").trim();
 }
 
@@ -88,6 +89,7 @@ export function spelledOut(text: string): string {
  * `l aquila`. A typed name matches when one of its forms is one of these. No form is empty.
  */
 export function foldedForms(name: string): string[] {
+  if (IS_PLAIN.test(name)) return [foldForSearch(name)].filter(Boolean);
   const lower = normalized(name, "NFC").toLowerCase();
   const spellings = new Set([lower, spelledOut(lower), lower.replace(ELISION, " ")]);
   return [...new Set([...spellings].map(foldForSearch))].filter((form) => form !== "");

@@ -40,8 +40,8 @@ export function tagTest(pattern: string): (tags: Tags) => boolean {
 
 /** Whether any of the patterns matches. */
 export function anyTagTest(patterns: string[] = []): (tags: Tags) => boolean {
-  const tests = patterns.map(tagTest);
-  return (tags) => tests.some((test) => test(tags));
+  const matcher = matcherOf([{ ...OTHER, tags: patterns }], "tags");
+  return (tags) => matcher(tags) !== undefined;
 }
 
 /** Gives the first rule that an object's tags match. */

@@ -21,6 +21,8 @@ type Parameters = unknown[];
  */
 export class Catalog {
   private readonly statements = new Map<string, Statement>();
+  /** Those that give only the first column. */
+  private readonly plucking = new Map<string, Statement>();
   private hasBatch = false;
 
   private constructor(
@@ -210,12 +212,13 @@ export class Catalog {
 
   private statement(sql: string, firstColumn = false): Statement {
     this.checkBatch();
-    let statement = this.statements.get(sql);
+    const prepared = firstColumn ? this.plucking : this.statements;
+    let statement = prepared.get(sql);
     if (!statement) {
       statement = this.database.prepare(sql);
-      this.statements.set(sql, statement);
+      prepared.set(sql, firstColumn ? statement.pluck() : statement);
     }
-    return statement.reader ? statement.pluck(firstColumn) : statement;
+    return statement;
   }
 }
 
