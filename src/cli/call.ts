@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import { type ErrorCode, explained, type LaterReason, TryLaterError, WikiError } from "../system/errors.js";
 import type { ProgressEvent } from "../system/progress.js";
@@ -50,7 +51,14 @@ export class Call<Flags> {
     private readonly host: Host,
   ) {
     this.display = new Display(flags, host.stderr);
+    let step: string | undefined;
     const onProgress = (event: ProgressEvent): void => {
+      // An export has only lukewarm functions, and inlining them into each other costs each thread seconds.
+      // The steps that `run` does before it have hot ones.
+      if (event.event === "progress" && event.step !== step) {
+        step = event.step;
+        if (step === "export" && host === process) setFlagsFromString("--no-turbo-inlining");
+      }
       this.display.show(event);
       const isWanted = event.event === "message" ? event.level !== "detail" || flags.verbose : !flags.quiet;
       if (isWanted) this.event(event);

@@ -96,8 +96,6 @@ export async function main(argv: string[], host: Host = process): Promise<void> 
     if (isResumable(command)) setFlagsFromString("--no-incremental-marking");
     // An import has a few hot loops and hundreds of lukewarm functions, which each thread would optimise too.
     if (["import", "prepare"].includes(command.name())) setFlagsFromString("--interrupt-budget=1000000");
-    // An export has only lukewarm ones, and inlining them into each other costs each thread seconds.
-    if (command.name() === "export") setFlagsFromString("--no-turbo-inlining");
   });
   // A reader such as `head` may leave when it has seen enough. That ends a query, and hours of work go on
   // without it.
