@@ -76,6 +76,8 @@ function fallbacksOn(places, random) {
       finds(inside(place), { lon: place.point[0], lat: place.point[1] }),
     "search, one wrong letter": (place) => finds(/\w{4}/.test(place.name) ? slipped(place) : "Castxe"),
     "search, a name and its town": ({ name, town }) => finds(`${name}, Town ${town}`),
+    "search, a name and another town": ({ name, town }) =>
+      places.search(`${name}, Town ${(town + 1) % TOWNS.length}`),
     "search, no such name": ({ name }) => assert.deepEqual(places.search(`${name} xqxq`), []),
   };
 }

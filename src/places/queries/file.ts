@@ -60,6 +60,11 @@ export class PlacesFile {
     }
   }
 
+  /** For many small queries, each of which would otherwise lock the file and look whether it has changed. */
+  inOneRead<Result>(read: () => Result): Result {
+    return this.database.transaction(read)();
+  }
+
   close(): void {
     this.database.close();
   }

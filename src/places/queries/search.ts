@@ -265,8 +265,10 @@ function bestPlaces(file: PlacesFile, query: SearchQuery): Candidate[] {
 /** docs/commands/places.md lists the groups of matches in their order. */
 export function search(file: PlacesFile, query: SearchQuery): Hit[] {
   const { point } = query;
-  return bestPlaces(file, query).map(({ fid, lon, lat }) => ({
-    fid,
-    distance: point && metresBetween(point, [lon, lat]),
-  }));
+  return file
+    .inOneRead(() => bestPlaces(file, query))
+    .map(({ fid, lon, lat }) => ({
+      fid,
+      distance: point && metresBetween(point, [lon, lat]),
+    }));
 }

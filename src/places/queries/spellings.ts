@@ -1,6 +1,7 @@
 // Other ways to write a folded text: with or without abbreviations, with other spaces, or with one slip.
 import { words } from "../../model/markup.js";
 import { isUnspaced } from "../../model/search-folding.js";
+import { byCodePoint } from "../../model/titles.js";
 
 /** Each abbreviation, and then the words that it stands for. */
 const ABBREVIATIONS = [
@@ -63,14 +64,14 @@ function canSlip(letter = ""): boolean {
   return /\p{L}/u.test(letter) && !isUnspaced(letter);
 }
 
-/** The letters that follow `start` in some entry, from the same block of Unicode as `like`. */
-function* lettersAfter(seek: Seek, start: string, like: string): Generator<string> {
+/** The letters that follow `start`, each with its first entry, from the same block of Unicode as `like`. */
+function* lettersAfter(seek: Seek, start: string, like: string): Generator<[letter: string, first: string]> {
   const block = (like.codePointAt(0) as number) & ~0xff;
   for (let from = start + String.fromCodePoint(Math.max(block, 0x61)); ; ) {
     const entry = seek(from);
     const code = entry?.startsWith(start) ? entry.codePointAt(start.length) : undefined;
     if (code === undefined || code > block + 0xff) return;
-    yield String.fromCodePoint(code);
+    yield [String.fromCodePoint(code), entry as string];
     from = start + String.fromCodePoint(code) + LAST_CHARACTER;
   }
 }
@@ -87,9 +88,10 @@ export function withOneSlip(seek: Seek, text: string, from = 0): string[] {
     if (canSlip(own)) tried.add(start + afterOwn);
     if (canSlip(own) && canSlip(next)) tried.add(start + next + own + afterNext);
     const like = [own, letters[at - 1]].find(canSlip);
-    for (const letter of like ? lettersAfter(seek, start, like) : []) {
-      tried.add(start + letter + rest);
-      if (canSlip(own)) tried.add(start + letter + afterOwn);
+    const ends = canSlip(own) ? [rest, afterOwn] : [rest];
+    for (const [letter, first] of like ? lettersAfter(seek, start, like) : []) {
+      for (const end of ends)
+        if (byCodePoint(first, start + letter + end) <= 0) tried.add(start + letter + end);
     }
   }
   return [...tried].filter((other) => other !== text && seek(other) === other);
