@@ -24,17 +24,13 @@ interface Standing {
   result?: unknown;
 }
 
-/** `lastExport` are the options of the last export. `continuedBy` goes on with a stopped update or restart. */
+/** `lastExport` are the options of the last export. */
 export function nextOf(
-  status: { work: string; steps: Standing[]; holder: Holder | null; busy: boolean; continuedBy?: string },
+  status: { work: string; steps: Standing[]; holder: Holder | null; busy: boolean },
   lastExport: Partial<ExportOptions> = {},
 ): Next {
   const { work, steps } = status;
   if (status.holder) return { command: null, reason: "Wait for the running command to end." };
-  if (status.continuedBy) {
-    const what = status.continuedBy === "update" ? "An update" : "A restart";
-    return { command: commandOn(work, status.continuedBy), reason: `${what} has begun and not ended.` };
-  }
   const ofJob = steps.filter(({ step }) => (STEP_NAMES as string[]).includes(step));
   const others = steps.filter((step) => !ofJob.includes(step));
   const hasBegun = ofJob.some(({ state }) => state !== "not_started" && state !== "skipped");

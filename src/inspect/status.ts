@@ -6,6 +6,7 @@ import { STEPS } from "../steps/list.js";
 import { type ExportOptions, optionsFor } from "../steps/options.js";
 import { callsInRun } from "../steps/run.js";
 import { isStream, lastOptions, type Settings, settingsAfter } from "../steps/settings.js";
+import { takenBack } from "../steps/taken-back.js";
 import { explained, WikiError } from "../system/errors.js";
 import { Catalog } from "../work/catalog.js";
 import { countFailures } from "../work/failures.js";
@@ -16,7 +17,7 @@ import { NO_COST, type Plan } from "../work/step.js";
 import { getStep, listSteps, STEP_NAMES, type StepName, type StepRecord } from "../work/steps.js";
 import { restartDue, unfinishedUpdate } from "../work/updates.js";
 import { type Next, nextOf } from "./next-command.js";
-import { requireFolder } from "./work.js";
+import { commandOn, requireFolder } from "./work.js";
 
 export type StepState = "not_started" | "skipped" | "running" | "stopped" | "finished" | "stale";
 
@@ -51,7 +52,7 @@ export async function readStatus(work: string): Promise<Status> {
   requireFolder(work);
   // A step that ends between the two looks is seen by the first, and one that begins by the second.
   const before = holderOf(work);
-  const { steps, sources, lastExport, continuedBy } = await readSteps(work);
+  const { steps, sources, lastExport, due } = await readSteps(work);
   const holder = holderOf(work) ?? before;
   if (holder?.step) {
     const known = steps.find(({ step }) => step === holder.step);
@@ -59,25 +60,28 @@ export async function readStatus(work: string): Promise<Status> {
     else steps.push({ step: holder.step, state: "running", failures: 0 });
   }
   const status = { work, steps, sources, holder: holder ?? null, busy: existsSync(join(work, BUSY_FILE)) };
-  return { ...status, next: nextOf({ ...status, continuedBy }, lastExport) };
+  return { ...status, next: (!holder && due) || nextOf(status, lastExport) };
 }
 
 async function readSteps(
   work: string,
-): Promise<
-  Pick<Status, "steps" | "sources"> & { lastExport?: Partial<ExportOptions>; continuedBy?: string }
-> {
+): Promise<Pick<Status, "steps" | "sources"> & { lastExport?: Partial<ExportOptions>; due?: Next }> {
   const catalog = Catalog.openForPlanning(work);
   try {
     catalog.begin();
-    const statuses = await plannedStatuses(catalog);
+    const settings = settingsAfter(catalog, {});
+    const { steps: restarted, reason } = takenBack(catalog, settings);
+    const statuses = (await plannedStatuses(catalog, settings)).map(
+      (status): StepStatus =>
+        status.started_at && restarted.includes(status.step as StepName)
+          ? { ...status, state: "stale", plan: "to_do", reason }
+          : status,
+    );
     const commands = listSteps(catalog).filter(({ name }) => !(STEP_NAMES as string[]).includes(name));
     return {
       steps: [...statuses, ...commands.map(({ name }) => statusOf(catalog, name))],
       sources: jobSources(catalog).map(({ role: name, date = null }) => ({ name, date })),
-      continuedBy: unfinishedUpdate(catalog)
-        ? "update"
-        : (["run", "fetch"] as const).find((each) => restartDue(each).get(catalog)),
+      due: dueCommand(catalog, reason),
       lastExport: lastOptions(catalog, "export"),
     };
   } finally {
@@ -85,10 +89,21 @@ async function readSteps(
   }
 }
 
-async function plannedStatuses(catalog: Catalog): Promise<StepStatus[]> {
+/** What must come before any single step. */
+function dueCommand(catalog: Catalog, whyRestarted?: string): Next | undefined {
+  const next = (command: string, reason: string): Next => ({
+    command: commandOn(catalog.work, command),
+    reason,
+  });
+  if (unfinishedUpdate(catalog)) return next("update", "An update has begun and not ended.");
+  const restart = (["run", "fetch"] as const).find((each) => restartDue(each).get(catalog));
+  if (restart) return next(restart, "A restart has begun and not ended.");
+  return whyRestarted ? next("run", whyRestarted) : undefined;
+}
+
+async function plannedStatuses(catalog: Catalog, settings: Settings): Promise<StepStatus[]> {
   const statuses: StepStatus[] = [];
   const earlier: PlannedStep[] = [];
-  const settings = settingsAfter(catalog, {});
   for (const name of STEP_NAMES) {
     // A step that has had no call takes the inputs.json of an earlier one.
     const { inputs } = lastOptions(catalog, name);

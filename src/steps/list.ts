@@ -13,6 +13,7 @@ import {
   saveSettings,
   settingsAfter,
 } from "./settings.js";
+import { noteTaken } from "./taken-back.js";
 
 /** Each loads on use, so that no call pays for another's start-up. */
 export const STEPS = {
@@ -73,7 +74,10 @@ export async function callStep<Name extends StepName>(
   await drive(name, sequence, options, {
     onApproved: (_, catalog) =>
       (name === "fetch" ? saveSettings : noteMainPhotos)(catalog, sequence.settings),
-    onTurn: (_, catalog) => noteLastOptions(catalog, name, name === "fetch" ? {} : options),
+    onTurn(_, catalog) {
+      noteLastOptions(catalog, name, name === "fetch" ? {} : options);
+      noteTaken(catalog, name, sequence.settings);
+    },
     onResult: (_, given) => (result = given),
   });
   return result as ResultOf<Name>;

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { Cache } from "../cache/cache.js";
 import { lastObjectId } from "../catalog/browsing.js";
+import { removePrevious, savePrevious } from "../catalog/previous.js";
 import { inputsPath } from "../inputs/inputs-file.js";
 import { counted, formatBytes, formatDuration } from "../model/units.js";
 import { adviceOnDumps } from "../sources/api-plans.js";
@@ -15,9 +16,11 @@ import { pick } from "../work/options.js";
 import { approve, type PlannedStep, planSequence, type Sequence, type StepCall } from "../work/planner.js";
 import type { Estimate, Plan } from "../work/step.js";
 import { getStep, STEP_NAMES, type StepName } from "../work/steps.js";
+import { unfinishedUpdate } from "../work/updates.js";
 import { dependents, type ResultOf, STEPS } from "./list.js";
 import { optionsFor, RUN_OPTIONS, type RunOptions, SELECTION_OPTIONS } from "./options.js";
 import { hadMainPhotos, noteLastOptions, type Settings, saveSettings, settingsAfter } from "./settings.js";
+import { noteTaken, takenBack } from "./taken-back.js";
 
 /** A step that was skipped has no result here, and nor has `subjects` when it had nothing to do. */
 export type RunResult = { step: "run" } & { [Name in StepName]?: ResultOf<Name> } & {
@@ -113,7 +116,12 @@ class Run implements Sequence {
     this.settings = settingsAfter(catalog, options, (text) => report.warn(text));
     const all = { ...options, ...this.settings };
     const calls: StepCall[] = [];
-    for (const name of STEP_NAMES) calls.push(...(await callsInRun(name, catalog, all, options)));
+    const { steps, reason } = takenBack(catalog, this.settings);
+    if (reason && !all.restart) report.info(`${reason} So ${steps[0]} and the steps after it begin again.`);
+    for (const name of STEP_NAMES) {
+      const restart = all.restart || steps.includes(name);
+      calls.push(...(await callsInRun(name, catalog, { ...all, restart }, options)));
+    }
     // Steps that wait for their downloads are not planned, and these mistakes should not wait for those.
     if (calls[0].step.name === "fetch") {
       if (!calls[1].skipped) (await import("../sources/osm/osmium.js")).findOsmium();
@@ -141,9 +149,16 @@ export async function runSteps(
   await drive("run", run, run.options, {
     async onApproved(planned, catalog) {
       await saveSettings(catalog, run.settings);
+      // What the APIs have answered in the other languages need not be asked for again.
+      if (!given.restart && takenBack(catalog, run.settings).steps.includes("import"))
+        await savePrevious(catalog);
       announce(run, planned);
     },
-    onTurn: ({ step }, catalog) => noteLastOptions(catalog, step.name as StepName, ofThisCall),
+    onTurn({ step }, catalog) {
+      noteLastOptions(catalog, step.name as StepName, ofThisCall);
+      noteTaken(catalog, step.name, run.settings);
+      if (step.name === "shards" && !unfinishedUpdate(catalog)) removePrevious(catalog.work);
+    },
     onResult(step, result, didWork) {
       if (step === "subjects" && !didWork) return;
       results[step] ??= result;

@@ -8,6 +8,7 @@ import type { StepOptions } from "./options.js";
 import { InputTouched } from "./pinned-inputs.js";
 import {
   approve,
+  isRestarted,
   type PlannedStep,
   planChecked,
   planSequence,
@@ -49,7 +50,7 @@ export async function drive(
   options: StepOptions,
   watcher: Watcher,
 ): Promise<void> {
-  const { work, signal, restart } = options;
+  const { work, signal } = options;
   const onProgress = withoutRepeatedWarnings(options.onProgress);
   const sequence: Sequence = {
     ...given,
@@ -73,7 +74,7 @@ export async function drive(
     catalog = Catalog.openForWriting(work);
     await watcher.onApproved?.(planned, catalog);
     const driver = new Driver(sequence, catalog, watcher);
-    if (restart) await driver.drop(planned);
+    await driver.drop(planned.filter(isRestarted));
     for (const each of planned.filter(({ skipped }) => !skipped)) {
       lock.announce(each.step.name);
       await driver.settle(each);

@@ -38,20 +38,12 @@ export interface PlannedStep extends StepCall {
 }
 
 /** Plans, checks and estimates each step as it will be at its turn. It changes nothing, and takes no lock. */
-export async function planSequence(
-  sequence: Sequence,
-  { work, restart }: StepOptions,
-): Promise<PlannedStep[]> {
+export async function planSequence(sequence: Sequence, { work }: StepOptions): Promise<PlannedStep[]> {
   const catalog = Catalog.openForPlanning(work);
   try {
     const calls = await sequence.calls(catalog);
-    if (restart) {
-      const dropped = await restartedSteps(sequence, calls);
-      hideSteps(
-        catalog,
-        dropped.map(({ name }) => name),
-      );
-    }
+    const dropped = (await restartedSteps(sequence, calls.filter(isRestarted))).map(({ name }) => name);
+    if (dropped.length > 0) hideSteps(catalog, dropped);
     const planned: PlannedStep[] = [];
     for (const call of calls) planned.push(await planChecked(call, catalog, planned));
     return planned;
@@ -59,6 +51,8 @@ export async function planSequence(
     catalog.close();
   }
 }
+
+export const isRestarted = ({ options }: StepCall): boolean => options.restart === true;
 
 export async function restartedSteps({ dependents }: Sequence, calls: StepCall[]): Promise<AnyStep[]> {
   const steps: AnyStep[] = [];

@@ -66,6 +66,10 @@ const SETTINGS = {
   bbox: [[7, 45, 8.5, 47], [7, 45, 21, 48], undefined],
   main_photos: [true, false, undefined],
   text: [true, false, undefined],
+  languages: [["it"], ["ja", "it"], ["de", "ja"], undefined],
+  requests: ["other.json", undefined],
+  top: [1, 2, undefined],
+  area: [[7, 45, 8.5, 47], [7, 45, 21, 48], undefined],
   export: [["a.geojsonl"], ["a.geojsonl", "b.geojsonl"], [], undefined],
 };
 
@@ -88,6 +92,7 @@ function newJob() {
   for (const [name, [first]] of Object.entries(VERSIONS)) job.write(name, first);
   job.setInputs({ osm: "extract", wikipedia: { en: "en.dump" } });
   job.write("requests.json", "{}");
+  job.write("other.json", JSON.stringify({ Q1: { files: [image(5)] } }));
   job.write("job.json", JSON.stringify({ api: commons.api, main_photos: true }));
   return job;
 }
@@ -148,6 +153,18 @@ function moves(job, random) {
     job.write("job.json", pick([text, `\ufeff${text.replaceAll("\n", "\r\n")}`]));
     return `edit ${key} to ${value}`;
   };
+  /** A setting that a finished run has applied is edited or removed. */
+  const editTwice = async () => {
+    const [key, value] = someSetting();
+    const story = [];
+    for (const each of [value, pick(SETTINGS[key].filter((other) => other !== value))]) {
+      job.write("job.json", JSON.stringify({ ...settingsOf(job), [key]: each }));
+      story.push(`edit ${key} to ${each}, run: ${(await checkPlans(job)) ?? "done"}`);
+    }
+    if (story[1].endsWith(": done"))
+      assert.deepEqual(outputOf(job), await freshOutput(job), story.join("; "));
+    return story.join("; ");
+  };
   /** A call that a signal or an outage may end early. */
   const attempt = async (name, options) => {
     const stopAt =
@@ -171,7 +188,8 @@ function moves(job, random) {
   const repeatedRun = async () => {
     const [key, value] = someSetting();
     const name = key === "main_photos" ? "mainPhotos" : key;
-    const given = key === "export" ? value?.map((file) => job.path(file)) : value;
+    const located = (file) => (/\.\w*json/.test(file) ? job.path(file) : file);
+    const given = Array.isArray(value) ? value.map(located) : located(value);
     const options = {
       restart: random() < 0.3,
       ...(value === undefined ? { unset: [key] } : { [name]: given }),
@@ -180,7 +198,10 @@ function moves(job, random) {
     const story = await attempt("run", options);
     const tried = settingsOf(job);
     const refusal = await refusalOf(wiki.run({ ...optionsFor(job), ...options }));
-    const wanted = JSON.parse(JSON.stringify({ ...before, [key]: value }));
+    // The flag adds languages to the saved ones.
+    const adds = key === "languages" && value && !options.restart;
+    const saved = adds ? [...new Set([...value, ...(before.languages ?? [])])] : value;
+    const wanted = JSON.parse(JSON.stringify({ ...before, [key]: saved }));
     assert.deepEqual(settingsOf(job), refusal ? tried : wanted, story);
     if (!refusal) assert.deepEqual(outputOf(job), await freshOutput(job), story);
     return `${story}; again: ${refusal ?? "done"}`;
@@ -200,7 +221,7 @@ function moves(job, random) {
     return `${story}; then ${next}`;
   };
   const all = [change, addLanguage, request, removeOutput, edit, repeatedRun, repeatedRun, callWithoutDump];
-  return () => pick([...all, repeatedUpdate, repeatedUpdate, call, call, call, call])();
+  return () => pick([...all, editTwice, editTwice, repeatedUpdate, repeatedUpdate, call, call, call, call])();
 }
 
 const settingsOf = (job) => JSON.parse(new TextDecoder().decode(job.read("job.json")));
@@ -248,7 +269,7 @@ async function checkPlans(job) {
 async function freshOutput(job) {
   const fresh = new Job();
   const inputs = readdirSync(job.work).filter((name) =>
-    /^(extract|.*\.dump|(inputs|requests|job)\.json)$/.test(name),
+    /^(extract|.*\.dump|(inputs|requests|other|job)\.json)$/.test(name),
   );
   for (const name of inputs) fresh.write(name, readFileSync(join(job.work, name)));
   await wiki.run(optionsFor(fresh));

@@ -11,12 +11,10 @@ import { DownloadFolder } from "../../sources/downloads/folder.js";
 import { InputError } from "../../system/errors.js";
 import { checkOutputFolder } from "../../system/output-file.js";
 import type { Catalog } from "../../work/catalog.js";
-import { note } from "../../work/notes.js";
 import type { StepOptions } from "../../work/options.js";
 import { getStep } from "../../work/steps.js";
 import type { FetchOptions } from "../options.js";
-
-const DEFAULT_LANGUAGES = ["en"];
+import { ASKED, askedLanguages } from "../taken-back.js";
 
 /** A call's options, checked, and with their defaults. */
 export interface Choices extends Required<Pick<FetchOptions, "region" | "source" | "languages">> {
@@ -24,20 +22,17 @@ export interface Choices extends Required<Pick<FetchOptions, "region" | "source"
   mirror?: string;
 }
 
-/** What the last call was asked for. Its languages leave out those that the user has put in inputs.json. */
-export const ASKED = note<Pick<Choices, "region" | "source" | "languages">>("job", "fetch choices");
-
 export function choicesOf(catalog: Catalog, options: FetchOptions, inputs?: Inputs): Choices {
-  const { region, source = "api", dumps, restart } = options;
+  const { region, source = "api", dumps } = options;
   if (region === undefined) throw new InputError("Name a region with --region, such as --region andorra.");
-  const typed = checkedLanguages(options.languages);
-  const dropped = (restart && typed.length > 0 && ASKED.get(catalog)?.languages) || [];
+  const asked = askedLanguages(options);
+  const dropped = ASKED.get(catalog)?.languages.filter((language) => !asked.includes(language)) ?? [];
   const kept = (inputs?.languages ?? []).filter((language) => !dropped.includes(language));
-  const languages = [...new Set([...typed, ...kept])];
+  const languages = [...new Set([...checkedLanguages(options.languages), ...kept])];
   return {
     region,
     source,
-    languages: languages.length > 0 ? languages : DEFAULT_LANGUAGES,
+    languages: languages.length > 0 ? languages : asked,
     dumps: dumps && resolve(dumps),
     mirror: mirrorOf(options)?.href,
   };
@@ -48,10 +43,7 @@ export function noteChoices(
   options: FetchOptions,
   { region, source, languages }: Choices,
 ): void {
-  const asked = [
-    ...checkedLanguages(options.languages),
-    ...(ASKED.get(catalog)?.languages ?? DEFAULT_LANGUAGES),
-  ];
+  const asked = askedLanguages(options);
   ASKED.set(catalog, { region, source, languages: languages.filter((language) => asked.includes(language)) });
 }
 
@@ -76,7 +68,8 @@ export function isFetchWanted(
   if (flag || typed.region || typed.languages || !getStep(catalog, "fetch")?.done) return true;
   if (lacksOutline(catalog, options)) return true;
   const asked = ASKED.get(catalog);
-  const languages = options.languages ? checkedLanguages(options.languages) : asked?.languages;
+  const isKept = (language: string) => options.languages?.length || asked?.languages.includes(language);
+  const languages = askedLanguages(options).filter(isKept);
   return region !== asked?.region || source !== asked.source || String(languages) !== String(asked.languages);
 }
 

@@ -14,7 +14,8 @@ import {
 } from "../../work/step.js";
 import { getStep } from "../../work/steps.js";
 import type { FetchOptions } from "../options.js";
-import { ASKED, choicesOf, folderOf, lacksOutline, noteChoices } from "./choices.js";
+import { ASKED } from "../taken-back.js";
+import { choicesOf, folderOf, lacksOutline, noteChoices } from "./choices.js";
 import { accessFor, entriesFor, fetchAll, LISTED, type Listed, listMore, type Task } from "./download.js";
 import { estimateDownloads, estimateReaders } from "./estimates.js";
 import { InputsDraft } from "./inputs-draft.js";
@@ -46,8 +47,11 @@ async function plan(job: JobView, options: FetchOptions): Promise<Plan<FetchResu
   const draft = new InputsDraft(catalog, options);
   const task = { options, choices, inputs, draft };
   const begun = LISTED.get(catalog);
+  const names = sourceNames(choices.languages);
+  for (const name of Object.keys(begun?.sources ?? {}))
+    if (!names.includes(name)) delete begun?.sources[name];
   if (begun && begun.source !== choices.source) return changed("source", begun.source, choices.source);
-  const wanted = sourceNames(choices.languages).filter((name) => !draft.isUsers(name));
+  const wanted = names.filter((name) => !draft.isUsers(name));
   if (!wanted.includes("osm")) {
     report.warn(`${draft.path} has an "osm" of its own, which stays. Remove it to get the region's.`);
   }
