@@ -15,7 +15,8 @@ import type { FetchResult } from "./fetch/index.js";
 import { callStep } from "./list.js";
 import { type OptionsOf, optionsFor, type RunOptions } from "./options.js";
 import { type RunResult, runSteps } from "./run.js";
-import { hadMainPhotos, saveSettings, settingsAfter, settingsPath } from "./settings.js";
+import { saveSettings, settingsAfter, settingsPath } from "./settings.js";
+import { HAD_MAIN_PHOTOS } from "./taken-back.js";
 
 /** Undefined where no step has run yet. */
 async function reading<T>(work: string, read: (catalog: Catalog) => T): Promise<T | undefined> {
@@ -126,7 +127,7 @@ export function beginUpdate(work: string, maxAge: number): Promise<void> {
     const now = Date.now();
     const stopped = unfinishedUpdate(catalog);
     // An update must not lose the photos of `wiki commons --main-photos`, which saves no setting.
-    if (hasMainRequests(catalog) && !hadMainPhotos(catalog)) {
+    if (hasMainRequests(catalog) && !HAD_MAIN_PHOTOS.get(catalog)) {
       await saveSettings(catalog, { mainPhotos: true, ...settingsAfter(catalog, {}) });
     }
     await savePrevious(catalog);

@@ -5,14 +5,7 @@ import { approve, planSequence, type Sequence } from "../work/planner.js";
 import type { AnyStep, Estimate, Step } from "../work/step.js";
 import { type StepName, stepsAfter } from "../work/steps.js";
 import { type OptionsOf, optionsFor, type RunOptions } from "./options.js";
-import {
-  noteLastOptions,
-  noteMainPhotos,
-  readSettings,
-  type Settings,
-  saveSettings,
-  settingsAfter,
-} from "./settings.js";
+import { noteLastOptions, readSettings, type Settings, saveSettings, settingsAfter } from "./settings.js";
 import { noteTaken } from "./taken-back.js";
 
 /** Each loads on use, so that no call pays for another's start-up. */
@@ -72,8 +65,7 @@ export async function callStep<Name extends StepName>(
   const sequence = alone(name, options);
   let result: unknown;
   await drive(name, sequence, options, {
-    onApproved: (_, catalog) =>
-      (name === "fetch" ? saveSettings : noteMainPhotos)(catalog, sequence.settings),
+    onApproved: (_, catalog) => name === "fetch" && saveSettings(catalog, sequence.settings),
     onTurn(_, catalog) {
       noteLastOptions(catalog, name, name === "fetch" ? {} : options);
       noteTaken(catalog, name, sequence.settings);

@@ -19,7 +19,7 @@ import { getStep, STEP_NAMES, type StepName } from "../work/steps.js";
 import { unfinishedUpdate } from "../work/updates.js";
 import { dependents, type ResultOf, STEPS } from "./list.js";
 import { optionsFor, RUN_OPTIONS, type RunOptions, SELECTION_OPTIONS } from "./options.js";
-import { hadMainPhotos, noteLastOptions, type Settings, saveSettings, settingsAfter } from "./settings.js";
+import { noteLastOptions, type Settings, saveSettings, settingsAfter } from "./settings.js";
 import { noteTaken, takenBack } from "./taken-back.js";
 
 /** A step that was skipped has no result here, and nor has `subjects` when it had nothing to do. */
@@ -84,12 +84,8 @@ export async function callsInRun(
     }
     case "articles":
       return [await call({ subjects: run.subjects })];
-    case "commons": {
-      // Once the setting has been on, its absence is "off". Else it leaves the photos of `wiki commons` alone.
-      const mainPhotos = run.mainPhotos ?? (hadMainPhotos(catalog) ? false : undefined);
-      const { whySkipped } = await import("./commons/index.js");
-      return [await call({ mainPhotos }, whySkipped(catalog, { ...run, mainPhotos }))];
-    }
+    case "commons":
+      return [await call({}, (await import("./commons/index.js")).whySkipped(run))];
     case "export": {
       const files = new Map([run.export ?? []].flat().map((out) => [resolve(out), out]));
       return Promise.all([...files.values()].map((out) => call({ out, flag: "--export" })));

@@ -29,17 +29,6 @@ const SHAPE = '{"region": "andorra", "languages": ["ca", "en"], "main_photos": t
 /** What a migration has found in the catalog of a job that has no job.json yet. */
 const INHERITED = note<Settings>("job", "settings");
 
-const HAD_MAIN_PHOTOS = note<true>("job", "had main photos");
-
-/** Whether `main_photos` has ever been one of the job's settings. */
-export function hadMainPhotos(catalog: Catalog): boolean {
-  return HAD_MAIN_PHOTOS.get(catalog) === true;
-}
-
-export function noteMainPhotos(catalog: Catalog, { mainPhotos }: Settings): void {
-  if (mainPhotos) HAD_MAIN_PHOTOS.set(catalog, true);
-}
-
 export function settingsPath(work: string): string {
   return join(work, "job.json");
 }
@@ -128,7 +117,6 @@ export async function saveSettings(catalog: Catalog, settings: Settings): Promis
   }
   if (hasChanged) await writeAtomically(path, `${JSON.stringify(content, null, 2)}\n`);
   INHERITED.clear(catalog);
-  noteMainPhotos(catalog, settings);
 }
 
 /** Such as /dev/stdin, which no later call can read again. */

@@ -233,3 +233,26 @@ test("the loss guard keeps the old export until --max-loss allows the loss", asy
   assert.deepEqual([allowed.status, placesIn(work), allowed.asked], [0, ["Q1", "Q2"], []]);
   assert.match(allowed.stdout, / 2 +-12 /);
 });
+
+for (const command of ["run", "update"]) {
+  test(`\`${command}\` drops a language that has left job.json, and asks for no lead again`, async (t) => {
+    const web = await regions(t, 2);
+    web.world.items[0] = place(1, { sitelinks: { enwiki: "Place 1", itwiki: "Uno" } });
+    web.world.wikipedia.it = [pageOf(1, { language: "it", title: "Uno" })];
+    web.extract("a", [1, 2]);
+    const work = web.job("a", { languages: ["it", "en"] });
+    assert.equal((await web.call(command, "--work", work)).status, 0);
+    const before = outputsOf(work);
+
+    web.job("a", { languages: undefined });
+    assert.match((await web.call("status", "--work", work)).stdout, /no longer name it.\nNext: wiki run/);
+    const { status, stderr, asked } = await web.call(command, "--work", work);
+    assert.equal(status, 0, stderr);
+    assert.deepEqual(asked.filter(isLead), []);
+    assert.equal(existsSync(join(work, "previous")), false);
+    const fresh = web.job("b", { region: "a" });
+    await web.call("run", "--work", fresh);
+    assert.notDeepEqual(outputsOf(work), before);
+    assert.deepEqual(outputsOf(work), outputsOf(fresh));
+  });
+}

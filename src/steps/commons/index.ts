@@ -50,12 +50,9 @@ const TAKEN_FILE = note<Pin>("commons", "requests file");
 /** Adds this call's requests to the earlier ones, and asks Commons for all that has no answer yet. */
 export const commonsStep: Step<CommonsOptions, CommonsResult> = { name: "commons", plan, drop: dropRequests };
 
-/** `run` leaves the step out when there is nothing to ask for, and nothing to take back. */
-export function whySkipped(catalog: Catalog, options: CommonsOptions): string | undefined {
-  const isStopped = getStep(catalog, "commons")?.done === false;
-  const takesBack =
-    options.mainPhotos === false && (isStopped || hasMainRequests(catalog)) && !options.restart;
-  if (options.mainPhotos || takesBack || openRequests(options)) return undefined;
+/** `run` leaves the step out when there is nothing to ask for. */
+export function whySkipped(options: CommonsOptions): string | undefined {
+  if (options.mainPhotos || openRequests(options)) return undefined;
   return "there is no requests.json and no --main-photos";
 }
 
