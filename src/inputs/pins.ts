@@ -57,7 +57,7 @@ export async function identify(how: Identifying, role: string, file: InputFile, 
     const trustedFor =
       how.statedFor(stated) ?? (earlier?.sha256 === stated ? earlier.fingerprint : fingerprint);
     if (trustedFor !== fingerprint) sha256 ??= await hashNow(how, role, file, fingerprint);
-    if (sha256 && sha256 !== stated) throw new NotAsStated(file);
+    if (sha256 && sha256 !== stated) throw notAsStated(file);
     sha256 = stated;
   } else if (earlier?.sha256 && earlier.probe === probe) {
     sha256 ??= (isUntouched ? undefined : await hashNow(how, role, file, fingerprint)) ?? earlier.sha256;
@@ -81,14 +81,12 @@ async function hashNow(
 }
 
 /** No restart helps here, so it is an error and not a plan. */
-export class NotAsStated extends InputError {
-  constructor({ namedAt, path }: InputFile) {
-    super(
-      `${namedAt ? `${namedAt}: ` : ""}${path} has changed, and does not have the SHA-256 that is stated for it. ` +
-        'Put the right file back, or correct or remove its "sha256". ' +
-        "If wiki fetched it, wiki fetch --restart downloads it again.",
-    );
-  }
+function notAsStated({ namedAt, path }: InputFile): InputError {
+  return new InputError(
+    `${namedAt ? `${namedAt}: ` : ""}${path} has changed, and does not have the SHA-256 that is stated for it. ` +
+      'Put the right file back, or correct or remove its "sha256". ' +
+      "If wiki fetched it, wiki fetch --restart downloads it again.",
+  );
 }
 
 /** A file that is not on the disk counts as the earlier one, if the digest of that is known. */

@@ -1,20 +1,27 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { jobSources } from "../catalog/sources.js";
-import { NotAsStated } from "../inputs/pins.js";
+import { inputsPath } from "../inputs/inputs-file.js";
 import { STEPS } from "../steps/list.js";
 import { type ExportOptions, optionsFor } from "../steps/options.js";
 import { callsInRun } from "../steps/run.js";
 import { isStream, lastOptions, type Settings, settingsAfter } from "../steps/settings.js";
 import { takenBack } from "../steps/taken-back.js";
-import { explained, WikiError } from "../system/errors.js";
+import { explained, InputError, WikiError } from "../system/errors.js";
 import { Catalog } from "../work/catalog.js";
 import { countFailures } from "../work/failures.js";
 import { BUSY_FILE } from "../work/job.js";
 import { type Holder, holderOf } from "../work/lock.js";
 import { type PlannedStep, planStep, type StepCall } from "../work/planner.js";
-import { NO_COST, type Plan } from "../work/step.js";
-import { getStep, listSteps, STEP_NAMES, type StepName, type StepRecord } from "../work/steps.js";
+import type { Plan } from "../work/step.js";
+import {
+  getStep,
+  listSteps,
+  STEP_NAMES,
+  type StepName,
+  type StepRecord,
+  stepsBefore,
+} from "../work/steps.js";
 import { restartDue, unfinishedUpdate } from "../work/updates.js";
 import { type Next, nextOf } from "./next-command.js";
 import { commandOn, requireFolder } from "./work.js";
@@ -46,7 +53,7 @@ export interface Status {
 }
 
 /** These always have a line. Other steps get one once they have run. */
-const ALWAYS_SHOWN = ["subjects", "import", "articles", "commons", "shards"];
+const ALWAYS_SHOWN = stepsBefore("shards").slice(1).concat("shards");
 
 export async function readStatus(work: string): Promise<Status> {
   requireFolder(work);
@@ -109,7 +116,7 @@ async function plannedStatuses(catalog: Catalog, settings: Settings): Promise<St
     const { inputs } = lastOptions(catalog, name);
     if (inputs) settings.inputs = inputs;
     const planned = await glanceAt(name, catalog, settings, earlier);
-    if (typeof planned === "object") earlier.push(planned);
+    if (planned && "plan" in planned) earlier.push(planned);
     const status = statusOf(catalog, name, planned);
     if (status.started_at || ALWAYS_SHOWN.includes(name)) statuses.push(status);
   }
@@ -132,15 +139,21 @@ async function callsOf(name: StepName, catalog: Catalog, settings: Settings): Pr
   return callsInRun(name, catalog, { ...settings, ...last, ...written, work }, { region: settings.region });
 }
 
-/** A plan, or the message of the error that stands in its way. Of several exports it is the first with work. */
+/** What keeps a step from being planned. `run` would end with it too, if it is a refusal. */
+interface Obstacle {
+  problem: string;
+  isRefusal?: boolean;
+}
+
+/** Of several exports it is the first with work. */
 async function glanceAt(
   name: StepName,
   catalog: Catalog,
   settings: Settings,
   earlier: PlannedStep[],
-): Promise<PlannedStep | string | undefined> {
+): Promise<PlannedStep | Obstacle | undefined> {
   const stream = Object.values(lastOptions(catalog, name)).find(isStream);
-  if (stream) return `Its last call read ${stream}, which cannot be read again.`;
+  if (stream) return { problem: `Its last call read ${stream}, which cannot be read again.` };
   try {
     const all: PlannedStep[] = [];
     for (const call of await callsOf(name, catalog, settings))
@@ -149,23 +162,20 @@ async function glanceAt(
   } catch (cause) {
     const error = explained(cause, catalog.work);
     if (!(error instanceof WikiError)) throw error;
-    if (!(error instanceof NotAsStated)) return error.message;
-    const plan: Plan = { state: "changed", input: name, problem: error.message, remedy: "" };
-    return {
-      step: await STEPS[name](),
-      options: { work: catalog.work },
-      plan,
-      isTentative: false,
-      estimate: NO_COST,
-    };
+    // A producer may remove inputs.json once the steps have read it.
+    const isRefusal =
+      error instanceof InputError && existsSync(inputsPath({ ...settings, work: catalog.work }));
+    return { problem: error.message, isRefusal };
   }
 }
 
-function statusOf(catalog: Catalog, step: string, planned?: PlannedStep | string): StepStatus {
+function statusOf(catalog: Catalog, step: string, planned?: PlannedStep | Obstacle): StepStatus {
   const { name: _, done, ...record } = getStep(catalog, step) ?? {};
   const state = done === undefined ? "not_started" : done ? "finished" : "stopped";
   const status: StepStatus = { step, state, failures: countFailures(catalog, step), ...record };
-  if (typeof planned !== "object") return { ...status, reason: planned };
+  if (!planned) return status;
+  if ("problem" in planned)
+    return { ...status, state: done && planned.isRefusal ? "stale" : state, reason: planned.problem };
   const { plan, isTentative } = planned;
   status.plan = plan.state;
   if (plan.state === "changed")

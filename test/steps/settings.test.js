@@ -76,6 +76,12 @@ test("a single step takes the settings as defaults, and saves nothing", async ()
 
   job.write("job.json", JSON.stringify({ ...saved(job), text: false }));
   assert.equal((await job.run("status")).steps.at(-1).state, "stale");
+
+  await job.run("run");
+  job.write("inputs.json", "{");
+  const { job: summary, next } = await job.run("status");
+  assert.equal(summary.state, "unfinished");
+  assert.match(next.reason, /First correct this: .*inputs.json.*not JSON/);
 });
 
 test("a wrong job.json is refused with its line or key, and nothing changes", async () => {
