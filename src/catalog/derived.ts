@@ -50,3 +50,10 @@ export function giveItemsToImport(catalog: Catalog): void {
 export function dropRequests(catalog: Catalog): void {
   catalog.exec("DELETE FROM requests; DELETE FROM main_requests");
 }
+
+/** For another MediaWiki, whose revisions cannot be compared with these. A download serves any that has its SHA-1. */
+export function dropCommonsAnswers(catalog: Catalog): void {
+  catalog.exec(
+    "DELETE FROM facts WHERE kind IN ('category', 'commons', 'mediainfo', 'file'); DELETE FROM checks",
+  );
+}

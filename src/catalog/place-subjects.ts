@@ -1,7 +1,7 @@
 // What places ask of the catalog.
 import type { Box } from "../model/grid.js";
 import type { Catalog } from "../work/catalog.js";
-import { getStep } from "../work/steps.js";
+import { getStep, WIKI_STEPS } from "../work/steps.js";
 import { hasUnanswered } from "./answers.js";
 import type { ObjectDetails } from "./details.js";
 import { changeCount } from "./facts.js";
@@ -131,7 +131,7 @@ export function linkedObjects(
 /** Two readers that get the same text from this see the same places. */
 export function stateOf(catalog: Catalog): string {
   // A job that was made anew, or with another selection, may arrive at the same counts.
-  const starts = ["import", "articles"].map((step) => getStep(catalog, step)?.started_at);
+  const starts = WIKI_STEPS.map((step) => getStep(catalog, step)?.started_at);
   return JSON.stringify([changeCount(catalog, "facts"), changeCount(catalog, "details"), starts]);
 }
 

@@ -1,6 +1,7 @@
 import type { Catalog } from "../work/catalog.js";
 import { type Note, note } from "../work/notes.js";
 import { listPins } from "../work/pin-store.js";
+import { SOURCE_STEPS } from "../work/steps.js";
 
 /** A file or an API that the job's facts came from. */
 export interface Source {
@@ -46,7 +47,7 @@ export function pinApi(catalog: Catalog, step: string, role: string, api: string
 }
 
 /** By role. */
-export function jobSources(catalog: Catalog, steps = ["subjects", "import", "articles"]): Source[] {
+export function jobSources(catalog: Catalog, steps: string[] = SOURCE_STEPS): Source[] {
   const files = steps.flatMap((step) =>
     listPins(catalog, step).flatMap(({ role, sha256 }) =>
       sha256 && role !== "subjects" ? [{ role, sha256, date: sourceDate(step, role).get(catalog) }] : [],

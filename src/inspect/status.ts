@@ -15,12 +15,12 @@ import { type Holder, holderOf } from "../work/lock.js";
 import { type PlannedStep, planStep, type StepCall } from "../work/planner.js";
 import type { Plan } from "../work/step.js";
 import {
+  FEEDING_STEPS,
   getStep,
   listSteps,
   STEP_NAMES,
   type StepName,
   type StepRecord,
-  stepsBefore,
 } from "../work/steps.js";
 import { restartDue, unfinishedUpdate } from "../work/updates.js";
 import { type Next, nextOf } from "./next-command.js";
@@ -53,7 +53,7 @@ export interface Status {
 }
 
 /** These always have a line. Other steps get one once they have run. */
-const ALWAYS_SHOWN = stepsBefore("shards").slice(1).concat("shards");
+const ALWAYS_SHOWN = [...FEEDING_STEPS, "shards"];
 
 export async function readStatus(work: string): Promise<Status> {
   requireFolder(work);

@@ -9,7 +9,7 @@ import { explained, InputError, TryLaterError } from "../system/errors.js";
 import { Catalog, readCatalog } from "../work/catalog.js";
 import { hasFailure, NOT_UPDATED } from "../work/failures.js";
 import { lockWork } from "../work/lock.js";
-import { getStep, listSteps } from "../work/steps.js";
+import { getStep, listSteps, WIKI_STEPS } from "../work/steps.js";
 import { LAST_UPDATE, restartDue, unfinishedUpdate } from "../work/updates.js";
 import type { FetchResult } from "./fetch/index.js";
 import { callStep } from "./list.js";
@@ -106,12 +106,13 @@ export function runJob(given: RunOptions, onStep?: Parameters<typeof runSteps>[1
 /** Much may hang on an answer that the last update could not renew, so its step is done again. */
 async function askAgainForOlderAnswers(options: RunOptions): Promise<void> {
   const { work } = options;
-  const steps = ["import", "articles"] as const;
-  const step = await reading(work, (catalog) => steps.find((each) => hasFailure(catalog, each, NOT_UPDATED)));
+  const step = await reading(work, (catalog) =>
+    WIKI_STEPS.find((each) => hasFailure(catalog, each, NOT_UPDATED)),
+  );
   if (!step) return;
   // What a stopped update has got so far must not be dropped before it is whole.
   if (!(await reading(work, (catalog) => getStep(catalog, "articles")?.done))) {
-    for (const each of steps) await callStep(each, { ...optionsFor(each, options), work });
+    for (const each of WIKI_STEPS) await callStep(each, { ...optionsFor(each, options), work });
   }
   await writing(work, async (catalog) => {
     await savePrevious(catalog);

@@ -66,9 +66,9 @@ export async function callStep<Name extends StepName>(
   let result: unknown;
   await drive(name, sequence, options, {
     onApproved: (_, catalog) => name === "fetch" && saveSettings(catalog, sequence.settings),
-    onTurn(_, catalog) {
+    onTurn(planned, catalog) {
       noteLastOptions(catalog, name, name === "fetch" ? {} : options);
-      noteTaken(catalog, name, sequence.settings);
+      noteTaken(catalog, planned, sequence.settings);
     },
     onResult: (_, given) => (result = given),
   });

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { Cache } from "../cache/cache.js";
 import { lastObjectId } from "../catalog/browsing.js";
-import { removePrevious, savePrevious } from "../catalog/previous.js";
+import { removePrevious } from "../catalog/previous.js";
 import { inputsPath } from "../inputs/inputs-file.js";
 import { counted, formatBytes, formatDuration } from "../model/units.js";
 import { adviceOnDumps } from "../sources/api-plans.js";
@@ -20,7 +20,7 @@ import { unfinishedUpdate } from "../work/updates.js";
 import { dependents, type ResultOf, STEPS } from "./list.js";
 import { optionsFor, RUN_OPTIONS, type RunOptions, SELECTION_OPTIONS } from "./options.js";
 import { noteLastOptions, type Settings, saveSettings, settingsAfter } from "./settings.js";
-import { noteTaken, takenBack } from "./taken-back.js";
+import { noteTaken, prepareTakingBack, takenBack } from "./taken-back.js";
 
 /** A step that was skipped has no result here, and nor has `subjects` when it had nothing to do. */
 export type RunResult = { step: "run" } & { [Name in StepName]?: ResultOf<Name> } & {
@@ -145,14 +145,13 @@ export async function runSteps(
   await drive("run", run, run.options, {
     async onApproved(planned, catalog) {
       await saveSettings(catalog, run.settings);
-      // What the APIs have answered in the other languages need not be asked for again.
-      if (!given.restart && takenBack(catalog, run.settings).steps.includes("import"))
-        await savePrevious(catalog);
+      await prepareTakingBack(catalog, run.settings, given.restart);
       announce(run, planned);
     },
-    onTurn({ step }, catalog) {
+    onTurn(planned, catalog) {
+      const { step } = planned;
       noteLastOptions(catalog, step.name as StepName, ofThisCall);
-      noteTaken(catalog, step.name, run.settings);
+      noteTaken(catalog, planned, run.settings);
       if (step.name === "shards" && !unfinishedUpdate(catalog)) removePrevious(catalog.work);
     },
     onResult(step, result, didWork) {

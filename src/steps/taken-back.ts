@@ -1,10 +1,13 @@
 // Steps only ever add languages, requests and photos, as a producer needs. So when the settings take one back, `run`
 // restarts the step that has it.
+import { dropCommonsAnswers } from "../catalog/derived.js";
+import { savePrevious } from "../catalog/previous.js";
 import { hasMainRequests } from "../catalog/requests.js";
 import { checkedLanguages } from "../inputs/languages.js";
 import { portablePath } from "../system/files.js";
 import type { Catalog } from "../work/catalog.js";
 import { note } from "../work/notes.js";
+import type { StepCall } from "../work/planner.js";
 import { type StepName, stepsAfter } from "../work/steps.js";
 import type { FetchOptions } from "./options.js";
 import { isStream, type Settings } from "./settings.js";
@@ -18,6 +21,8 @@ export const ASKED = note<Required<Pick<FetchOptions, "region" | "source" | "lan
 const LANGUAGES = note<string[]>("import", "languages of the settings");
 const REQUESTS = note<string>("commons", "requests of the settings");
 export const HAD_MAIN_PHOTOS = note<true>("commons", "main photos of the settings");
+/** The `api` setting under which commons last worked. Like Commons's answers, it outlives a restart. */
+const API = note<string>("job", "api of the settings");
 
 export function askedLanguages({ languages }: Settings): string[] {
   return languages?.length ? checkedLanguages(languages) : ["en"];
@@ -32,10 +37,22 @@ function requestsOf({ work }: Catalog, { requests }: Settings): string {
   return requests === undefined || isStream(requests) ? "requests.json" : portablePath(work, requests);
 }
 
+function hasOtherApi(catalog: Catalog, { api = "" }: Settings): boolean {
+  return (API.get(catalog) ?? api) !== api;
+}
+
 /** For a step's turn, in `run` or alone. */
-export function noteTaken(catalog: Catalog, step: string, settings: Settings): void {
-  if (step === "commons") REQUESTS.set(catalog, REQUESTS.get(catalog) ?? requestsOf(catalog, settings));
-  if (step === "commons" && settings.mainPhotos) HAD_MAIN_PHOTOS.set(catalog, true);
+export function noteTaken(
+  catalog: Catalog,
+  { step: { name: step }, options }: StepCall,
+  settings: Settings,
+): void {
+  if (step === "commons") {
+    REQUESTS.set(catalog, REQUESTS.get(catalog) ?? requestsOf(catalog, settings));
+    if (settings.mainPhotos) HAD_MAIN_PHOTOS.set(catalog, true);
+    const isOfSettings = (options as Settings).api === settings.api;
+    if (isOfSettings) API.set(catalog, API.get(catalog) ?? settings.api ?? "");
+  }
   if (step !== "import" && step !== "articles") return;
   LANGUAGES.set(catalog, [
     ...new Set([...(LANGUAGES.get(catalog) ?? []), ...languagesOf(catalog, settings)]),
@@ -48,6 +65,7 @@ export function takenBack(catalog: Catalog, settings: Settings): { steps: StepNa
   const wanted = settings.region === undefined ? languagesOf(catalog, settings) : askedLanguages(settings);
   const lost = LANGUAGES.get(catalog)?.filter((language) => !wanted.includes(language)) ?? [];
   if (lost.length > 0) return from("import", `The settings no longer name ${lost.join(", ")}.`);
+  if (hasOtherApi(catalog, settings)) return from("commons", "The settings name another MediaWiki.");
   // The photos of `wiki commons --main-photos`, which saves no setting, go only with a plain "no".
   const hasPhotos =
     HAD_MAIN_PHOTOS.get(catalog) || (settings.mainPhotos === false && hasMainRequests(catalog));
@@ -56,4 +74,19 @@ export function takenBack(catalog: Catalog, settings: Settings): { steps: StepNa
   const requests = requestsOf(catalog, settings);
   if ((REQUESTS.get(catalog) ?? requests) === requests) return { steps: [] };
   return from("commons", "The settings name another file of requests.");
+}
+
+/** Comes just before those restarts. `isRestart` says that the call has asked for one anyway. */
+export async function prepareTakingBack(
+  catalog: Catalog,
+  settings: Settings,
+  isRestart = false,
+): Promise<void> {
+  // What the APIs have answered in the other languages need not be asked for again.
+  if (!isRestart && takenBack(catalog, settings).steps.includes("import")) await savePrevious(catalog);
+  if (!hasOtherApi(catalog, settings)) return;
+  catalog.transaction(() => {
+    dropCommonsAnswers(catalog);
+    API.clear(catalog);
+  });
 }

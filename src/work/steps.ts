@@ -29,6 +29,16 @@ export function stepsAfter(name: string): StepName[] {
   return STEP_NAMES.filter((other) => stepsBefore(other).includes(name as StepName));
 }
 
+const between = (first: StepName, last: StepName): StepName[] =>
+  stepsBefore(last).filter((name) => stepsAfter(first).includes(name));
+
+/** The steps whose work shows in the shards and in a file of places. */
+export const FEEDING_STEPS: string[] = between("fetch", "export");
+/** Those of them that read the sources of inputs.json, and so make the places. */
+export const SOURCE_STEPS = between("fetch", "commons");
+/** Those that read Wikidata and Wikipedia. */
+export const WIKI_STEPS = between("subjects", "commons");
+
 /** The tables that hold a step's bookkeeping, each with the column that names the step. */
 const BOOKKEEPING = { steps: "name", notes: "step", inputs: "step", scans: "step", failures: "step" };
 

@@ -25,7 +25,9 @@ const commons = await startCommons({
   files: photos,
   intercept: () => (isDown ? { status: 503 } : undefined),
 });
-after(() => commons.close());
+/** Another MediaWiki, which lacks the first two photos. */
+const smaller = await startCommons({ files: photos.slice(2) });
+after(() => Promise.all([commons.close(), smaller.close()]));
 
 const sharedCache = scratch();
 const image = (index) => photos[index].title;
@@ -67,6 +69,7 @@ const SETTINGS = {
   main_photos: [true, false, undefined],
   text: [true, false, undefined],
   languages: [["it"], ["ja", "it"], ["de", "ja"], undefined],
+  api: [commons.api, smaller.api],
   requests: ["other.json", undefined],
   top: [1, 2, undefined],
   area: [[7, 45, 8.5, 47], [7, 45, 21, 48], undefined],

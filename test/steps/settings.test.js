@@ -58,6 +58,26 @@ test("a run saves its settings, and keeps them through a restart and a move", as
   );
 });
 
+test("a run ends as a new job does once the settings name other requests, or another MediaWiki", async (t) => {
+  const other = await startCommons({ files: photos.slice(2) });
+  t.after(() => other.close());
+  const job = newJob();
+  const outputAfter = async (each, settings) => {
+    each.write("a.json", JSON.stringify({ Q101: { files: photos.slice(0, 4).map(({ title }) => title) } }));
+    each.write("b.json", JSON.stringify({ Q101: { files: photos.slice(0, 3).map(({ title }) => title) } }));
+    each.write("job.json", JSON.stringify(settings));
+    await each.run("run");
+    return digestsOf(each.path("out"));
+  };
+  let before = await outputAfter(job, { api: commons.api, requests: "a.json" });
+  for (const api of [commons.api, other.api]) {
+    const now = await outputAfter(job, { api, requests: "b.json" });
+    assert.notDeepEqual(now, before);
+    assert.deepEqual(now, await outputAfter(newJob(), { api, requests: "b.json" }));
+    before = now;
+  }
+});
+
 test("a single step takes the settings as defaults, and saves nothing", async () => {
   const job = newJob();
   const all = await job.run("subjects");

@@ -9,6 +9,7 @@ import { writeAtomically } from "../../system/files.js";
 import { countFailures } from "../../work/failures.js";
 import type { Job } from "../../work/job.js";
 import { listPins } from "../../work/pin-store.js";
+import { WIKI_STEPS } from "../../work/steps.js";
 import { SELECTION_DIGEST } from "./selection.js";
 
 /** Raise it when the same inputs come to give other facts, so that a producer redoes its own work. */
@@ -20,7 +21,7 @@ const READING = 2;
  * earlier one could not.
  */
 export async function writeImportsFile({ catalog, work }: Job, result: object): Promise<void> {
-  const pins = ["import", "articles"].flatMap((step) => listPins(catalog, step));
+  const pins = WIKI_STEPS.flatMap((step) => listPins(catalog, step));
   const apis = jobSources(catalog).filter(({ api }) => api);
   const failures = hasUnanswered("import").get(catalog) ? countFailures(catalog, "import") : 0;
   const text = `${canonicalJson({

@@ -31,7 +31,7 @@ import { putFailure } from "../../work/failures.js";
 import { type Basis, earlierResult, type Job } from "../../work/job.js";
 import { note } from "../../work/notes.js";
 import type { Changed, JobView } from "../../work/step.js";
-import { getStep } from "../../work/steps.js";
+import { getStep, WIKI_STEPS } from "../../work/steps.js";
 import type { ArticlesOptions } from "../options.js";
 
 export const SELECTION_DIGEST = note<string>("articles", "selection digest");
@@ -81,7 +81,7 @@ export class Chooser {
     const { identities, passed } = this.last;
     const kept = identities.filter((identity) => this.listed?.has(identity) ?? true);
     // A failed request may hide what would match, and the next call tries it again.
-    const isInDoubt = ["import", "articles"].some((step) => hasUnanswered(step).get(job.catalog));
+    const isInDoubt = WIKI_STEPS.some((step) => hasUnanswered(step).get(job.catalog));
     if (kept.length > 0 || !isFinal || isInDoubt) return kept;
     const cause =
       identities.length > 0

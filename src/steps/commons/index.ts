@@ -134,7 +134,7 @@ function hasBegun({ catalog, step }: JobView): boolean {
 
 function backlogOf(job: JobView, { terms, mainPhotos }: Task): Backlog {
   const { catalog } = job;
-  const mustChoose = mainPhotos === true && !areMainPhotosCurrent(catalog);
+  const mustChoose = mainPhotos === true && !areMainPhotosCurrent(job);
   if (!hasBegun(job)) return { open: NOTHING, isOpen: false, old: 0, mustChoose };
   const open = openAmounts(catalog);
   const isOpen = open.categories + open.descriptions + open.files + countOpen(catalog, "mediainfo") > 0;

@@ -17,9 +17,10 @@ import { RetryableFailure } from "../../net/failures.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
 import { getFailure } from "../../work/failures.js";
+import { type Basis, type Job, recordBasis, whyStale } from "../../work/job.js";
 import type { Freshness } from "../../work/max-age.js";
 import { note } from "../../work/notes.js";
-import { getStep } from "../../work/steps.js";
+import { getStep, WIKI_STEPS } from "../../work/steps.js";
 import { sourceOf } from "./pictures.js";
 import { isFree } from "./withdrawals.js";
 
@@ -33,22 +34,24 @@ const LASTING = new Set([
   "too_large",
 ]);
 
-/** When import and articles had last worked, as the photos were chosen. */
-const CHOSEN_AFTER = note<string>("commons", "main_photos");
-/** That note while a call is at work, and after one was stopped. */
+/** It stays "under way" when a call is stopped. */
+const CHOICE = note<string>("commons", "main_photos");
 const UNDER_WAY = "under way";
 
 /** Raise it when the candidates change, and `--main-photos` chooses again. */
 const PHOTO_RULES = 2;
 
 /** The choice follows from the rules and those two steps alone, and takes minutes for a planet. */
-function basisOf(catalog: Catalog): string {
-  const steps = ["import", "articles"].map((name) => getStep(catalog, name));
-  return [PHOTO_RULES, ...steps.map((step) => `${step?.updated_at} ${step?.done}`)].join();
+function basisOf(catalog: Catalog): Basis {
+  const versions = WIKI_STEPS.map((name) => getStep(catalog, name)).map((step) => [
+    step?.updated_at,
+    step?.done,
+  ]);
+  return { "chosen after": [[PHOTO_RULES, versions], "Its requests have changed."] };
 }
 
-export function areMainPhotosCurrent(catalog: Catalog): boolean {
-  return CHOSEN_AFTER.get(catalog) === basisOf(catalog);
+export function areMainPhotosCurrent(job: Job): boolean {
+  return CHOICE.get(job.catalog) === "done" && !whyStale(job, basisOf(job.catalog));
 }
 
 /**
@@ -72,7 +75,7 @@ export class MainPhotos {
       return catalog.transaction(() => {
         dropMainRequests(catalog);
         clearUnrequestedFailures(catalog);
-        CHOSEN_AFTER.clear(catalog);
+        CHOICE.clear(catalog);
       });
     }
     if (isAsked && !getStep(catalog, "articles")?.done) {
@@ -80,11 +83,11 @@ export class MainPhotos {
         "The articles step has not finished, so subjects without an image in Wikidata may get no photo yet.",
       );
     }
-    this.hasBegun = areMainPhotosCurrent(catalog)
+    this.hasBegun = areMainPhotosCurrent(this.context)
       ? countOpen(catalog, "files") + countOld(catalog, "descriptions", this.freshness.since) > 0
-      : isAsked || CHOSEN_AFTER.get(catalog) === UNDER_WAY;
+      : isAsked || CHOICE.get(catalog) === UNDER_WAY;
     if (!this.hasBegun) return;
-    CHOSEN_AFTER.set(catalog, UNDER_WAY);
+    CHOICE.set(catalog, UNDER_WAY);
     await this.context.forEach(unselectedWithMainRequests(catalog), (identity) =>
       setMainRequests(catalog, identity, []),
     );
@@ -103,7 +106,8 @@ export class MainPhotos {
     if (!this.hasBegun) return;
     const { catalog } = this.context;
     clearUnrequestedFailures(catalog);
-    CHOSEN_AFTER.set(catalog, basisOf(catalog));
+    recordBasis(this.context, basisOf(catalog));
+    CHOICE.set(catalog, "done");
   }
 
   private async choose(identities: Iterable<string>, onSubject?: () => void): Promise<boolean> {

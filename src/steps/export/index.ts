@@ -17,7 +17,7 @@ import { shellWord } from "../../system/shell.js";
 import { VERSION } from "../../system/version.js";
 import { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
-import { requireStep } from "../../work/job.js";
+import { type Basis, recordBasis, requireStep, whyStale } from "../../work/job.js";
 import { holderOf } from "../../work/lock.js";
 import { type Note, note } from "../../work/notes.js";
 import { listPins } from "../../work/pin-store.js";
@@ -30,7 +30,7 @@ import {
   type Step,
   standingResult,
 } from "../../work/step.js";
-import { stepsBefore } from "../../work/steps.js";
+import { FEEDING_STEPS } from "../../work/steps.js";
 import { isHalfBuilt } from "../../work/updates.js";
 import { downloadedQRank, downloadQRank, LATEST } from "./latest-qrank.js";
 import { refuseLoss, refuseUnfinished, rememberCounts } from "./loss-guard.js";
@@ -48,12 +48,10 @@ export interface ExportResult extends Tally {
   failures: number;
 }
 
-/** The steps whose work shows in a file of places. */
-const FEEDING_STEPS: string[] = stepsBefore("export").filter((name) => name !== "fetch");
 const PLACES_PER_THREAD_SECOND = 2000;
 
 /** One for each file, so that a job can keep several formats current. */
-function writtenNote(out: string): Note<{ basis: string; fingerprint: string; result: ExportResult }> {
+function writtenNote(out: string): Note<{ fingerprint: string; result: ExportResult }> {
   return note("export", `file ${resolve(out)}`);
 }
 
@@ -106,20 +104,18 @@ function inputsOf(catalog: Catalog): string[] {
 }
 
 /** All that a file's bytes depend on. */
-function basisOf(catalogs: Catalog[], { parts, slimming, languages, choiceKey, qrank }: Request): string {
+function basisOf(catalogs: Catalog[], { out, parts, slimming, languages, choiceKey, qrank }: Request): Basis {
   const jobs = catalogs.map((catalog) => [stateOf(catalog), listedLanguages(catalog), jobSources(catalog)]);
-  const ranks = qrank === undefined ? null : fingerprintOf(qrank);
-  return JSON.stringify([
-    VERSION,
-    FORMAT_VERSION,
-    jobs,
-    parts,
-    slimming,
-    languages,
-    choiceKey,
-    ranks,
-    TEXT_RULES,
-  ]);
+  const flags = [parts, slimming, languages, choiceKey, qrank && fingerprintOf(qrank)];
+  const path = resolve(out);
+  return {
+    [`rules of ${path}`]: [
+      [VERSION, FORMAT_VERSION, TEXT_RULES],
+      `Another version of wiki has written ${out}.`,
+    ],
+    [`flags of ${path}`]: [flags, `The flags have changed since ${out} was written.`],
+    [`jobs of ${path}`]: [jobs, `The job has changed since ${out} was written.`],
+  };
 }
 
 function estimateExport(
@@ -189,8 +185,11 @@ async function writeFile(context: StepContext, catalogs: Catalog[], request: Req
   const failures = failuresOf(catalogs, FEEDING_STEPS).all;
   const result: ExportResult = { step: "export", out, ...tally, failures, languages, bytes };
   // Another job's export may have ended just after this one.
-  if (ino === inode)
-    writtenNote(out).set(context.catalog, { basis, fingerprint: fingerprintOf(out), result });
+  if (ino !== inode) return result;
+  context.catalog.transaction(() => {
+    recordBasis(context, basis);
+    writtenNote(out).set(context.catalog, { fingerprint: fingerprintOf(out), result });
+  });
   return result;
 }
 
@@ -210,14 +209,12 @@ async function plan(job: JobView, options: Options): Promise<Plan<ExportResult>>
   });
   const written = writtenNote(out).get(job.catalog);
   const isOurs = isIntact(job.catalog, out);
-  const isCurrent = isOurs && !mustDownload && written?.basis === basis;
-  if (isCurrent && standingResult(job)) return finished({ ...written.result, out });
-  const reason = isOurs
-    ? `The job or the flags have changed since ${out} was written.`
-    : `${out} ${written ? "is gone or was changed" : "is yet to be written"}.`;
+  const lost = `${out} ${written ? "is gone or was changed" : "is yet to be written"}.`;
+  const reason = isOurs ? whyStale(job, basis) : lost;
+  if (written && !reason && !mustDownload && standingResult(job)) return finished({ ...written.result, out });
   return {
     state: "to_do",
-    reason: isCurrent || (isOurs && mustDownload) ? undefined : reason,
+    reason: isOurs && mustDownload ? undefined : reason,
     async check() {
       await loadWriter(request);
       if (!isOurs) await refuseOverwriting(request);

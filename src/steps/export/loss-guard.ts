@@ -11,7 +11,7 @@ import { InputError, TryLaterError } from "../../system/errors.js";
 import { shellWord } from "../../system/shell.js";
 import type { Catalog } from "../../work/catalog.js";
 import { type Note, note } from "../../work/notes.js";
-import { getStep } from "../../work/steps.js";
+import { getStep, WIKI_STEPS } from "../../work/steps.js";
 import type { Request } from "./request.js";
 
 const DEFAULT_MAX_LOSS = 10;
@@ -39,15 +39,15 @@ interface Loss {
 
 const SOURCES: Record<keyof Counts, { steps: string[]; cause: string }> = {
   places: {
-    steps: ["import", "articles"],
+    steps: WIKI_STEPS,
     cause: "Its extract, its subjects or selected.json have probably shrunk",
   },
   texts: {
-    steps: ["import", "articles"],
+    steps: WIKI_STEPS,
     cause: "A Wikipedia is probably left out of the job, or its source is incomplete",
   },
   photos: {
-    steps: ["import", "articles", "commons"],
+    steps: [...WIKI_STEPS, "commons"],
     cause: "It was probably run without --main-photos or its requests, or Commons has withdrawn them",
   },
 };

@@ -41,7 +41,7 @@ import {
   type Step,
   standingResult,
 } from "../../work/step.js";
-import { getStep, stepsBefore } from "../../work/steps.js";
+import { FEEDING_STEPS, getStep } from "../../work/steps.js";
 import type { ShardsOptions } from "../options.js";
 import { noteOwnShards, refuseForeignShards } from "./ownership.js";
 import { removePartialCells, removeUnlistedCells, warnOfUnlistedCells } from "./stale-cells.js";
@@ -144,7 +144,7 @@ function originOf(catalog: Catalog): Pick<ShardIndex, "languages" | "sources"> {
 }
 
 function warnOfUnfinished({ catalog, waitsFor, report, work }: JobView): void {
-  for (const step of stepsBefore("shards").filter((name) => !stepsBefore("import").includes(name))) {
+  for (const step of FEEDING_STEPS.filter((name) => name !== "subjects")) {
     if (waitsFor.has(step) || getStep(catalog, step)?.done !== false) continue;
     report.warn(
       `The ${step} step is not finished, so the shards lack what it has yet to find. ` +

@@ -14,7 +14,7 @@ import { isWritable, openDatabase } from "../../system/sqlite.js";
 import { VERSION } from "../../system/version.js";
 import { type Catalog, readCatalog } from "../../work/catalog.js";
 import { holderOf } from "../../work/lock.js";
-import { getStep } from "../../work/steps.js";
+import { getStep, SOURCE_STEPS } from "../../work/steps.js";
 import { Atlas } from "../atlas.js";
 
 // A job's index is a places file without texts and photos, made by the export's own passes.
@@ -31,7 +31,7 @@ const STAGES: Record<string, [number, number]> = {
 
 /** All that an index depends on. Photos are not in it, so the commons step does not outdate it. */
 function basisOf(catalog: Catalog): string {
-  const steps = ["subjects", "import", "articles"].map((name) => getStep(catalog, name));
+  const steps = SOURCE_STEPS.map((name) => getStep(catalog, name));
   const times = steps.map((step) => [step?.started_at, step?.updated_at, step?.done]);
   const job = [times, changeCount(catalog, "details"), defaultLanguages([catalog])];
   return JSON.stringify([INDEX_VERSION, VERSION, FORMAT_VERSION, job]);
@@ -106,7 +106,7 @@ export class PlaceIndex {
     const basis = basisOf(catalog);
     const isCurrent = this.atlas !== undefined && basisIn(this.atlas) === basis;
     if (this.making || isCurrent || this.failure?.basis === basis || this.takeStored(basis)) return;
-    const isChanging = ["subjects", "import", "articles"].includes(holderOf(this.work)?.step ?? "");
+    const isChanging = SOURCE_STEPS.some((step) => step === holderOf(this.work)?.step);
     if (this.atlas && isChanging) return;
     this.failure = undefined;
     this.progress = 0;
