@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { describeDecompressor } from "../dumps/decompressor.js";
-import type { Dump } from "../dumps/dump.js";
 import { openDump } from "../dumps/open.js";
 import type { InputFile } from "../inputs/inputs-file.js";
 import type { Job } from "../work/job.js";
@@ -11,22 +10,18 @@ export interface ReadingCost extends Required<Pick<Estimate, "seconds" | "reads"
   bytes: number;
 }
 
-/**
- * What it takes to scan these dumps, whole unless `shareOf` says less. Only Wikidata's JSON is a gzip that
- * threads can share.
- */
+/** What it takes to scan these dumps. Only Wikidata's JSON is a gzip that threads can share. */
 export async function costOfReading(
   job: Job,
   files: InputFile[],
   hasManyMembers = false,
-  shareOf: (dump: Dump) => number = () => 1,
 ): Promise<ReadingCost> {
   const cost: ReadingCost = { seconds: 0, reads: [], bytes: 0 };
   const { bz2, gzipMembers, gzipStream } = DUMP_BYTES_A_CORE_SECOND;
   const gzipRate = hasManyMembers ? job.threads * gzipMembers : gzipStream;
   for (const { path } of files.filter((file) => existsSync(file.path))) {
     const dump = await openDump(path);
-    const bytes = Math.round(dump.size * shareOf(dump));
+    const bytes = dump.size;
     cost.seconds += bytes / (dump.compression === "bz2" ? job.threads * bz2 : gzipRate);
     cost.bytes += bytes;
     cost.reads.push({ path, bytes, decompressor: await describeDecompressor(dump, job.decompressor) });

@@ -12,9 +12,9 @@ const SMALL_EXTRACT = { bytes: 50e6, bytesASubject: 5000 };
 const TEMPORARY_SHARE_OF_EXTRACT = 0.12;
 
 export const DUMP_BYTES_A_CORE_SECOND = { bz2: 5e6, gzipMembers: 45e6, gzipStream: 70e6 };
-export const INDEX_SHARE_OF_DUMP = 0.2;
+const INDEX_SHARE_OF_DUMP = 0.2;
 /** With its share of the classes and locales. */
-export const A_SUBJECT_FROM_DUMPS = { seconds: 80e-6, bytes: 5000 };
+const A_SUBJECT_FROM_DUMPS = { seconds: 80e-6, bytes: 5000 };
 
 /** Of the subjects, in one language. */
 export const SHARE_WITH_ARTICLE = 0.5;
@@ -44,6 +44,14 @@ export function estimateSubjects(extractBytes: number, threads: number): Estimat
     seconds: extractBytes / Math.min(threads, 8) / EXTRACT_BYTES_A_CORE_SECOND,
     disk_bytes: extractBytes * TEMPORARY_SHARE_OF_EXTRACT,
     sizes: { subjects: subjectsIn(extractBytes) },
+  };
+}
+
+/** From a dump, of which so many bytes are left to scan in so many seconds. */
+export function costOfImport(subjects: number, dumpBytes: number, seconds: number): Estimate {
+  return {
+    seconds: seconds + subjects * A_SUBJECT_FROM_DUMPS.seconds,
+    disk_bytes: dumpBytes * INDEX_SHARE_OF_DUMP + subjects * A_SUBJECT_FROM_DUMPS.bytes,
   };
 }
 

@@ -4,14 +4,13 @@ import { Area, type AreaShape } from "../../model/area.js";
 import type { DownloadFolder } from "../../sources/downloads/folder.js";
 import { DOWNLOAD_BYTES_A_SECOND, type RemoteFile, totalBytes } from "../../sources/downloads/remote-file.js";
 import {
-  A_SUBJECT_FROM_DUMPS,
   BYTES_AN_ARTICLE,
   CLOSURE_LEVELS,
+  costOfImport,
   costOfItems,
   costOfLeads,
   DUMP_BYTES_A_CORE_SECOND,
   estimateSubjects,
-  INDEX_SHARE_OF_DUMP,
   itemsFor,
   plusSearch,
   SHARE_WITH_ARTICLE,
@@ -65,11 +64,7 @@ export function estimateReaders(
 function estimateImport(source: Source | undefined, subjects: number, threads: number): Estimate {
   if (source?.api) return costOfItems(itemsFor(subjects), CLOSURE_LEVELS);
   const dumpBytes = totalBytes(source?.files ?? []);
-  return {
-    seconds: dumpBytes / threads / DUMP_BYTES_A_CORE_SECOND.bz2 + subjects * A_SUBJECT_FROM_DUMPS.seconds,
-    disk_bytes: dumpBytes * INDEX_SHARE_OF_DUMP + subjects * A_SUBJECT_FROM_DUMPS.bytes,
-    requests: 0,
-  };
+  return costOfImport(subjects, dumpBytes, dumpBytes / threads / DUMP_BYTES_A_CORE_SECOND.bz2);
 }
 
 function estimateArticles(sources: Source[], subjects: number): Estimate {

@@ -5,24 +5,17 @@ import { itemContents } from "../../catalog/details.js";
 import { HAS_OBJECTS } from "../../catalog/imported-subjects.js";
 import { countRows } from "../../catalog/items.js";
 import { pinApi } from "../../catalog/sources.js";
-import type { Dump } from "../../dumps/dump.js";
 import { checkJsonDump } from "../../dumps/json-lines.js";
 import { openWholeDump } from "../../dumps/open.js";
 import { readSqlTable } from "../../dumps/sql-table.js";
 import { checkNamed } from "../../inputs/file-identity.js";
 import { type InputFile, type Inputs, requiredInput } from "../../inputs/inputs-file.js";
-import { type Contents, holds, NO_CONTENTS } from "../../model/item.js";
+import { type Contents, holds } from "../../model/item.js";
 import type { Access } from "../../net/access.js";
 import { requireAccess, requireFewSubjects } from "../../sources/api-plans.js";
 import type { Apis } from "../../sources/apis.js";
 import { costOfReading } from "../../sources/dump-costs.js";
-import {
-  A_SUBJECT_FROM_DUMPS,
-  CLOSURE_LEVELS,
-  costOfItems,
-  INDEX_SHARE_OF_DUMP,
-  itemsFor,
-} from "../../sources/estimates.js";
+import { CLOSURE_LEVELS, costOfImport, costOfItems, itemsFor } from "../../sources/estimates.js";
 import { wikidataFromApi } from "../../sources/wikidata/api-source.js";
 import { WikidataFromDumps } from "../../sources/wikidata/dump-source.js";
 import { PAGE_TABLE, REDIRECT_TABLE } from "../../sources/wikidata/redirect-reader.js";
@@ -36,13 +29,10 @@ import {
   WikidataDumps,
   type WikidataRole,
 } from "../../sources/wikidata/wikidata-dumps.js";
-import { savedScan } from "../../work/checkpoints.js";
 import type { StepContext } from "../../work/context.js";
-import { countFailures } from "../../work/failures.js";
-import { earlierResult } from "../../work/job.js";
 import { getPin } from "../../work/pin-store.js";
 import { InputComparison } from "../../work/pinned-inputs.js";
-import { SideFile, type SideFileKind } from "../../work/side-files.js";
+import { type IsEnough, SideFile, type SideFileKind } from "../../work/side-files.js";
 import { type Changed, type Estimate, type JobView, NO_COST } from "../../work/step.js";
 import type { Counter } from "./subjects.js";
 
@@ -51,10 +41,6 @@ const CHECKS: Record<WikidataRole, (path: string) => Promise<unknown>> = {
   wikidata_pages: async (path) => readSqlTable(await openWholeDump(path), PAGE_TABLE),
   wikidata: async (path) => checkJsonDump(await openWholeDump(path), "a Wikidata JSON dump"),
 };
-
-const UNSPILLED = { ofClosure: 100, shareOfSubjects: 0.05 };
-const BZ2_BYTES_AN_ITEM = 100e3;
-const GZIP_MEMBER_BYTES = 70e6;
 
 type ImportDumps = Record<WikidataRole, InputFile>;
 
@@ -90,9 +76,7 @@ export function planApi(
     },
     estimate(subjects, needs) {
       if (!willAsk(needs)) return { ...NO_COST, requests: 0 };
-      if (asksAgain(needs)) return costOfItems(countRows(catalog, "items"), 0);
-      if (isImported) return costOfItems(countFailures(catalog, step), 0);
-      const read = HAS_OBJECTS.get(catalog) ? countRows(catalog, "items") : 0;
+      const read = HAS_OBJECTS.get(catalog) && !asksAgain(needs) ? countRows(catalog, "items") : 0;
       return costOfItems(Math.max(0, itemsFor(subjects) - read), CLOSURE_LEVELS);
     },
     open(context, apis) {
@@ -142,40 +126,21 @@ async function checkImportDumps(job: JobView, dumps: ImportDumps): Promise<void>
   }
 }
 
-/** A dump costs nothing once it is read, or when the job or the cache seems to have its side file. */
+/** A dump costs nothing when the job or the cache seems to have its side file. */
 async function estimateImport(
   job: JobView,
   dumps: ImportDumps,
   comparison: Pick<InputComparison<WikidataRole>, "pinOf">,
   { cache, subjects, needs }: { cache?: Cache; subjects: number; needs: Contents },
 ): Promise<Estimate> {
-  const unread = (kind: SideFileKind, roles: readonly WikidataRole[], wanted = NO_CONTENTS): InputFile[] => {
+  const unread = (kind: SideFileKind, roles: readonly WikidataRole[], isEnough?: IsEnough): InputFile[] => {
     const sources = roles.map((role) => ({ probe: comparison.pinOf(role).probe, digest: async () => "" }));
-    if (new SideFile(job, kind, sources, cache).seemsAtHand(kind === INDEX ? indexWith(wanted) : undefined))
-      return [];
-    const isRead = (role: WikidataRole): boolean =>
-      savedScan(job.catalog, { step: job.step, role })?.done ?? false;
-    return roles.filter((role) => wanted !== NO_CONTENTS || !isRead(role)).map((role) => dumps[role]);
+    return new SideFile(job, kind, sources, cache).seemsAtHand(isEnough)
+      ? []
+      : roles.map((role) => dumps[role]);
   };
-  const tables = await costOfReading(job, earlierResult(job) ? [] : unread(REDIRECTS, TABLE_ROLES));
-  const items = await costOfReading(job, unread(INDEX, ["wikidata"], needs), true);
-  const isFromIndex = items.reads.length === 0 && !earlierResult(job);
-  const spans = await costOfReading(job, isFromIndex ? [dumps.wikidata] : [], true, (dump) =>
-    shareForItems(dump, subjects),
-  );
-  return {
-    seconds: tables.seconds + items.seconds + spans.seconds + subjects * A_SUBJECT_FROM_DUMPS.seconds,
-    disk_bytes: items.bytes * INDEX_SHARE_OF_DUMP + subjects * A_SUBJECT_FROM_DUMPS.bytes,
-    reads: [...tables.reads, ...items.reads, ...spans.reads],
-  };
-}
-
-/** How much of the dump holds the items that the index has not spilled. Which they are is not known yet. */
-function shareForItems({ size, compression, isTar }: Dump, subjects: number): number {
-  const items = UNSPILLED.ofClosure + subjects * UNSPILLED.shareOfSubjects;
-  if (isTar) return 1;
-  if (compression === "bz2") return Math.min(1, (items * BZ2_BYTES_AN_ITEM) / size);
-  // A member is read up to the last of its items.
-  const itemsAMember = items / Math.ceil(size / GZIP_MEMBER_BYTES);
-  return itemsAMember / (itemsAMember + 1);
+  const tables = await costOfReading(job, unread(REDIRECTS, TABLE_ROLES));
+  const items = await costOfReading(job, unread(INDEX, ["wikidata"], indexWith(needs)), true);
+  const cost = costOfImport(subjects, items.bytes, tables.seconds + items.seconds);
+  return { ...cost, reads: [...tables.reads, ...items.reads] };
 }
