@@ -51,6 +51,8 @@ export function nextOf(
     const isRunsChange =
       step.plan === "changed" && ofJob.some(({ step, state }) => step === "subjects" && state === "stale");
     if (!advice) continue;
+    if (step.reason?.includes("--max-age") && existsSync(join(work, "job.json")))
+      return { command: commandOn(work, "update"), reason: advice.reason };
     const isExport = advice.command === "export";
     // An export without a call of its own is one of the job's settings.
     const own = isExport && !lastExport.out ? "run" : advice.command;

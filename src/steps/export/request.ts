@@ -1,8 +1,6 @@
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { requireFile } from "../../inputs/file-identity.js";
-import { unknownLanguage } from "../../model/languages.js";
-import { wikipediaLanguage } from "../../model/wikipedias.js";
+import { checkedLanguages } from "../../inputs/languages.js";
 import { type Choice, checkedRules } from "../../places/choice.js";
 import type { Parts } from "../../places/formats/format.js";
 import { FORMATS, type Format } from "../../places/formats/list.js";
@@ -11,6 +9,7 @@ import { resolveArea } from "../../sources/osm/area.js";
 import { InputError } from "../../system/errors.js";
 import { checkedOutputFile, checkOutputFolder } from "../../system/output-file.js";
 import { shellWord } from "../../system/shell.js";
+import { jobsAmong } from "../../work/job.js";
 import type { JobView } from "../../work/step.js";
 import type { ExportOptions, RunOptions } from "../options.js";
 
@@ -38,17 +37,8 @@ function formatOf(out: string): Format {
   throw new InputError(`The name ${out} says no format of places. End it in one of ${suffixes}.`);
 }
 
-function checkedLanguage(typed: string): string {
-  const language = wikipediaLanguage(typed);
-  if (language === undefined) throw new InputError(unknownLanguage(typed));
-  return language;
-}
-
 function furtherWorks({ work, also = [] }: ExportOptions): string[] {
-  const real = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path));
-  const distinct = new Map(also.map((path) => [real(path), path]));
-  distinct.delete(real(work));
-  return [...distinct.values()];
+  return jobsAmong([work, ...also]).slice(1);
 }
 
 /** `ofJob` are the job's own rules, and `flag` is the one that named the file. */
@@ -91,7 +81,7 @@ export async function requestOf(job: JobView, options: Options): Promise<Request
     parts: { ...format.parts, articles: format.parts.articles && text, photo: format.parts.photo && photos },
     slimming: withoutHtml || photoWidth ? { withoutHtml, photoWidth } : undefined,
     furtherWorks: furtherWorks(options),
-    languages: languages?.length ? [...new Set(languages.map(checkedLanguage))] : undefined,
+    languages: languages?.length ? checkedLanguages(languages) : undefined,
     ...(await choiceOf(job, options)),
     qrank,
     overwrite,
