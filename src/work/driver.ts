@@ -8,12 +8,12 @@ import type { StepOptions } from "./options.js";
 import { InputTouched } from "./pinned-inputs.js";
 import {
   approve,
-  isRestarted,
   type PlannedStep,
   planChecked,
   planSequence,
   restartedSteps,
   type Sequence,
+  type StepCall,
 } from "./planner.js";
 import type { Finished, Step, ToDo } from "./step.js";
 import { forgetStep, getStep } from "./steps.js";
@@ -74,7 +74,7 @@ export async function drive(
     catalog = Catalog.openForWriting(work);
     await watcher.onApproved?.(planned, catalog);
     const driver = new Driver(sequence, catalog, watcher);
-    await driver.drop(planned.filter(isRestarted));
+    await driver.drop(planned);
     for (const each of planned.filter(({ skipped }) => !skipped)) {
       lock.announce(each.step.name);
       await driver.settle(each);
@@ -112,8 +112,8 @@ class Driver {
     }
   }
 
-  /** Drops what these steps and their dependents derived. */
-  async drop(planned: PlannedStep[]): Promise<void> {
+  /** Drops what the restarted ones among these steps, and their dependents, derived. */
+  async drop(planned: StepCall[]): Promise<void> {
     const dropped = await restartedSteps(this.sequence, planned);
     this.catalog.transaction(() => {
       for (const step of dropped) {
@@ -135,7 +135,8 @@ class Driver {
       }
       this.watcher.onTurn?.(planned, catalog);
     };
-    const context = new StepContext(step.name, catalog, options, () => this.drop([planned]).then(begin));
+    const startOver = () => this.drop([{ step, options: { ...options, restart: true } }]).then(begin);
+    const context = new StepContext(step.name, catalog, options, startOver);
     try {
       begin();
       const result = await plan.run(context);

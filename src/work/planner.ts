@@ -42,21 +42,27 @@ export async function planSequence(sequence: Sequence, { work }: StepOptions): P
   const catalog = Catalog.openForPlanning(work);
   try {
     const calls = await sequence.calls(catalog);
-    const dropped = (await restartedSteps(sequence, calls.filter(isRestarted))).map(({ name }) => name);
+    const dropped = (await restartedSteps(sequence, calls)).map(({ name }) => name);
     if (dropped.length > 0) hideSteps(catalog, dropped);
     const planned: PlannedStep[] = [];
-    for (const call of calls) planned.push(await planChecked(call, catalog, planned));
+    const sizes: Sizes = {};
+    for (const call of calls) {
+      const next = await planChecked(call, catalog, planned);
+      if (next.plan.state === "to_do") next.estimate = (await next.plan.estimate?.(sizes)) ?? NO_COST;
+      Object.assign(sizes, next.estimate.sizes);
+      planned.push(next);
+    }
     return planned;
   } finally {
     catalog.close();
   }
 }
 
-export const isRestarted = ({ options }: StepCall): boolean => options.restart === true;
-
+/** Those whose call has `restart`, and their dependents. */
 export async function restartedSteps({ dependents }: Sequence, calls: StepCall[]): Promise<AnyStep[]> {
   const steps: AnyStep[] = [];
-  for (const { step } of calls) steps.push(step, ...((await dependents?.(step.name)) ?? []));
+  for (const { step } of calls.filter(({ options }) => options.restart))
+    steps.push(step, ...((await dependents?.(step.name)) ?? []));
   return [...new Set(steps)];
 }
 
@@ -66,11 +72,8 @@ export async function planChecked(
   earlier: PlannedStep[] = [],
 ): Promise<PlannedStep> {
   const planned = await planStep(call, catalog, earlier);
-  const { plan } = planned;
-  if (plan.state !== "to_do") return planned;
-  await plan.check?.();
-  const sizes: Sizes = Object.assign({}, ...earlier.map(({ estimate }) => estimate.sizes));
-  return { ...planned, estimate: (await plan.estimate?.(sizes)) ?? NO_COST };
+  if (planned.plan.state === "to_do") await planned.plan.check?.();
+  return planned;
 }
 
 /** Only the state, without checks or an estimate. `earlier` are the steps before it in the same command. */

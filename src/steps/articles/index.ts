@@ -13,7 +13,6 @@ import { BASE_LANGUAGES, supportedLanguages } from "../../model/languages.js";
 import { type Access, accessOf } from "../../net/access.js";
 import { countSubjects, requireAccess } from "../../sources/api-plans.js";
 import { Apis, type ApiTerms } from "../../sources/apis.js";
-import { costOfReading } from "../../sources/dump-costs.js";
 import { BYTES_AN_ARTICLE } from "../../sources/estimates.js";
 import { type AddedLanguages, addLanguages, planLanguages } from "../../sources/wikidata/added-languages.js";
 import { importedApi, importedWikidata } from "../../sources/wikidata/imported.js";
@@ -148,9 +147,7 @@ async function estimate(job: JobView, task: Task, sizes: Sizes): Promise<Estimat
   const chosen = (await chooser?.expected(job))?.filter((identity) => listed?.has(identity) ?? true);
   const selected = chosen?.length ?? Math.min(subjects, listed?.size ?? subjects, chooser?.top ?? subjects);
   const languages = task.withSource.length;
-  const dump = dumpOf(task.inputs.wikidata);
-  const readsWikidata = task.further.needsDump && !job.waitsFor.has("import");
-  const costs: Cost[] = [await costOfReading(job, readsWikidata && dump ? [dump] : [], true)];
+  const costs: Cost[] = [];
   for (const source of task.sources) costs.push(await source.estimate(selected, chosen));
   return {
     seconds: costs.reduce((sum, { seconds }) => sum + seconds, 0),
