@@ -41,7 +41,8 @@ export function nextOf(
     return { command: commandOn(work, "run"), reason: `No step has run yet.${first}` };
   }
   const unplanned = ofJob.find(({ state, plan }) => state === "stale" && !plan);
-  if (unplanned) return { command: null, reason: `First correct this: ${unplanned.reason}` };
+  if (unplanned)
+    return { command: commandOn(work, "run"), reason: `First correct this: ${unplanned.reason}` };
   const commons = ofJob.find(({ step }) => step === "commons") as Standing;
   // A step that is refused comes first: running the one before it would not help.
   const inOrder = [...ofJob.filter(({ plan }) => plan === "changed"), ...ofJob];
