@@ -11,18 +11,19 @@ const DRAWING = /\.(?:svg|png|gif)$/i;
 
 const MAP =
   anyWord(`(?:location|locator|relief|physical)_map map_of map(?=[\\d\\s]*\\.\\w+$) \\p{L}*karte(?<!(?:post|ansichts)karte)
-  carte_d[eu](?!_visite) mapa_d[eoa]l? mappa_d(?:i|el\\p{L}*) kaart_van карта`);
+  carte_d[eu](?!_visite) mapa_d[eoa]l? mappa_d(?:i|el\\p{L}*) kaart_van карта ^map(?:a|pa) locator(?=\\.\\w+$) opentopo doton`);
 /** These mean a map or a pin only in the name of a drawing: a photo may show a map room. */
-const DRAWN_MAP = anyWord(
-  "maps? mapa mappa carte kaart karta kart térkép locator orthographic pog pin marker",
-);
+const DRAWN_MAP =
+  anyWord(`maps? mapa mappa carte kaart karta kart kartta térkép harta haritası peta χάρτης locator
+  location position highlighted orthographic pog pin marker \\p{L}*(?:地図|地图|地圖|位置図|지도)`);
 const DRAWN_LOCATION = /^(?:locat|locali[sz]a|lage |EU-|Europe-)| in [^.]{1,80}\.svg$/i;
 /** Not "Pages with maps", which has every photo with a coordinate. */
 const MAP_CATEGORY = anyWord("maps_(?:of|showing) (?:locator|location|relief)_maps");
 
 const EMBLEM =
   anyWord(`coats?_of_arms ^flag_of ^(?:great_)?seal_?of\\p{L}* logo(?:type|tipo)? \\p{L}*wappen blason
-  armoiries stemma escudo_de brasão герб флаг`);
+  armoiries stemma escudo_de escut_de? ^(?:bandera|bandeira|drapeau)_d[eou]l? ^bandiera_di ^(?:vlag|wapen)_van
+  coa(?=\\.\\w+$) brasão герб флаг`);
 /** A photo may show Flag Island or a herb garden. */
 const DRAWN_EMBLEM =
   anyWord(`flags? \\p{L}*flagg[ea]? fahne drapeau bandera bandiera bandeira vlag flaga vlajka zastava

@@ -81,7 +81,11 @@ export function elevationOf(
   const isSlip =
     stated !== undefined &&
     Math.abs(tagged - stated) > SLIP_METRES &&
-    SLIPS.some(({ factor, tolerance }) => Math.abs(tagged * factor - stated) <= Math.abs(stated) * tolerance);
+    // Imports write 0 for a height that they do not know.
+    (tagged === 0 ||
+      SLIPS.some(
+        ({ factor, tolerance }) => Math.abs(tagged * factor - stated) <= Math.abs(stated) * tolerance,
+      ));
   const metres = isOnEarth(tagged) && !isSlip ? tagged : stated;
   return metres === undefined ? undefined : Math.round(metres * 10) / 10;
 }

@@ -1,3 +1,5 @@
+export type Tags = Record<string, string>;
+
 /** What makes a place one of a kind. */
 export interface KindRule {
   kind: Kind;
@@ -136,7 +138,8 @@ export const KIND_RULES: KindRule[] = [
     classes: [486972, 484170, 747074, 262166, 2074737, 33146843, 70208, 667509],
   },
   { kind: "region", weight: 1, tags: ["place=continent"], classes: [5107] },
-  { kind: "island", weight: 0.65, tags: ["place=island|archipelago"], classes: [23442, 33837] },
+  // Island, archipelago, island group.
+  { kind: "island", weight: 0.65, tags: ["place=island|archipelago"], classes: [23442, 33837, 1402592] },
   { kind: "island", weight: 0.35, tags: ["place=islet"], classes: [207524] },
   // First-level division, federated state, province.
   {
@@ -167,12 +170,12 @@ export const KIND_RULES: KindRule[] = [
     tags: ["natural=peak|volcano|hill"],
     classes: [8502, 207326, 8072, 169358, 212057, 54050],
   },
-  // Mountain range, massif, ridge.
+  // Mountain range, mountain chain, massif, ridge.
   {
     kind: "range",
     weight: 0.6,
     tags: ["natural=mountain_range|massif|ridge|arete", "region:type=mountain_area"],
-    classes: [46831, 1061151, 740445],
+    classes: [46831, 2624046, 1061151, 740445],
   },
   { kind: "pass", weight: 0.4, tags: ["mountain_pass=yes", "natural=saddle"], classes: [133056] },
   // Valley, canyon.
@@ -205,12 +208,12 @@ export const KIND_RULES: KindRule[] = [
     tags: ["waterway=stream|ditch|drain", "type=waterway"],
     classes: [355304, 47521],
   },
-  // Lake, glacial lake, reservoir.
+  // Lake, glacial lake, reservoir, artificial pond, lagoon.
   {
     kind: "lake",
     weight: 0.45,
     tags: ["natural=water", "landuse=reservoir"],
-    classes: [23397, 211302, 131681],
+    classes: [23397, 211302, 131681, 3253281, 187223],
   },
   { kind: "park", weight: 0.7, tags: ["boundary=national_park"], classes: [46169] },
 
@@ -244,12 +247,12 @@ export const KIND_RULES: KindRule[] = [
     types: ["building=church|chapel|monastery", "historic=church|monastery"],
     classes: [16970, 108325, 44613, 160742],
   },
-  // Archaeological site, ruins, ancient city.
+  // Archaeological site, ruins, ancient city, dolmen, shipwreck.
   {
     kind: "ruins",
     weight: 0.45,
     tags: ["historic=archaeological_site|ruins|wreck", "building=ruins", "landuse=ruins"],
-    classes: [839954, 109607, 15661340],
+    classes: [839954, 109607, 15661340, 101659, 852190],
   },
   // Museum, art museum, national museum, history museum.
   {
@@ -307,13 +310,18 @@ export const KIND_RULES: KindRule[] = [
   {
     kind: "park",
     weight: 0.4,
-    tags: ["leisure=park|garden|nature_reserve", "boundary=protected_area", "landuse=cemetery"],
+    tags: [
+      "leisure=park|garden|nature_reserve",
+      "boundary=protected_area",
+      "landuse=cemetery",
+      "amenity=grave_yard",
+    ],
     classes: [22698, 1107656, 473972, 179049, 39614, 167346],
   },
   // Airport, aerodrome.
   { kind: "airport", weight: 0.55, tags: ["aeroway=aerodrome"], classes: [1248784, 62447, 644371] },
   { kind: "airport", weight: 0.15, tags: ["aeroway=heliport|helipad"], classes: [502074] },
-  // Railway, metro and bus station.
+  // Railway station and stop, metro and bus station.
   {
     kind: "station",
     weight: 0.35,
@@ -324,7 +332,7 @@ export const KIND_RULES: KindRule[] = [
       "aerialway=station",
     ],
     types: ["building=train_station", "historic=railway_station|station"],
-    classes: [55488, 928830, 494829],
+    classes: [55488, 55678, 928830, 494829],
   },
   // Bus stop, tram stop.
   {
@@ -385,12 +393,12 @@ export const KIND_RULES: KindRule[] = [
     tags: ["place=square", "type=street|associatedStreet"],
     classes: [79007, 34442, 174782, 7543083],
   },
-  // Forest, cape, peninsula, desert, cliff.
+  // Forest, cape, peninsula, desert, cliff, plain, mountain pasture, remarkable tree.
   {
     kind: "landscape",
     weight: 0.3,
     tags: ["natural=wood|cape|peninsula|desert|cliff|wetland|heath|rock|stone|arch", "landuse=forest"],
-    classes: [4421, 185113, 34763, 8514, 107679],
+    classes: [4421, 185113, 34763, 8514, 107679, 160091, 2082774, 811534],
   },
   // Administrative entity, municipality, that of Norway, geographic region.
   {
@@ -404,8 +412,8 @@ export const KIND_RULES: KindRule[] = [
   { kind: "region", weight: 0.45, classes: [28575, 180673, 1115575, 6465] },
   // Historical country.
   { kind: "country", weight: 1, classes: [3024240], isBroad: true },
-  // Tourist attraction.
-  { kind: "attraction", weight: 0.35, classes: [570116], isBroad: true },
+  // Tourist attraction, historic site, architectural landmark.
+  { kind: "attraction", weight: 0.35, classes: [570116, 1081138, 2319498], isBroad: true },
   // Building, house, farmhouse, cottage, building complex, library, national library, hospital, dam.
   {
     kind: "building",
@@ -450,16 +458,20 @@ export const PARTS = [
   ],
   ...[
     "public_transport=platform|stop_position",
-    "railway=platform|platform_edge|stop",
+    "railway=platform|platform_edge|stop|tram_stop",
     "highway=bus_stop|platform",
   ],
   ...[
     "tourism=information",
     "information=*",
     "traffic_sign=*",
-    "highway=milestone|motorway_junction|elevator",
+    "highway=milestone|motorway_junction|elevator|trailhead",
   ],
-  ...["building:part=*", "amenity=parking|parking_entrance|bicycle_parking|toilets", "shop=ticket"],
+  ...[
+    "building:part=*",
+    "amenity=parking|parking_entrance|bicycle_parking|bicycle_rental|taxi|toilets",
+    "shop=ticket",
+  ],
   "aeroway=gate|runway|taxiway|apron",
 ];
 

@@ -13,12 +13,13 @@ import {
   OTHER_USES,
   SIGHT_RULES,
   STOP_WEIGHT,
+  type Tags,
   USE_KINDS,
   VAGUE_RULES,
 } from "./kind-rules.js";
 import { formerTags, lifeOf } from "./standing.js";
 
-export type Tags = Record<string, string>;
+export type { Tags };
 
 /** Wikidata's tree is tangled: far enough up, everything is everything. */
 const MAX_CLASS_DEPTH = 6;
@@ -34,7 +35,11 @@ export function tagTest(pattern: string): (tags: Tags) => boolean {
   return (tags) =>
     conditions.every(({ key, values }) => {
       const value = tags[key];
-      return value !== undefined && (values ? values.has(value) : value !== "no");
+      if (value === undefined) return false;
+      if (!values) return value !== "no";
+      return (
+        values.has(value) || (value.includes(";") && value.split(";").some((each) => values.has(each.trim())))
+      );
     });
 }
 

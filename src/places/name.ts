@@ -74,7 +74,9 @@ function plain(objects: Tags[], text: string | undefined, unsure = text): string
   if (names.includes(foldForSearch(text))) return text;
   // "Dunmere, Lake County (Ohio)" has two.
   const starts = [text.replace(/ ?[(（][^()（）]*[)）]$/, ""), start];
-  return starts.find((each) => names.includes(foldForSearch(each))) ?? unsure;
+  // A town whose own name has no qualifier has none in another language either.
+  const isPlainTown = objects.some(({ place, name }) => place && name && !QUALIFIER.test(name));
+  return starts.find((each) => names.includes(foldForSearch(each))) ?? (isPlainTown ? start : unsure);
 }
 
 const letterTests = new Map<string, RegExp>();

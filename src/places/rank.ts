@@ -33,6 +33,8 @@ const WIKIVOYAGE_BONUS = 0.05;
 const SHARE_IF_GONE = 0.5;
 const SHARE_IF_CLOSED = 0.8;
 const SHARE_IF_ABSTRACT = 0.7;
+/** Besides the uses of buildings, these matter less once they are closed or abandoned. */
+const ALSO_FOR_USE: ReadonlySet<Kind> = new Set(["airport", "route", "settlement"]);
 
 export interface Standing {
   kind: Kind;
@@ -79,7 +81,7 @@ function shareLeft({ kind, weight, life, heritage }: Standing): number {
   if ((kind === "other" && !heritage) || (kind === "region" && weight <= ABSTRACT_WEIGHT))
     return SHARE_IF_ABSTRACT;
   // People go to see a church whether or not it is in use.
-  const isForUse = kind === "airport" || (USE_KINDS.has(kind) && kind !== "church" && kind !== "temple");
+  const isForUse = ALSO_FOR_USE.has(kind) || (USE_KINDS.has(kind) && kind !== "church" && kind !== "temple");
   return life === "closed" && isForUse ? SHARE_IF_CLOSED : 1;
 }
 

@@ -65,6 +65,10 @@ const VAGUE_CLASSES = new Set([
   902814, 20181813,
 ]);
 
+/** A railway station is first of all that, though it is also a metro or bus station, or a stop. */
+const RAILWAY_STATION = 55488;
+const LOCAL_STOPS = [928830, 494829, 2175765, 953806];
+
 /** What places need of an item that they refer to. */
 interface Related {
   /** That of its target, if it was merged. */
@@ -148,7 +152,9 @@ export class RelatedItems {
 
   /** One that says something, then one that agrees with the place's kind, then the narrowest and best known. */
   private classOf({ kind }: Place, claims: Claims): Related | undefined {
-    const classes = currentItems(claims.P31);
+    const stated = currentItems(claims.P31);
+    const hasTrains = stated.includes(RAILWAY_STATION);
+    const classes = stated.filter((item) => !(hasTrains && LOCAL_STOPS.includes(item)));
     if (classes.length < 2) return classes.map((item) => this.get(item))[0];
     const scoreOf = (item: number): number => {
       const related = this.get(item);

@@ -1,8 +1,7 @@
 // Whether a place is still there, and whether it is protected. `objects` are the tags of its OSM objects.
 import { currentStatements, type Snak, targetsOf } from "../model/statements.js";
 import { type Claims, currentItems, currentValues, yearsOf } from "./claims.js";
-import type { Tags } from "./kind.js";
-import { DESTROYED, FORMER_TERRITORIES, GROUP_OF_KIND, type Kind, RUINS } from "./kind-rules.js";
+import { DESTROYED, FORMER_TERRITORIES, GROUP_OF_KIND, type Kind, RUINS, type Tags } from "./kind-rules.js";
 
 /** What is `closed` is out of use, but still there. Of what is `gone`, nothing is left. */
 export type Life = "living" | "closed" | "ruin" | "gone";
@@ -95,13 +94,17 @@ export function lifeOfPlace(claims: Claims, objects: Tags[], kind: Kind): Life {
   const classes = currentItems(claims.P31);
   const isRuin = objects[0]?.ruins === "yes" || classes.some((each) => RUINS.includes(each));
   if (kind === "ruins" || (isRuin && kind !== "country" && kind !== "region")) return "ruin";
-  const isDissolved = currentValues(claims.P576).length > 0;
+  const years = yearsOf(claims.P576);
+  const livesOn = years.length > 0 && isCountedAfter(claims, Math.max(...years));
+  const isDissolved = currentValues(claims.P576).length > 0 && !livesOn;
   if (kind === "country" || kind === "region" || (kind === "other" && !mapped)) {
     const isFormer = mapped || isDissolved || classes.some((each) => FORMER_TERRITORIES.includes(each));
     if (isFormer) return "gone";
   }
   const hasEnded = isDissolved || classes.includes(DESTROYED);
-  // P576 also dates the end of the abbey or firm whose walls still stand, and the merger of a village.
+  // A village that was merged into another is still lived in.
+  if (kind === "settlement" && !classes.includes(DESTROYED)) return mapped ?? "living";
+  // P576 also dates the end of the abbey or firm whose walls still stand.
   const stands =
     objects.some((tags) => tags.building !== undefined || tags.historic !== undefined) ||
     heritageOf(claims, objects) !== undefined ||

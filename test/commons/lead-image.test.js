@@ -64,6 +64,26 @@ test("an emblem comes after every photo, and a map of any name never", () => {
   assert.ok(!isMap("File:Ansichtskarte Orlen.jpg", ["Category:Pages with maps"]));
 });
 
+test("maps and emblems are known by the names of many countries", () => {
+  const maps = [
+    "Tarn County Orlen Highlighted.svg",
+    "OHMap-doton-Orlen.png",
+    "Mapa Orlen.jpg",
+    "Orlen位置図.png",
+    "Harta Orlen.png",
+    "Gem-Orlen-OpenTopo.jpg",
+  ];
+  const emblems = ["Bandera de Orlen.jpg", "Escut d'Orlen.jpg", "Orlen CoA.jpg", "Wapen van Orlen.jpg"];
+  const photos = [
+    "Maple Lake.jpg",
+    "Filming location Orlen.jpg",
+    "Coa valley.jpg",
+    "Plaza de la Bandera de Orlen.jpg",
+  ];
+  const files = (...lists) => lists.flat().map((name) => `File:${name}`);
+  assert.deepEqual([...photosFirst(files(maps, emblems, photos))], files(photos, emblems));
+});
+
 test("a tag names a picture on Commons by its title or by any of its addresses", () => {
   for (const value of [
     "File:Tarn Mill é.jpg",

@@ -415,3 +415,49 @@ test("the docs' folding function is the product's", async () => {
   const letters = Array.from({ length: 0x3200 }, (_, code) => `a${String.fromCharCode(code)}b`);
   for (const text of letters) assert.equal(fold(text), foldForSearch(text));
 });
+
+test("each value of a tag's list counts", () => {
+  const kinds = [
+    "tourism=museum;attraction",
+    "railway=halt;station",
+    "amenity=bar;cinema",
+    "natural=tree;bench",
+  ];
+  assert.deepEqual(
+    kinds.map((text) => tagged(text).kind),
+    ["museum", "station", "theatre", "landscape"],
+  );
+});
+
+test("a tram stop, a taxi rank or a trailhead does not stand for what it serves", () => {
+  for (const part of ["railway=tram_stop", "amenity=taxi", "highway=trailhead"]) {
+    const objects = [
+      node("n1", tagsOf(`${part} name=Stop`), [8.001, 46]),
+      node("n2", tagsOf("building=yes name=Hall")),
+    ];
+    const { name, kind, lon } = place(objects, {}, { classes: [33506] });
+    assert.deepEqual([name, kind, lon], ["Hall", "museum", 8], part);
+  }
+  assert.equal(tagged("railway=tram_stop name=Stop").name, "Stop");
+});
+
+test("a town's label loses its qualifier in another script too", () => {
+  const nameOf = (tags, en) => place([node("n1", tags)], { labels: { en } }).name;
+  assert.equal(nameOf({ place: "village", name: "Орлово" }, "Orlovo, Tver Oblast"), "Orlovo");
+  assert.equal(nameOf({ place: "town", name: "Orlen (Aar)" }, "Orlin (Aar)"), "Orlin (Aar)");
+  assert.equal(nameOf({ tourism: "museum", name: "美術館" }, "Museum of Art, Orlen"), "Museum of Art, Orlen");
+});
+
+test("an abandoned village or railway ranks below a living one, and a merged village does not", () => {
+  assertDescending(
+    ["place=village", "abandoned:place=village place=locality"].map((text) => tagged(text).rank),
+  );
+  assertDescending(["railway=rail", "railway=abandoned"].map((text) => tagged(text).rank));
+  const rankWith = (claims) => tagged("name=Orlen", { claims }, { classes: [532] }).rank;
+  assert.equal(rankWith({ P576: year(1972) }), rankWith({}));
+});
+
+test("an `ele` of 0 gives way to a P2044 that is far from it", () => {
+  const heights = [1899, 4].map((metres) => tagged("ele=0", { claims: { P2044: amount(metres) } }).elevation);
+  assert.deepEqual(heights, [1899, 0]);
+});

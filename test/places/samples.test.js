@@ -104,6 +104,8 @@ test("real museums rank above small towns, and a bot's lake below a church", nee
   assert.ok(places.search("Santa Coloma de Ger")[0].rank > rankOf("Q22576415"));
   assert.equal(rankOf("Q188"), 0, "the German language");
   assert.equal(places.get("Q17827206").name, "Cluny Castle, West Lodge");
+  assert.notEqual(places.get("Q50719").class, "Q928830", "Amsterdam Centraal is no metro station");
+  assert.equal(places.get("Q1103432").class, "Q928830");
   const union = places.get("Q15180");
   assert.deepEqual([union.ended, union.rank < rankOf("Q190804")], [1991, true]);
   places.close();

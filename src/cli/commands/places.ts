@@ -137,7 +137,7 @@ export function addPlaces(program: Command): void {
 
   const search = listCommand("search <file> <text...>", {
     summary: "List the places with a name, or with a name that begins so",
-    example: "wiki places search malta.gpkg hagar qim",
+    example: "wiki places search malta.gpkg fort st elmo",
   });
   takeDashedWords(search)
     .option("--lat <degrees>", "prefer places near this latitude", latitude)
