@@ -28,6 +28,15 @@ export const IMPORTED_PATH = note<string>("import", "subjects file");
 /** The box that has cut the subjects file that the job wrote. Like that file, it outlives a restart. */
 export const SUBJECTS_BBOX = note<Box | null>("job", "subjects bbox");
 
+/** The digest of a subjects file that the job wrote, if its relations lack their `area`. */
+export const FILE_WITHOUT_AREAS = note<string>("job", "subjects without areas");
+
+/** Whether that is the file that import has read. */
+export function lacksAreas(catalog: Catalog): boolean {
+  const sha256 = FILE_WITHOUT_AREAS.get(catalog);
+  return sha256 !== undefined && sha256 === getPin(catalog, "import", "subjects")?.sha256;
+}
+
 /** `enriched` has the same objects, with the details that the imported file lacked. */
 export type SubjectsLikeness = "same" | "enriched" | "changed";
 
@@ -37,7 +46,7 @@ export async function compareSubjects(job: Job, path: string): Promise<SubjectsL
   if (!pin || !HAS_OBJECTS.get(catalog) || !existsSync(path)) return "same";
   const { sha256 } = await identify(identifying(job), "subjects", { path }, pin);
   if (sha256 === pin.sha256) return "same";
-  if (hasObjectDetails(catalog) && !IS_ENRICHING.get(catalog)) return "changed";
+  if (hasObjectDetails(catalog) && !lacksAreas(catalog) && !IS_ENRICHING.get(catalog)) return "changed";
   if (job.isGlance && statSync(path).size > QUICKLY_MATCHED_BYTES) return "enriched";
   return (await matchObjects(job, path)) ? "enriched" : "changed";
 }

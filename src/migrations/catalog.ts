@@ -254,6 +254,13 @@ const BASES_OF_VERSION_3 = [
   addNote("subjects", "bbox", `json_patch('{"bbox": "null"}', ${noteOf("subjects", "written")}) ->> 'bbox'`),
   addNote("subjects", "bbox", `json_patch('{"bbox": "null"}', ${noteOf("subjects", "options")}) ->> 'bbox'`),
   addNote("job", "subjects bbox", noteOf("subjects", "bbox")),
+  // The second release wrote no areas. Only relations have one, and they come last.
+  addNote(
+    "job",
+    "subjects without areas",
+    `${noteOf("subjects", "written")} -> '$.file.sha256'
+     WHERE ifnull((SELECT osm FROM objects ORDER BY id DESC LIMIT 1), 'r') LIKE 'r%'`,
+  ),
   addNote("import", "subjects file", `${noteOf("import", "options")} -> 'subjects'`),
   // A pin has the full path, which a copy of the job does not share.
   addNote(

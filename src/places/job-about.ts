@@ -1,6 +1,7 @@
 // What a file says of the jobs that it was made from, and what a user should know that they lack.
 import { basename } from "node:path";
 import { hasObjectDetails, itemContents } from "../catalog/details.js";
+import { lacksAreas } from "../catalog/imported-subjects.js";
 import { jobLanguages, listedLanguages, shownLanguages } from "../catalog/languages.js";
 import { hasArticlesIn, hasObjects, placeIdentities } from "../catalog/place-subjects.js";
 import { extractRegion, jobSources } from "../catalog/sources.js";
@@ -95,10 +96,15 @@ export function gapsOf(catalog: Catalog, asked: string[] = []): string[] {
     );
   }
   const lack = lackOf(itemContents(catalog));
-  if (lack) {
+  const lacking = [
+    lack && `has ${lack}, so places lack facts and rank less well`,
+    lacksAreas(catalog) &&
+      "does not know the parts and centres of its areas, so some are misplaced or left out",
+  ].filter(Boolean);
+  if (lacking.length > 0) {
     gaps.push(
-      `${work} has ${lack}, so places lack facts and rank less well. ` +
-        `This reads Wikidata again for them: wiki import ${onJob} --reindex`,
+      `${work} ${lacking.join(". It ")}. ` +
+        `With its inputs in place, this adds what it lacks: wiki run ${onJob} --reindex`,
     );
   }
   if (!getStep(catalog, "articles")) {

@@ -102,6 +102,7 @@ const subjects = {
   osm: files("an OpenStreetMap extract; repeat it for more (default: from inputs.json)"),
   bbox: box("keep only subjects whose box meets this one"),
   out: file("where to write them (default: WORK/subjects.ndjson)"),
+  reindex: noted(toggle("read the extract again if the job's subjects lack what places need")),
 };
 
 const importing = {

@@ -109,6 +109,29 @@ test("the loss guard knows an export from a catalog of version 2", async () => {
   await job.fails("run", 2, /now gives 20 places, and gave 40/, ["--restart", "--export", out]);
 });
 
+test("areas outside the extract, which an export of version 2 counted, are no loss", async () => {
+  const [out, osm] = [fileOf(), fileOf(".osm")];
+  const cut = (
+    id,
+  ) => `<relation id="${id}"><member type="way" ref="1" role="outer"/><member type="way" ref="9" role="outer"/>
+    <tag k="type" v="boundary"/><tag k="wikidata" v="Q${id}"/></relation>`;
+  const areas = Array.from({ length: 12 }, (_, at) => cut(at + 2)).join("");
+  writeFileSync(
+    osm,
+    `<osm version="0.6"><node id="1" lon="0" lat="0"><tag k="wikidata" v="Q1"/></node><node id="2" lon="2" lat="0"/>
+    <way id="1"><nd ref="1"/><nd ref="2"/></way>${areas}</osm>`,
+  );
+  const job = new Job({ tags: [], items: [item({ id: "Q1" })] });
+  await job.run("run", ["--osm", osm, "--export", out]);
+  edit(
+    job.path("catalog.sqlite"),
+    `UPDATE notes SET value = json_set(value, '$.jobs', json('{}'),
+     '$.sum', json('{"jobs": 1, "places": 13, "texts": 0, "photos": 0}')) WHERE step = 'exports'`,
+  );
+  const { places, outside } = await exported(job.work, out, { restart: true });
+  assert.deepEqual([places, outside], [1, 12]);
+});
+
 test("of overlapping writers each renames only its own file, and what a killed one left is removed", async () => {
   const path = fileOf(".txt");
   writeFileSync(`${path}.4194305-0123abcd.partial`, "left by a kill");

@@ -7,7 +7,7 @@ import { itemDetails } from "../../dist/catalog/details.js";
 import { readCatalog } from "../../dist/work/catalog.js";
 import { wikibase } from "../../fixtures/stand-in/wikibase.js";
 import { call, shardsIn, TODAY, unpack } from "./play.js";
-import { PREPARE, RUN_CACHED } from "./scenarios.js";
+import { PREPARE, RUN, RUN_CACHED } from "./scenarios.js";
 import { frozen, withServices } from "./services.js";
 
 async function succeed(folder, line) {
@@ -100,5 +100,21 @@ test("--reindex asks the API again, past the cache's older answers, and changes 
   const { claims } = await readCatalog(job, (catalog) => itemDetails(catalog, 101));
   assert.deepEqual(claims, { P1082: [population] });
   assert.ok(!(await lacksProperties(job)));
+  assert.deepEqual(await cellsOf(job), before);
+});
+
+test("a job of the second release says once that it lacks its areas, and --reindex adds them", async () => {
+  const job = await unpack("finished", "release-2");
+  const warnings = async () => {
+    const { events } = await succeed(job, "export --restart --out lacks.geojsonl");
+    return events.filter(({ text }) => /parts and centres of its areas.*wiki run/.test(text)).length;
+  };
+  const before = await cellsOf(job);
+  assert.equal(await warnings(), 1);
+  await succeed(job, "subjects");
+  await succeed(job, "import");
+  assert.equal(await warnings(), 1);
+  await withServices("release-2", () => succeed(job, `${RUN} --reindex`));
+  assert.equal(await warnings(), 0);
   assert.deepEqual(await cellsOf(job), before);
 });

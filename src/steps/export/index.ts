@@ -171,7 +171,7 @@ async function writeFile(context: StepContext, catalogs: Catalog[], request: Req
     };
     const written = await writePlaces(context, assignment, writer).finally(() => writer.close());
     for (const catalog of catalogs) catalog.requireUndisturbed();
-    refuseLoss(catalogs, request, written.given, languages.length);
+    refuseLoss(catalogs, request, written.given, languages.length, written.tally.outside);
     // The plan has looked, but that may be hours ago.
     if (!isIntact(context.catalog, out)) await refuseOverwriting(request);
     // SQLite would apply the earlier file's log, which QGIS leaves, to the new one.

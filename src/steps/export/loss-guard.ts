@@ -69,7 +69,12 @@ function bboxOf(catalog: Catalog): unknown {
   return SUBJECTS_BBOX.get(catalog) ?? undefined;
 }
 
-function* changesIn(catalogs: Catalog[], request: Request, given: Counts[]): Generator<Loss> {
+function* changesIn(
+  catalogs: Catalog[],
+  request: Request,
+  given: Counts[],
+  outside: number,
+): Generator<Loss> {
   // Any of the jobs may have been the first --work last time.
   const [last] = catalogs
     .flatMap((keeper) => notesOf(keeper, request.out).map((each) => ({ keeper, ...each.get(keeper) })))
@@ -84,7 +89,9 @@ function* changesIn(catalogs: Catalog[], request: Request, given: Counts[]): Gen
       yield { catalogs: [catalog], what, was: earlier[what], now: given[at][what] };
     }
     if (last.sum?.jobs !== catalogs.length) continue;
-    yield { catalogs, what, was: last.sum[what], now: given.reduce((sum, each) => sum + each[what], 0) };
+    // That sum also counted the areas outside the extract, with their share of the texts and photos.
+    const was = Math.round(last.sum[what] * (1 - outside / (last.sum.places || 1)));
+    yield { catalogs, what, was, now: given.reduce((sum, each) => sum + each[what], 0) };
   }
 }
 
@@ -104,11 +111,17 @@ export function refuseUnfinished(catalogs: Catalog[], { parts, maxLoss }: Reques
 }
 
 /** Throws if a job gives too little. `given` has the counts of each catalog. */
-export function refuseLoss(catalogs: Catalog[], request: Request, given: Counts[], languages: number): void {
+export function refuseLoss(
+  catalogs: Catalog[],
+  request: Request,
+  given: Counts[],
+  languages: number,
+  outside: number,
+): void {
   const { out, maxLoss = DEFAULT_MAX_LOSS } = request;
   const isTooMuch = (was: number, now: number): boolean =>
     was - now > ALWAYS_ALLOWED && 100 * (was - now) > maxLoss * was;
-  const refusals = [...changesIn(catalogs, request, given)]
+  const refusals = [...changesIn(catalogs, request, given, outside)]
     .filter(({ was, now }) => isTooMuch(was, now))
     .map((loss) => {
       const { what, was, now } = loss;

@@ -162,7 +162,7 @@ function whyAgain(
 ): string | undefined {
   if (added.length > 0) return `The entities lack ${added.join(", ")}.`;
   if (mustReindex) return "The items lack languages or properties.";
-  if (isEnriched) return "The subjects have gained their tags and points.";
+  if (isEnriched) return "The subjects have gained tags, points or areas.";
   return hasSearched ? undefined : "The search for unlinked places is not the one that is asked for.";
 }
 

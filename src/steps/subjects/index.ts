@@ -1,6 +1,6 @@
 import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { HAS_OBJECTS, SUBJECTS_BBOX } from "../../catalog/imported-subjects.js";
+import { FILE_WITHOUT_AREAS, HAS_OBJECTS, SUBJECTS_BBOX } from "../../catalog/imported-subjects.js";
 import { fingerprintOf, requireFile } from "../../inputs/file-identity.js";
 import { type InputFile, readInputs, requiredInput, subjectsPath } from "../../inputs/inputs-file.js";
 import type { Pin } from "../../inputs/pins.js";
@@ -52,11 +52,13 @@ async function plan(job: JobView, options: SubjectsOptions): Promise<Plan<Subjec
   const hasSameBasis = inputs.isSameSet && !whyStale(job, basisOf(options));
   const isCurrent = written && hasSameBasis && (await isSameFile(job, out, written));
   const result = standingResult<SubjectsResult>(job);
-  if (result && isCurrent) return finished({ ...result, out }, (context) => inputs.pin(context));
+  const lacksAreas = options.reindex && isCurrent && written.sha256 === FILE_WITHOUT_AREAS.get(job.catalog);
+  if (result && isCurrent && !lacksAreas)
+    return finished({ ...result, out }, (context) => inputs.pin(context));
 
   return {
     state: "to_do",
-    reason: written && !isCurrent ? CHANGED : undefined,
+    reason: lacksAreas ? "The subjects lack their areas." : written && !isCurrent ? CHANGED : undefined,
     check: () => withFormats(job, extracts),
     estimate: () =>
       estimateSubjects(
@@ -134,7 +136,10 @@ async function writeAnew(
   }
   recordBasis(context, basisOf(options));
   SUBJECTS_BBOX.set(catalog, bbox ?? null);
-  WRITTEN.set(catalog, { file: await describeFile(context, out) });
+  const file = await describeFile(context, out);
+  // The same bytes show that it has no area to lack.
+  if (file.sha256 === FILE_WITHOUT_AREAS.get(catalog)) FILE_WITHOUT_AREAS.clear(catalog);
+  WRITTEN.set(catalog, { file });
   if (counts.subjects === 0) {
     const where = files.map(({ path }) => path).join(", ") + (bbox ? " within --bbox" : "");
     report.warn(`No object in ${where} has a wikidata or wikipedia tag, so ${out} is empty.`);
