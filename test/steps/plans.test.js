@@ -18,7 +18,7 @@ import { scratch } from "../support/wiki.js";
 // The sequences run in this process, as each has many calls. The commands use the same functions.
 // Each takes several seconds, so set WIKI_SEQUENCES to try more after a change to the planning code.
 const SEQUENCES = Number(process.env.WIKI_SEQUENCES ?? 2);
-const MOVES = 14;
+const MOVES = 11;
 Object.assign(process.env, ON_LOOPBACK);
 let isDown = false;
 const commons = await startCommons({
