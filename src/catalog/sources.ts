@@ -28,6 +28,9 @@ export function extractRegion(role: string): Note<string> {
 /** Each entry that fetch has ever written to inputs.json. It outlives a restart: any other is the user's. */
 export const FETCHED_INPUTS = note<[string, unknown][]>("job", "fetched inputs");
 
+/** What the last fetch was asked for. Its languages leave out those that the user has put in inputs.json. */
+export const ASKED = note<{ region: string; source: string; languages: string[] }>("job", "fetch choices");
+
 type PinnedApis = Record<string, { api: string; date: string } | undefined>;
 
 function apisNote(step: string): Note<PinnedApis> {

@@ -17,6 +17,11 @@ export function checkedLanguages(typed: string[] = [], place = "--languages"): s
   return [...new Set(languages)];
 }
 
+/** Those that a job with a region fetches. */
+export function askedLanguages({ languages }: LanguagesOptions): string[] {
+  return languages?.length ? checkedLanguages(languages) : ["en"];
+}
+
 /** Every language that a call names, in the user's order. */
 export function namedLanguages(options: LanguagesOptions, inputs?: Inputs): string[] {
   return [...new Set([...listedIn(options, inputs), ...Object.keys(inputs?.wikipedia ?? {})])];

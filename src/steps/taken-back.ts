@@ -3,30 +3,21 @@
 import { dropCommonsAnswers } from "../catalog/derived.js";
 import { savePrevious } from "../catalog/previous.js";
 import { hasMainRequests } from "../catalog/requests.js";
-import { checkedLanguages } from "../inputs/languages.js";
+import { ASKED } from "../catalog/sources.js";
+import { askedLanguages, checkedLanguages } from "../inputs/languages.js";
 import { portablePath } from "../system/files.js";
 import type { Catalog } from "../work/catalog.js";
 import { note } from "../work/notes.js";
 import type { StepCall } from "../work/planner.js";
 import { type StepName, stepsAfter } from "../work/steps.js";
-import type { FetchOptions } from "./options.js";
 import { isStream, type Settings } from "./settings.js";
 
-/** What the last fetch was asked for. Its languages leave out those that the user has put in inputs.json. */
-export const ASKED = note<Required<Pick<FetchOptions, "region" | "source" | "languages">>>(
-  "job",
-  "fetch choices",
-);
 /** What the settings have given these two steps since each began. */
 const LANGUAGES = note<string[]>("import", "languages of the settings");
 const REQUESTS = note<string>("commons", "requests of the settings");
 export const HAD_MAIN_PHOTOS = note<true>("commons", "main photos of the settings");
 /** The `api` setting under which commons last worked. Like Commons's answers, it outlives a restart. */
 const API = note<string>("job", "api of the settings");
-
-export function askedLanguages({ languages }: Settings): string[] {
-  return languages?.length ? checkedLanguages(languages) : ["en"];
-}
 
 /** Those that the settings name, and those that fetch has written to inputs.json. */
 function languagesOf(catalog: Catalog, { languages }: Settings): string[] {

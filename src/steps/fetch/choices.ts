@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { ASKED } from "../../catalog/sources.js";
 import { REGION_OUTLINE, wantsUnlinked } from "../../catalog/unlinked.js";
 import type { Inputs } from "../../inputs/inputs-file.js";
-import { checkedLanguages } from "../../inputs/languages.js";
+import { askedLanguages, checkedLanguages } from "../../inputs/languages.js";
 import { type Access, type AccessOptions, accessOf, requireContactFor } from "../../net/access.js";
 import { typedAddress } from "../../net/hosts.js";
 import { proxiesOf } from "../../net/proxy.js";
@@ -14,7 +15,6 @@ import type { Catalog } from "../../work/catalog.js";
 import type { StepOptions } from "../../work/options.js";
 import { getStep } from "../../work/steps.js";
 import type { FetchOptions } from "../options.js";
-import { ASKED, askedLanguages } from "../taken-back.js";
 
 /** A call's options, checked, and with their defaults. */
 export interface Choices extends Required<Pick<FetchOptions, "region" | "source" | "languages">> {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { lastObjectId } from "../../catalog/browsing.js";
+import { ASKED } from "../../catalog/sources.js";
 import { REGION_OUTLINE, wantsUnlinked } from "../../catalog/unlinked.js";
 import { inputsPath, readInputs } from "../../inputs/inputs-file.js";
 import type { LocalFile } from "../../sources/downloads/remote-file.js";
@@ -14,7 +15,6 @@ import {
 } from "../../work/step.js";
 import { getStep } from "../../work/steps.js";
 import type { FetchOptions } from "../options.js";
-import { ASKED } from "../taken-back.js";
 import { choicesOf, folderOf, lacksOutline, noteChoices } from "./choices.js";
 import { accessFor, entriesFor, fetchAll, LISTED, type Listed, listMore, type Task } from "./download.js";
 import { estimateDownloads, estimateReaders } from "./estimates.js";
