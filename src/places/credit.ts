@@ -103,3 +103,11 @@ export function webAddress(value: unknown): string {
 function withAddress(name: string, url: string): string {
   return url ? `${name} (${url})` : name;
 }
+
+/** Why a `commons` fact does not allow its photo to be shown, whatever shape another writer gave it. */
+export function whyUnusable(commons: object): Unusable["unusable"] | undefined {
+  const { filename, imageinfo, categories } = commons as Record<string, unknown>;
+  const names = Array.isArray(categories) ? categories.map(String) : [];
+  const credit = photoCredit({ filename: String(filename), imageinfo, categories: names });
+  return "unusable" in credit ? credit.unusable : undefined;
+}

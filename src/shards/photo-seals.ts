@@ -1,5 +1,4 @@
 import { canonicalJson } from "../model/facts.js";
-import { photoCredit, type Unusable } from "../places/credit.js";
 import { sha256 } from "../system/digest.js";
 
 /** What lies below a value, whatever shape a damaged fact has. */
@@ -41,12 +40,4 @@ export function sealsOf(fact: { kind: string; status?: unknown }): string[] {
   if (fact.kind !== "commons") return [];
   const { version, urls } = describedBy(fact);
   return urls.map((url) => seal(version, url));
-}
-
-/** Why a `commons` fact does not allow its photo to be shown, whatever shape another writer gave it. */
-export function whyUnusable(commons: object): Unusable["unusable"] | undefined {
-  const { filename, imageinfo, categories } = commons as Record<string, unknown>;
-  const names = Array.isArray(categories) ? categories.map(String) : [];
-  const credit = photoCredit({ filename: String(filename), imageinfo, categories: names });
-  return "unusable" in credit ? credit.unusable : undefined;
 }

@@ -1,7 +1,7 @@
 import type { Fact } from "../../model/facts.js";
 import { counted } from "../../model/units.js";
-import type { Unusable } from "../../places/credit.js";
-import { describedBy, dig, versionOf, whyUnusable, witnessedBy } from "../../shards/photo-seals.js";
+import { type Unusable, whyUnusable } from "../../places/credit.js";
+import { describedBy, dig, versionOf, witnessedBy } from "../../shards/photo-seals.js";
 import { nameOf } from "./fact-rules.js";
 import type { Complain } from "./faults.js";
 

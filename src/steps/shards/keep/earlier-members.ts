@@ -1,9 +1,10 @@
 // Reads an earlier shard. What could not be carried over is refused, so that nothing is lost unseen.
 import type { EarlierFact } from "../../../catalog/kept-facts.js";
+import { whyUnusable } from "../../../places/credit.js";
 import { digestInPath, factPath } from "../../../shards/format.js";
 import type { EarlierShard } from "../../../shards/keep-file.js";
 import type { Member } from "../../../shards/members.js";
-import { dig, sealsOf, whyUnusable } from "../../../shards/photo-seals.js";
+import { dig, sealsOf } from "../../../shards/photo-seals.js";
 import { membersOf, type TarMember } from "../../../shards/tar-reader.js";
 import { ShardDamage } from "../../../shards/zstd-frames.js";
 import { sha256 } from "../../../system/digest.js";

@@ -2,7 +2,8 @@ import { getFact, presentFact } from "../../../catalog/facts.js";
 import { type KeptFacts, WITHDRAWN } from "../../../catalog/kept-facts.js";
 import { GONE_REASONS } from "../../../model/facts.js";
 import { counted, countedWith } from "../../../model/units.js";
-import { sealsOf, whyUnusable } from "../../../shards/photo-seals.js";
+import { whyUnusable } from "../../../places/credit.js";
+import { sealsOf } from "../../../shards/photo-seals.js";
 import type { StepContext } from "../../../work/context.js";
 import { getFailure } from "../../../work/failures.js";
 
