@@ -17,7 +17,7 @@ const INDEX_SHARE_OF_DUMP = 0.2;
 const A_SUBJECT_FROM_DUMPS = { seconds: 80e-6, bytes: 5000 };
 
 /** Of the subjects, in one language. */
-export const SHARE_WITH_ARTICLE = 0.5;
+const SHARE_WITH_ARTICLE = 0.5;
 export const BYTES_AN_ARTICLE = 10_000;
 
 export const CLOSURE_LEVELS = 12;
@@ -64,6 +64,11 @@ export function itemsFor(subjects: number): number {
 export function costOfItems(items: number, levels: number): AskingCost & { disk_bytes: number } {
   const requests = Math.ceil(items / BATCH_SIZE) + levels;
   return { requests, seconds: requests * SECONDS_AN_API_REQUEST, disk_bytes: items * BYTES_AN_ITEM };
+}
+
+/** In one language. Places that are picked from many, such as those of the highest ranks, may all have one. */
+export function leadsFor(selected: number, places: number): number {
+  return Math.min(selected, Math.ceil(places * SHARE_WITH_ARTICLE));
 }
 
 /** A request for each lead, and one for every 50 titles of a language. */

@@ -95,6 +95,12 @@ const fetch = {
   unlinked,
   ...ACCESS_OPTIONS,
   unset,
+  // For the estimates of the steps that wait for the downloads.
+  ...withoutFlags({
+    area: SELECTION_OPTIONS.area,
+    within: SELECTION_OPTIONS.within,
+    top: SELECTION_OPTIONS.top,
+  }),
 };
 
 const subjects = {

@@ -11,7 +11,7 @@ import { portablePath, writeAtomically } from "../system/files.js";
 import { readJsonFile } from "../system/typed-files.js";
 import type { Catalog } from "../work/catalog.js";
 import { type Note, note } from "../work/notes.js";
-import { infoOf, mapPaths, pick, type Shape, spelled } from "../work/options.js";
+import { infoOf, isAreaFile, mapPaths, pick, type Shape, spelled } from "../work/options.js";
 import type { StepName } from "../work/steps.js";
 import { OPTIONS, type OptionsOf, RUN_OPTIONS, type RunOptions } from "./options.js";
 
@@ -77,6 +77,8 @@ export function settingsAfter(
     settings.osm ??= osm;
     settings.bbox ??= bbox;
   }
+  // The distance belongs to a route, and goes when a box or a boundary takes its place.
+  if (own.area !== undefined && !own.within && !isAreaFile(String(own.area))) delete settings.within;
   // A job loses a language only by a restart.
   if (own.languages) {
     const job = { work, inputs: settings.inputs };

@@ -4,6 +4,8 @@ import { rmSync } from "node:fs";
 import { test } from "node:test";
 import { Area } from "../../dist/model/area.js";
 import { searchBoxes } from "../../dist/sources/wikipedia/geosearch.js";
+import { estimateReaders } from "../../dist/steps/fetch/estimates.js";
+import { sourceNames } from "../../dist/steps/fetch/sources.js";
 import { cardInJob } from "../../dist/viewer/job/card.js";
 import { readCatalog } from "../../dist/work/catalog.js";
 import { article, item } from "../../fixtures/formats.js";
@@ -199,6 +201,61 @@ test("an area and the other rules apply to them, and a joined export has each on
   const exported = (name) => north.run("export", ["--work", south.work, "--out", north.path(name)]);
   for (const suffix of ["gpkg", "pmtiles", "gpx", "kml", "geojson", "parquet"])
     assert.equal((await exported(`joined.${suffix}`)).places, 1 + IN_VALLEY.length, suffix);
+});
+
+test("an update applies the job's area and --top to the new data", async (t) => {
+  const server = await serve(t, VALLEY, { geometry: TRIANGLE });
+  const job = server.jobFrom("api");
+  await assert.rejects(job.go("--area", "Nowhere"), /no boundary called "Nowhere"/);
+  await assert.rejects(job.go("--area", "8,46,9,46.12", "--kinds", "lake"), /keeps nothing/);
+  await job.go("--kinds", "sights", "--top", "3");
+  assert.deepEqual(job.unlinked(), ["Q10", "Q11"]);
+  const later = worldOf([
+    [1, "Tor Alt", CASTLE, 8.1, 46.1],
+    [30, "New Keep", CASTLE, 8.02, 46.02],
+    [31, "New Peak", MOUNTAIN, 8.02, 46.03],
+    [32, "Northern Keep", CASTLE, 8.02, 46.2],
+  ]);
+  server.handlers.unshift(...handlersOf(later));
+  server.log.length = 0;
+  await job.run("update", ["--max-age", "0", "--max-loss", "100"], { env: job.env });
+  assert.deepEqual(
+    job
+      .places()
+      .map(({ id }) => id)
+      .sort(),
+    ["Q1", "Q30"],
+  );
+  assert.doesNotMatch(
+    server.log
+      .filter(isLead)
+      .map(({ path }) => path)
+      .join(),
+    /Peak|Northern/,
+  );
+});
+
+test("--dry-run follows the area before the download, and counts the photos of a wider one", async (t) => {
+  const server = await serve(t, VALLEY, { geometry: polygon([8, 46], [10, 46], [8, 48]) });
+  const job = server.jobFrom("api");
+  const route = job.write(
+    "tour.geojson",
+    '{"type": "LineString", "coordinates": [[8.1, 46.09], [8.1, 46.11]]}',
+  );
+  const near = ["--area", job.path(route), "--within", "100", "--main-photos"];
+  const [whole, part] = [await job.go("--dry-run"), await job.go(...near, "--dry-run")];
+  assert.ok(part.api_requests < whole.api_requests / 3, `${part.api_requests} of ${whole.api_requests}`);
+  await job.go(...near);
+  assert.ok((await job.go("--area", "8,46,9,47", "--dry-run")).commons_requests > 0);
+  await job.go("--area", "8,46,8.2,46.2");
+  assert.equal(JSON.parse(job.read("job.json")).within, undefined);
+});
+
+test("before the download, --top bounds the leads and photos, and each of its places may have an article", () => {
+  const sources = { osm: { files: [{ bytes: 450e6 }] }, wikidata: { api: "a", files: [] } };
+  sources[sourceNames(["en"]).at(-1)] = { api: "b", files: [] };
+  const { articles } = estimateReaders(sources, 0, 1, [], 500);
+  assert.deepEqual([articles.requests, articles.sizes.selected], [510, 500]);
 });
 
 test("an item that a tag reaches only through its article is an ordinary subject", async () => {

@@ -4,7 +4,7 @@ import { pinApi, pinnedApis } from "../../catalog/sources.js";
 import { type Inputs, isApi } from "../../inputs/inputs-file.js";
 import type { Access } from "../../net/access.js";
 import { changedSource, requireAccess, requireFewSubjects } from "../../sources/api-plans.js";
-import { costOfLeads, SHARE_WITH_ARTICLE } from "../../sources/estimates.js";
+import { costOfLeads, leadsFor } from "../../sources/estimates.js";
 import { ApiLanglinks } from "../../sources/wikipedia/api-langlinks.js";
 import { ApiPages } from "../../sources/wikipedia/api-pages.js";
 import { snapshotRole } from "../../sources/wikipedia/dump-files.js";
@@ -34,7 +34,7 @@ export function planApis(
       if (added.length > 0) requireFewSubjects(job, await countSelected(), snapshotRole(added[0], 0));
       requireAccess(access, [...addresses.values()]);
     },
-    estimate: (selected, chosen) => costOfAsking(job, named, selected, chosen),
+    estimate: (selected, places, chosen) => costOfAsking(job, named, selected, places, chosen),
     pin(context) {
       for (const [language, address] of addresses) {
         pinApi(context.catalog, context.step, snapshotRole(language, 0), address);
@@ -73,6 +73,7 @@ function costOfAsking(
   { catalog, waitsFor }: JobView,
   { addresses, added }: WikipediaApis,
   selected: number,
+  places: number,
   chosen?: string[],
 ): Pick<Estimate, "seconds" | "requests"> {
   const known = waitsFor.has("import") ? [] : jobLanguages(catalog);
@@ -80,7 +81,7 @@ function costOfAsking(
     if (chosen && known.includes(language)) return countLackingLeads(catalog, language, chosen);
     const articles = known.includes(language)
       ? Math.min(selected, countSitelinked(catalog, language))
-      : Math.ceil(selected * SHARE_WITH_ARTICLE);
+      : leadsFor(selected, places);
     return Math.max(1, articles - (added.includes(language) ? 0 : countPages(catalog, language)));
   });
   return costOfLeads(leads);

@@ -148,7 +148,7 @@ async function estimate(job: JobView, task: Task, sizes: Sizes): Promise<Estimat
   const selected = chosen?.length ?? Math.min(subjects, listed?.size ?? subjects, chooser?.top ?? subjects);
   const languages = task.withSource.length;
   const costs: Cost[] = [];
-  for (const source of task.sources) costs.push(await source.estimate(selected, chosen));
+  for (const source of task.sources) costs.push(await source.estimate(selected, subjects, chosen));
   return {
     seconds: costs.reduce((sum, { seconds }) => sum + seconds, 0),
     requests: costs.find(({ requests }) => requests)?.requests,

@@ -13,8 +13,8 @@ export interface PlannedSource {
   reason?: string;
   /** Throws at a wrong file, or if it cannot serve so many subjects. */
   check(countSelected: () => Promise<number>): Promise<void>;
-  /** `chosen` are the selected identities, where rules have told them. */
-  estimate(selected: number, chosen?: string[]): Cost | Promise<Cost>;
+  /** `selected` is a part of `places`. `chosen` are the selected identities, where rules have told them. */
+  estimate(selected: number, places: number, chosen?: string[]): Cost | Promise<Cost>;
   /** Makes it a source of the step. */
   pin(context: StepContext): PinnedSource;
 }

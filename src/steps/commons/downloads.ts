@@ -154,7 +154,7 @@ export class Downloads {
     }
   }
 
-  /** Whether the host answers for an ordinary file. That one is narrow, so it has an original to take too. */
+  /** Whether the host answers for an ordinary file. Its description says whether to take its original. */
   private async servesControl(media: Media, { input }: Source): Promise<boolean> {
     const width = input === "original" ? THUMBNAIL_WIDTH : Math.min(...SMALLER_WIDTHS);
     const source = await askThumbnail(this.session.api, CONTROL_FILE, width);

@@ -97,11 +97,12 @@ async function plan(job: JobView, options: CommonsOptions): Promise<Plan<Commons
       warnOfOddContact(terms.endpoint, warn);
       proxiesOf();
     },
-    estimate({ subjects = lastObjectId(job.catalog), selected = subjects, chosen }) {
+    estimate({ subjects = lastObjectId(job.catalog), selected = subjects, chosen, unlinked }) {
       chosen ??=
         RULES.get(job.catalog) && !job.waitsFor.has("articles") ? listSelected(job.catalog) : undefined;
       const photos = chosen ? countLackingPhotos(job.catalog, chosen) + (earlier?.photos ?? 0) : selected;
-      const mustChoose = backlog.mustChoose || (mainPhotos && chosen);
+      const mayGainPlaces = chosen || unlinked || RULES.get(job.catalog);
+      const mustChoose = backlog.mustChoose || (mainPhotos && mayGainPlaces);
       const amounts = amountsToAsk(listed, backlog.open, mustChoose ? photos : 0, earlier);
       const { requests, seconds, bytes } = estimateCommons(amounts, backlog.old);
       return { seconds, disk_bytes: bytes, requests, sizes: { photoBytes: bytes } };

@@ -1,6 +1,7 @@
 // Rough figures for steps whose inputs are not on the disk yet. Each plans for itself once they are.
 
 import { Area, type AreaShape } from "../../model/area.js";
+import type { Box } from "../../model/grid.js";
 import type { DownloadFolder } from "../../sources/downloads/folder.js";
 import { DOWNLOAD_BYTES_A_SECOND, type RemoteFile, totalBytes } from "../../sources/downloads/remote-file.js";
 import {
@@ -12,8 +13,8 @@ import {
   DUMP_BYTES_A_CORE_SECOND,
   estimateSubjects,
   itemsFor,
+  leadsFor,
   plusSearch,
-  SHARE_WITH_ARTICLE,
   unlinkedFor,
 } from "../../sources/estimates.js";
 import { searchBoxes } from "../../sources/wikipedia/geosearch.js";
@@ -33,21 +34,25 @@ export function estimateDownloads(folder: DownloadFolder, files: RemoteFile[]): 
 
 /**
  * For the steps that read these sources. `imported` is the number of subjects, or 0 while that is unknown.
- * `outline` is where unlinked places are looked for.
+ * Unlinked places are looked for in what the shapes of `searched` have in common.
  */
 export function estimateReaders(
   sources: Sources,
   imported: number,
   threads: number,
-  outline?: AreaShape | null,
+  searched?: AreaShape[],
+  top = Number.POSITIVE_INFINITY,
 ): Record<string, Estimate> {
   const ofExtract = estimateSubjects(totalBytes(sources.osm?.files ?? []), threads);
   const subjects = imported || (ofExtract.sizes?.subjects ?? 0);
   const wikipedias = Object.keys(sources).flatMap((name) =>
     readerOf(name) === "articles" ? sources[name] : [],
   );
-  const boxes = outline && sources.wikidata?.api ? [...searchBoxes(new Area(outline))].length : 0;
-  const selected = outline === undefined ? subjects : subjects + unlinkedFor(subjects);
+  const areas = (searched ?? []).map((shape) => new Area(shape));
+  const touches = (box: Box): boolean => areas.every((area) => area.touches(box));
+  const boxes = areas.length > 0 && sources.wikidata?.api ? [...searchBoxes({ touches })].length : 0;
+  const places = searched ? subjects + unlinkedFor(subjects) : subjects;
+  const selected = Math.min(places, top);
   return {
     subjects: ofExtract,
     import: {
@@ -55,7 +60,7 @@ export function estimateReaders(
       sizes: { subjects },
     },
     articles: {
-      ...estimateArticles(wikipedias, selected),
+      ...estimateArticles(wikipedias, selected, places),
       sizes: { selected, languages: wikipedias.length },
     },
   };
@@ -67,13 +72,13 @@ function estimateImport(source: Source | undefined, subjects: number, threads: n
   return costOfImport(subjects, dumpBytes, dumpBytes / threads / DUMP_BYTES_A_CORE_SECOND.bz2);
 }
 
-function estimateArticles(sources: Source[], subjects: number): Estimate {
-  const leads = Math.ceil(subjects * SHARE_WITH_ARTICLE);
+function estimateArticles(sources: Source[], selected: number, places: number): Estimate {
+  const leads = leadsFor(selected, places);
   const { requests, seconds } = costOfLeads(sources.filter(({ api }) => api).map(() => leads));
   const snapshotBytes = totalBytes(sources.flatMap(({ files }) => files));
   return {
     seconds: seconds + snapshotBytes / DUMP_BYTES_A_CORE_SECOND.gzipStream,
-    disk_bytes: sources.length * subjects * BYTES_AN_ARTICLE,
+    disk_bytes: sources.length * selected * BYTES_AN_ARTICLE,
     requests,
   };
 }

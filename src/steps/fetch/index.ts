@@ -4,6 +4,7 @@ import { ASKED } from "../../catalog/sources.js";
 import { REGION_OUTLINE, wantsUnlinked } from "../../catalog/unlinked.js";
 import { inputsPath, readInputs } from "../../inputs/inputs-file.js";
 import type { LocalFile } from "../../sources/downloads/remote-file.js";
+import { readArea } from "../../sources/osm/area.js";
 import { earlierResult } from "../../work/job.js";
 import {
   type Changed,
@@ -114,7 +115,10 @@ function blockedSteps(
       sources,
       imported,
       job.threads,
-      wantsUnlinked(job.catalog, options) ? outline : undefined,
+      wantsUnlinked(job.catalog, options)
+        ? [outline, readArea(options)].flatMap((shape) => shape ?? [])
+        : undefined,
+      options.top,
     ),
   );
   const first = estimates.findIndex(([step]) => (lacking as string[]).includes(step));
