@@ -20,7 +20,9 @@ const FOLDER = fileURLToPath(new URL("../test", import.meta.url));
 const args = process.argv.slice(2).filter((arg) => arg !== "--all");
 const isPath = (arg) => !arg.startsWith("-") && existsSync(arg);
 const paths = args.filter(isPath);
-const isWanted = (file) => process.argv.includes("--all") || !SLOW.test(file);
+const isQuick = paths.length === 0 && !process.argv.includes("--all");
+if (isQuick) process.env.WIKI_QUICK_TESTS = "1";
+const isWanted = (file) => !(isQuick && SLOW.test(file));
 const files = paths.length > 0 ? paths.flatMap(testFiles) : testFiles(FOLDER).filter(isWanted);
 if (files.length === 0) {
   console.error(`There is no *.test.js in ${paths.join(", ")}.`);

@@ -8,6 +8,7 @@ import { photos } from "../../fixtures/region/photos.js";
 import { commonsHandler } from "../../fixtures/stand-in/commons.js";
 import { useClock } from "../support/clock.js";
 import { digestsOf } from "../support/job.js";
+import { onlyInAll } from "../support/wiki.js";
 import {
   apiJob,
   apiOf,
@@ -96,47 +97,51 @@ test("one run keeps one pace through import, articles and commons", async (t) =>
   for (const [index, { at }] of log.slice(200).entries()) assert.ok(at - log[index].at > 60_000);
 });
 
-test("killed at random requests, a job ends with the same bytes and repeats only those", async (t) => {
-  const world = randomWorld(3);
-  const server = await serve(t, world);
-  const unbroken = apiJob(world);
-  await unbroken.run("run", server.flags);
-  const requests = server.log.splice(0);
+test(
+  "killed at random requests, a job ends with the same bytes and repeats only those",
+  onlyInAll,
+  async (t) => {
+    const world = randomWorld(3);
+    const server = await serve(t, world);
+    const unbroken = apiJob(world);
+    await unbroken.run("run", server.flags);
+    const requests = server.log.splice(0);
 
-  const random = seededRandom(16);
-  const job = apiJob(world);
-  const inFlight = [];
-  for (let ending; ending?.status !== 0; ) {
-    const { child, ended } = job.start("run", server.flags);
-    // Wikidata's requests are few, and come first.
-    let left = Math.ceil(random() * (inFlight.length < 4 ? 5 : requests.length / 3));
-    server.intercept = (request) => {
-      if (--left !== 0) return undefined;
-      inFlight.push(request);
-      if (random() < 0.5) return child.kill("SIGKILL");
-      // While the answer is on its way or being stored, or the next request has just gone.
-      setTimeout(() => child.kill("SIGKILL"), random() * 4);
-    };
-    ending = await ended;
-    assert.ok(ending.status === 0 || ending.signal === "SIGKILL", ending.stderr);
-  }
+    const random = seededRandom(16);
+    const job = apiJob(world);
+    const inFlight = [];
+    for (let ending; ending?.status !== 0; ) {
+      const { child, ended } = job.start("run", server.flags);
+      // Wikidata's requests are few, and come first.
+      let left = Math.ceil(random() * (inFlight.length < 4 ? 5 : requests.length / 3));
+      server.intercept = (request) => {
+        if (--left !== 0) return undefined;
+        inFlight.push(request);
+        if (random() < 0.5) return child.kill("SIGKILL");
+        // While the answer is on its way or being stored, or the next request has just gone.
+        setTimeout(() => child.kill("SIGKILL"), random() * 4);
+      };
+      ending = await ended;
+      assert.ok(ending.status === 0 || ending.signal === "SIGKILL", ending.stderr);
+    }
 
-  assert.ok(inFlight.length >= 5);
-  assert.deepEqual(digestsOf(job.path("out")), digestsOf(unbroken.path("out")));
-  assert.deepEqual(job.read("imports.json"), unbroken.read("imports.json"));
-  const keysIn = (log) =>
-    log.flatMap(({ host, path, params: { ids, titles, ...rest } }) =>
-      (ids ?? titles ?? "").split("|").map((key) => JSON.stringify([host, path, rest, key])),
-    );
-  const askedTwice = server.log.filter((request, index) => {
-    const later = new Set(keysIn(server.log.slice(index + 1)));
-    return keysIn([request]).some((key) => later.has(key));
-  });
-  // The batch that Q3000000000 spoils is asked again without it.
-  assert.ok(askedTwice.length <= inFlight.length + 1, `${askedTwice.length} asked twice`);
-});
+    assert.ok(inFlight.length >= 5);
+    assert.deepEqual(digestsOf(job.path("out")), digestsOf(unbroken.path("out")));
+    assert.deepEqual(job.read("imports.json"), unbroken.read("imports.json"));
+    const keysIn = (log) =>
+      log.flatMap(({ host, path, params: { ids, titles, ...rest } }) =>
+        (ids ?? titles ?? "").split("|").map((key) => JSON.stringify([host, path, rest, key])),
+      );
+    const askedTwice = server.log.filter((request, index) => {
+      const later = new Set(keysIn(server.log.slice(index + 1)));
+      return keysIn([request]).some((key) => later.has(key));
+    });
+    // The batch that Q3000000000 spoils is asked again without it.
+    assert.ok(askedTwice.length <= inFlight.length + 1, `${askedTwice.length} asked twice`);
+  },
+);
 
-test("killed inside a continuation, a job goes on with it", async (t) => {
+test("killed inside a continuation, a job goes on with it", onlyInAll, async (t) => {
   const pagesIn = (language) => range(4).map((id) => article({ language, title: `Hut ${id}`, pageid: id }));
   const world = {
     tags: range(4).map((id) => ({ wikipedia: `de:Hut ${id}` })),

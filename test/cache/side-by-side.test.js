@@ -7,7 +7,7 @@ import { LocalRateLimiter } from "../../dist/net/rate-limiter.js";
 import { SharedRateLimiter } from "../../dist/net/shared-rate-limiter.js";
 import { tryLock } from "../../dist/work/lock.js";
 import { ENV } from "../commons/support.js";
-import { scratch } from "../support/wiki.js";
+import { onlyInAll, scratch } from "../support/wiki.js";
 import { kindOf, shardsOf, wikimedia } from "./support.js";
 
 const WAIT_SCALE = 0.1;
@@ -20,52 +20,56 @@ function limiterAt(t, cache, warn = assert.fail, connection = undefined) {
   return limiter;
 }
 
-test("four jobs on one cache keep one job's pace, and all finish when one is killed", async (t) => {
-  const web = await wikimedia(t, 15);
-  const { server, world } = web;
-  web.publish();
-  // Each shares three places with the next.
-  const jobs = [0, 3, 6, 9].map((from) => web.newJob(world.tags.slice(from, from + 6)));
-  const start = (job, at) =>
-    job.start("run", ["--main-photos", "--via", server.origin, "--contact", `job${at}@example.org`], {
-      env: { ...ENV, WIKI_CACHE: web.cache, WIKI_WAIT_SCALE: String(WAIT_SCALE) },
-    });
-  const calls = jobs.map(start);
-  let killed;
-  const underWay = { api: 0, media: 0 };
-  const most = { api: 0, media: 0 };
-  server.intercept = async (request) => {
-    if (killed === undefined && kindOf(request) === "media") {
-      killed = Number(/job(\d)/.exec(request.headers["user-agent"])[1]);
-      calls[killed].child.kill("SIGKILL");
-      return;
-    }
-    const service = kindOf(request) === "media" ? "media" : "api";
-    most[service] = Math.max(most[service], ++underWay[service]);
-    // Some answers take longer than the gap, which alone would then let requests overlap.
-    await sleep(server.log.length % 8 === 0 ? 2 * GAP_MS : 0);
-    underWay[service]--;
-  };
-  const endings = await Promise.all(calls.map(({ ended }) => ended));
-  assert.deepEqual(
-    endings.map(({ status }) => status),
-    jobs.map((_, at) => (at === killed ? null : 0)),
-  );
-  assert.equal((await start(jobs[killed], killed).ended).status, 0);
+test(
+  "four jobs on one cache keep one job's pace, and all finish when one is killed",
+  onlyInAll,
+  async (t) => {
+    const web = await wikimedia(t, 15);
+    const { server, world } = web;
+    web.publish();
+    // Each shares three places with the next.
+    const jobs = [0, 3, 6, 9].map((from) => web.newJob(world.tags.slice(from, from + 6)));
+    const start = (job, at) =>
+      job.start("run", ["--main-photos", "--via", server.origin, "--contact", `job${at}@example.org`], {
+        env: { ...ENV, WIKI_CACHE: web.cache, WIKI_WAIT_SCALE: String(WAIT_SCALE) },
+      });
+    const calls = jobs.map(start);
+    let killed;
+    const underWay = { api: 0, media: 0 };
+    const most = { api: 0, media: 0 };
+    server.intercept = async (request) => {
+      if (killed === undefined && kindOf(request) === "media") {
+        killed = Number(/job(\d)/.exec(request.headers["user-agent"])[1]);
+        calls[killed].child.kill("SIGKILL");
+        return;
+      }
+      const service = kindOf(request) === "media" ? "media" : "api";
+      most[service] = Math.max(most[service], ++underWay[service]);
+      // Some answers take longer than the gap, which alone would then let requests overlap.
+      await sleep(server.log.length % 8 === 0 ? 2 * GAP_MS : 0);
+      underWay[service]--;
+    };
+    const endings = await Promise.all(calls.map(({ ended }) => ended));
+    assert.deepEqual(
+      endings.map(({ status }) => status),
+      jobs.map((_, at) => (at === killed ? null : 0)),
+    );
+    assert.equal((await start(jobs[killed], killed).ended).status, 0);
 
-  assert.ok(most.api === 1 && most.media <= 2, JSON.stringify(most));
-  // A request arrives after its start, and the one before it has arrived before that.
-  const times = server.log.filter((request) => kindOf(request) !== "media").map(({ at }) => at);
-  for (let at = 6; at < times.length; at++) assert.ok(times[at] - times[at - 6] >= 5 * GAP_MS);
-  const count = (kind) => server.log.filter((request) => kindOf(request) === kind).length;
-  assert.equal(count("lead"), 15);
-  assert.ok([15 + 1, 15 + 2].includes(count("media")), "the kill costs only the downloads under way");
+    assert.ok(most.api === 1 && most.media <= 2, JSON.stringify(most));
+    // A request arrives after its start, and the one before it has arrived before that.
+    const times = server.log.filter((request) => kindOf(request) !== "media").map(({ at }) => at);
+    for (let at = 6; at < times.length; at++) assert.ok(times[at] - times[at - 6] >= 5 * GAP_MS);
+    const count = (kind) => server.log.filter((request) => kindOf(request) === kind).length;
+    assert.equal(count("lead"), 15);
+    assert.ok([15 + 1, 15 + 2].includes(count("media")), "the kill costs only the downloads under way");
 
-  server.intercept = undefined;
-  const alone = web.newJob(world.tags.slice(3 * killed, 3 * killed + 6));
-  await web.run(alone, { cache: undefined });
-  assert.deepEqual(shardsOf(jobs[killed]), shardsOf(alone));
-});
+    server.intercept = undefined;
+    const alone = web.newJob(world.tags.slice(3 * killed, 3 * killed + 6));
+    await web.run(alone, { cache: undefined });
+    assert.deepEqual(shardsOf(jobs[killed]), shardsOf(alone));
+  },
+);
 
 test("a backoff holds for every job, and for its host alone", (t) => {
   const cache = scratch();

@@ -8,7 +8,7 @@ import { sha256 } from "../../dist/system/digest.js";
 import { bzip2, gzipMembers } from "../../fixtures/formats.js";
 import { seededRandom } from "../../fixtures/random.js";
 import { dumpsOf, makeArgs } from "../support/graph.js";
-import { startWiki, wikiResult } from "../support/wiki.js";
+import { onlyInAll, startWiki, wikiResult } from "../support/wiki.js";
 
 const MANY_SEGMENTS = { WIKI_SEGMENT_BYTES: "16384" };
 
@@ -61,7 +61,7 @@ const KILLED = `
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 260);
   } });`;
 
-test("a kill in every phase is resumed, to the same bytes", async () => {
+test("a kill in every phase is resumed, to the same bytes", onlyInAll, async () => {
   const options = { ...withSdow(dumpsOf(WIKI, { compress: Buffer.from })), threads: 1 };
   const resumesScan = (table) => (events) =>
     events.some(({ text }) => text?.match(`^reading the ${table} table.*from the last checkpoint`));

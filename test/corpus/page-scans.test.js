@@ -12,7 +12,7 @@ import {
   manyPages,
   queryCatalog,
 } from "../support/corpus.js";
-import { scratch, wikiFails, wikiResult } from "../support/wiki.js";
+import { onlyInAll, scratch, wikiFails, wikiResult } from "../support/wiki.js";
 
 const pages = manyPages(12_000);
 const xml = xmlDump(pages);
@@ -94,20 +94,24 @@ for (const [name, { words, staged, late, output }] of Object.entries(COMMANDS)) 
       assert.equal((await finish(scratch(), [nameless, named, older])).read, 9);
     });
 
-    test("gives the same bytes from compressed parts on three threads, killed while reading and while writing", async () => {
-      const work = scratch();
-      const args = [...parts, "--threads", 3];
-      await killWhen(
-        [...words, "--work", work, ...args],
-        hasCheckpoint(work, join(work, staged)),
-        smallSegments,
-      );
-      assert.ok(
-        queryCatalog(work, "SELECT 1 FROM scans WHERE done").length < 2,
-        "the first kill fell in the scan",
-      );
-      await killWhen([...words, "--work", work, ...args], hasBytes(join(work, late)), smallSegments);
-      assert.deepEqual(await finish(work, args), expected);
-    });
+    test(
+      "gives the same bytes from compressed parts on three threads, killed while reading and while writing",
+      onlyInAll,
+      async () => {
+        const work = scratch();
+        const args = [...parts, "--threads", 3];
+        await killWhen(
+          [...words, "--work", work, ...args],
+          hasCheckpoint(work, join(work, staged)),
+          smallSegments,
+        );
+        assert.ok(
+          queryCatalog(work, "SELECT 1 FROM scans WHERE done").length < 2,
+          "the first kill fell in the scan",
+        );
+        await killWhen([...words, "--work", work, ...args], hasBytes(join(work, late)), smallSegments);
+        assert.deepEqual(await finish(work, args), expected);
+      },
+    );
   });
 }

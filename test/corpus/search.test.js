@@ -12,7 +12,16 @@ import { ALPHABET } from "../../dist/corpus/search/spelling.js";
 import { makeStore } from "../../dist/corpus/store/make.js";
 import { xmlDump } from "../../fixtures/formats.js";
 import { fuzzing } from "../support/fuzz.js";
-import { needsSamples, SAMPLES, scratch, startWiki, wiki, wikiFails, wikiResult } from "../support/wiki.js";
+import {
+  needsSamples,
+  onlyInAll,
+  SAMPLES,
+  scratch,
+  startWiki,
+  wiki,
+  wikiFails,
+  wikiResult,
+} from "../support/wiki.js";
 import { fileOf, WIKTIONARY, wordyPages } from "../support/xml-export.js";
 
 const index = (command, work, ...args) => ["index", command, "--work", work, ...args];
@@ -317,7 +326,7 @@ test("a very common word still finds its title, and does not crowd out a rare on
   assert.doesNotMatch(stderr, /error|EPIPE/i);
 });
 
-test("--limited, a kill and a full make give the answers of one run", async () => {
+test("--limited, a kill and a full make give the answers of one run", onlyInAll, async () => {
   const filler = `${" ".repeat(2 ** 16)}\n`;
   const pages = wordyPages(1600, 500).map(({ title, text }) => ({ title, text: filler + text }));
   const work = await storeOf(fileOf(xmlDump(pages)));

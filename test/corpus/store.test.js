@@ -16,7 +16,16 @@ import { blockCount, withStore } from "../../dist/corpus/store/store.js";
 import { blocksInIndex, logPairs, sortedLog } from "../../dist/corpus/store/title-index.js";
 import { sha256 } from "../../dist/system/digest.js";
 import { bzip2, gzip, xmlDump } from "../../fixtures/formats.js";
-import { needsSamples, SAMPLES, scratch, startWiki, wiki, wikiFails, wikiResult } from "../support/wiki.js";
+import {
+  needsSamples,
+  onlyInAll,
+  SAMPLES,
+  scratch,
+  startWiki,
+  wiki,
+  wikiFails,
+  wikiResult,
+} from "../support/wiki.js";
 import { fileOf, saxesPages, WIKTIONARY, wordyPages } from "../support/xml-export.js";
 
 const SMALL_SEGMENTS = { env: { WIKI_SEGMENT_BYTES: "40000" } };
@@ -177,25 +186,31 @@ test("the store does not depend on threads, compression or parts", async () => {
   }
 });
 
-test("a store that is killed again and again can be read meanwhile, and ends with the same bytes", async () => {
-  const work = scratch();
-  // Each part ends with a checkpoint, however fast the machine is.
-  const parts = Array.from({ length: 10 }, (_, at) => fileOf(xmlDump(PAGES.slice(150 * at, 150 * (at + 1)))));
-  let kills = 0;
-  for (const enough of [1, 600, 1100]) {
-    const { child, ended } = startWiki(store("make", work, ...parts), SMALL_SEGMENTS);
-    while (child.exitCode === null && (readManifest(work)?.pages ?? 0) < enough) await sleep(2);
-    child.kill("SIGKILL");
-    if ((await ended).signal) kills++;
-    const { count, pages } = await queryStore({ work, terms: ["only"] });
-    assert.ok(count >= enough && count === pages);
-    for (const at of [0, count - 1])
-      assert.equal((await getPage({ work, name: `Page ${at}` })).text.toString(), PAGES[at].text);
-  }
-  assert.ok(kills > 0);
-  assert.equal((await wikiResult(store("make", work, ...parts))).pages, PAGES.length);
-  assert.deepEqual(digests(work), digests(large));
-});
+test(
+  "a store that is killed again and again can be read meanwhile, and ends with the same bytes",
+  onlyInAll,
+  async () => {
+    const work = scratch();
+    // Each part ends with a checkpoint, however fast the machine is.
+    const parts = Array.from({ length: 10 }, (_, at) =>
+      fileOf(xmlDump(PAGES.slice(150 * at, 150 * (at + 1)))),
+    );
+    let kills = 0;
+    for (const enough of [1, 600, 1100]) {
+      const { child, ended } = startWiki(store("make", work, ...parts), SMALL_SEGMENTS);
+      while (child.exitCode === null && (readManifest(work)?.pages ?? 0) < enough) await sleep(2);
+      child.kill("SIGKILL");
+      if ((await ended).signal) kills++;
+      const { count, pages } = await queryStore({ work, terms: ["only"] });
+      assert.ok(count >= enough && count === pages);
+      for (const at of [0, count - 1])
+        assert.equal((await getPage({ work, name: `Page ${at}` })).text.toString(), PAGES[at].text);
+    }
+    assert.ok(kills > 0);
+    assert.equal((await wikiResult(store("make", work, ...parts))).pages, PAGES.length);
+    assert.deepEqual(digests(work), digests(large));
+  },
+);
 
 test("a dump that is cut short is refused, what was stored is kept, and the whole dump then takes its place", async () => {
   const packed = bzip2(XML, { level: 1 });

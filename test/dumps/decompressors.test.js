@@ -15,7 +15,7 @@ import { bzip2, gzip, gzipMembers, tar, wikidataDump } from "../../fixtures/form
 import { fuzzing } from "../support/fuzz.js";
 import { digestsOf, Job, withoutDecompressors, withScript } from "../support/job.js";
 import { manyItems } from "../support/large-dump.js";
-import { scratch } from "../support/wiki.js";
+import { onlyInAll, scratch } from "../support/wiki.js";
 
 const reader = new URL("../support/echo-reader.js", import.meta.url);
 const ITEMS = manyItems(600);
@@ -213,7 +213,7 @@ test("a cache that one decompressor filled serves the other, and the shards are 
   assert.deepEqual(shards[0], shards[1]);
 });
 
-test("lbzip2 and pigz do not outlive a process that was killed", async () => {
+test("lbzip2 and pigz do not outlive a process that was killed", onlyInAll, async () => {
   const isAlive = (pid) => /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid]).stdout.toString().trim());
   // Each child has more to write than a pipe holds.
   const text = Buffer.concat([TEXT, Buffer.alloc(2 ** 23, "\n")]);

@@ -9,7 +9,7 @@ import { mirrorOf } from "../../fixtures/stand-in/downloads.js";
 import { fileReply } from "../../fixtures/stand-in/files.js";
 import { VALDORIA } from "../../fixtures/stand-in/region.js";
 import { sha256 } from "../support/job.js";
-import { scratch } from "../support/wiki.js";
+import { onlyInAll, scratch } from "../support/wiki.js";
 import { world } from "./support.js";
 
 const NAME = "valdoria-261229.osm.pbf";
@@ -51,30 +51,34 @@ async function withExtract(t) {
   return Object.assign(w, { bytes, path, breakOff, killAfter, assertHas });
 }
 
-test("killed at random points, a download gets each byte once and ends with the right ones", async (t) => {
-  const w = await withExtract(t);
-  const random = seededRandom(16);
-  const ranges = [undefined];
-  let received = 0;
-  for (let kill = 0; kill < 4; kill++) {
-    const count = 1 + Math.floor((random() * SIZE) / 5);
-    await w.killAfter(count);
-    received += count;
-    ranges.push(`bytes=${received}-`);
-    assert.deepEqual(w.downloads(), [`${NAME}.part`]);
-  }
-  w.hosts.geofabrik.publish(VALDORIA, "261230", "newer, and not what the job began with");
-  const [fetch] = (await w.result(["run", "--work", w.work, "--dry-run"])).steps;
-  assert.equal(fetch.downloads[0].lacking_bytes, SIZE - received);
-  assert.equal((await w.result(["fetch", "--work", w.work])).downloaded_bytes, SIZE - received);
-  w.assertHas(w.bytes);
-  const gets = w.gets(/\.pbf$/).map(({ headers }) => headers);
-  assert.deepEqual(
-    gets.map(({ range }) => range),
-    ranges,
-  );
-  assert.ok(gets.slice(1).every((headers) => headers["if-range"]));
-});
+test(
+  "killed at random points, a download gets each byte once and ends with the right ones",
+  onlyInAll,
+  async (t) => {
+    const w = await withExtract(t);
+    const random = seededRandom(16);
+    const ranges = [undefined];
+    let received = 0;
+    for (let kill = 0; kill < 4; kill++) {
+      const count = 1 + Math.floor((random() * SIZE) / 5);
+      await w.killAfter(count);
+      received += count;
+      ranges.push(`bytes=${received}-`);
+      assert.deepEqual(w.downloads(), [`${NAME}.part`]);
+    }
+    w.hosts.geofabrik.publish(VALDORIA, "261230", "newer, and not what the job began with");
+    const [fetch] = (await w.result(["run", "--work", w.work, "--dry-run"])).steps;
+    assert.equal(fetch.downloads[0].lacking_bytes, SIZE - received);
+    assert.equal((await w.result(["fetch", "--work", w.work])).downloaded_bytes, SIZE - received);
+    w.assertHas(w.bytes);
+    const gets = w.gets(/\.pbf$/).map(({ headers }) => headers);
+    assert.deepEqual(
+      gets.map(({ range }) => range),
+      ranges,
+    );
+    assert.ok(gets.slice(1).every((headers) => headers["if-range"]));
+  },
+);
 
 test("a connection that breaks again and again is resumed in the same call", async (t) => {
   const w = await withExtract(t);

@@ -103,7 +103,11 @@ test("the loss guard knows an export from a catalog of version 2", async () => {
   const job = await finished({}, ["--export", out]);
   edit(
     job.path("catalog.sqlite"),
-    "DELETE FROM notes WHERE step = 'exports'; DROP TABLE page_texts; DROP TABLE object_areas; PRAGMA user_version = 2",
+    // Version 2 had the settings in the basis of the file's note, after two versions and the jobs.
+    `UPDATE notes SET value = json_set(value, '$.basis', (
+       SELECT '' || json_array(0, 0, json_array(0), value -> '$.settings[0]', value -> '$.settings[1]', value -> '$.settings[2]', NULL)
+       FROM notes WHERE step = 'exports')) WHERE step = 'export' AND name LIKE 'file %';
+     DELETE FROM notes WHERE step = 'exports'; DROP TABLE page_texts; DROP TABLE object_areas; PRAGMA user_version = 2`,
   );
   inputs({ places: 20, work: job.work });
   await job.fails("run", 2, /now gives 20 places, and gave 40/, ["--restart", "--export", out]);

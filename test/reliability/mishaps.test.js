@@ -11,7 +11,7 @@ import { article, bzip2, gzip, wikidataDump } from "../../fixtures/formats.js";
 import { photos } from "../../fixtures/region/photos.js";
 import { digestsOf, FINE_GRAINED, Job, withScript } from "../support/job.js";
 import { manyItems, manyPages } from "../support/large-dump.js";
-import { scratch } from "../support/wiki.js";
+import { onlyInAll, scratch } from "../support/wiki.js";
 
 const ITEMS = manyItems(600);
 const DUMP = gzip(wikidataDump(ITEMS));
@@ -68,31 +68,35 @@ for (const [signal, status] of [
   ["SIGINT", 130],
   ["SIGTERM", 143],
 ]) {
-  test(`${signal} ends import, articles and subjects with ${status}, though a child hangs, and leaves none`, async () => {
-    const job = newJob();
-    const stop = async ({ child, ended, children }, advice = "Progress is kept") => {
-      child.kill(signal);
-      const ending = await ended;
-      assert.equal(ending.status, status, ending.stderr);
-      assert.match(ending.stderr, new RegExp(`Stopped by ${signal}. ${advice}`));
-      assert.deepEqual(children().filter(isAlive), []);
-    };
-    await stop(await hangingImport(job));
-    await job.fails("articles", 2, /import .* is not finished/);
-    const { stderr } = await job.call("import", ["--verbose"]);
-    assert.match(stderr, /reading Wikidata: .* from the last checkpoint/);
-    await stop(await startHanging(job, "articles", "pigz"));
-    await assertFinishesAsUnbroken(job);
-    await stop(
-      await startHanging(job, "subjects", "osmium", {
-        flags: ["--osm", job.path(job.write("a.opl", "n1 T x1 y1\n"))],
-      }),
-      "An earlier file is as it was",
-    );
-  });
+  test(
+    `${signal} ends import, articles and subjects with ${status}, though a child hangs, and leaves none`,
+    onlyInAll,
+    async () => {
+      const job = newJob();
+      const stop = async ({ child, ended, children }, advice = "Progress is kept") => {
+        child.kill(signal);
+        const ending = await ended;
+        assert.equal(ending.status, status, ending.stderr);
+        assert.match(ending.stderr, new RegExp(`Stopped by ${signal}. ${advice}`));
+        assert.deepEqual(children().filter(isAlive), []);
+      };
+      await stop(await hangingImport(job));
+      await job.fails("articles", 2, /import .* is not finished/);
+      const { stderr } = await job.call("import", ["--verbose"]);
+      assert.match(stderr, /reading Wikidata: .* from the last checkpoint/);
+      await stop(await startHanging(job, "articles", "pigz"));
+      await assertFinishesAsUnbroken(job);
+      await stop(
+        await startHanging(job, "subjects", "osmium", {
+          flags: ["--osm", job.path(job.write("a.opl", "n1 T x1 y1\n"))],
+        }),
+        "An earlier file is as it was",
+      );
+    },
+  );
 }
 
-test("osmium does not outlive a process that was killed", async () => {
+test("osmium does not outlive a process that was killed", onlyInAll, async () => {
   const job = newJob();
   const { child, children } = await startHanging(job, "subjects", "osmium", {
     flags: ["--osm", job.path(job.write("a.opl", "n1 T x1 y1\n"))],

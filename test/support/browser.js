@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { onlyInAll } from "./wiki.js";
 
 const onPath = (name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
 const executablePath =
@@ -7,7 +8,7 @@ const executablePath =
 
 /** The `skip` option of a test that needs a browser. */
 export const needsChromium = {
-  skip: !executablePath && "chromium is not on the PATH, and WIKI_CHROMIUM is not set",
+  skip: onlyInAll.skip || (!executablePath && "chromium is not on the PATH, and WIKI_CHROMIUM is not set"),
 };
 
 /** A headless Chromium that can look up no name, so that a test reaches only its own servers. */

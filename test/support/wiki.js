@@ -14,6 +14,9 @@ export const WIKI = fileURLToPath(new URL("../../bin/wiki.js", import.meta.url))
 export const SAMPLES = process.env.WIKI_SAMPLES;
 export const needsSamples = { skip: !SAMPLES && "WIKI_SAMPLES is not set" };
 
+/** The `skip` option of a test that kills processes or starts a browser, in a file of quick tests. */
+export const onlyInAll = { skip: process.env.WIKI_QUICK_TESTS && "npm run test:all runs the slow tests" };
+
 // A cache of the machine's own would answer in the stand-in's place, and keep its answers.
 delete process.env.WIKI_CACHE;
 // So that tests pass on a nearly full disk.
