@@ -30,7 +30,10 @@ if (files.length === 0) {
 }
 
 const flags = [
-  `--test-concurrency=${availableParallelism()}`,
+  // One more than the cores, since a test often waits for the disk or a child.
+  `--test-concurrency=${availableParallelism() + 1}`,
+  // Each file is a short process beside others, so V8's background work costs more than it saves.
+  ...["--v8-pool-size=1", "--no-turbo-inlining", "--no-incremental-marking", "--no-parallel-scavenge"],
   `--test-reporter=${new URL("test-reporter.js", import.meta.url)}`,
   "--test-reporter-destination=stdout",
   ...args.filter((arg) => !isPath(arg)),

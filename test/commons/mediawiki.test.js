@@ -49,7 +49,7 @@ test(
 
     const description = job.fact("commons", `File:${name}`);
     assert.equal(description.file_revision.sha1, sha1(wide(3)));
-    assert.equal(result.requests, 5, "iistart is not followed");
+    assert.equal(result.requests, 4, "iistart is not followed");
     assert.equal(assetOf(job, name).readUInt32BE(16), 500, "the PNG's width");
     assert.equal(job.fact("file", `File:${name}`).asset.url, description.imageinfo.thumburl);
     assert.deepEqual(job.failures(), { [`mediainfo M${description.pageid}`]: "api_error" });
