@@ -6,9 +6,9 @@ import { stateOf } from "../catalog/place-subjects.js";
 import { explained, TryLaterError } from "../system/errors.js";
 import { Catalog } from "../work/catalog.js";
 import { type Choice, chooser, nonePassed, type Passed } from "./choice.js";
-import type { Parts } from "./formats/format.js";
+import type { Parts, Slimming } from "./formats/format.js";
 import { JobReader, type Planned } from "./job-reader.js";
-import { type Slimming, slim } from "./slim.js";
+import { slim } from "./slim.js";
 
 export interface Setup {
   works: string[];

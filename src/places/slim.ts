@@ -1,12 +1,8 @@
 // What --no-html and --photo-width take from a place.
 
 import { loadOptional } from "../system/optional-package.js";
+import type { Slimming } from "./formats/format.js";
 import type { Place, PlacePhoto } from "./place.js";
-
-export interface Slimming {
-  withoutHtml?: boolean;
-  photoWidth?: number;
-}
 
 const WEBP_QUALITY = 75;
 

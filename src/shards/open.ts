@@ -2,12 +2,11 @@ import { join } from "node:path";
 import type { Fact } from "../model/facts.js";
 import { type Box, COMMON_SHARD, cellIndex } from "../model/grid.js";
 import { tidyIdentity } from "../model/identity.js";
-import { explained, InputError } from "../system/errors.js";
+import { InputError } from "../system/errors.js";
 import { INDEX_NAME, isAssetPath, type ShardEntry, type ShardIndex, shardAt } from "./format.js";
-import { entryMismatch, readShardIndex } from "./index-file.js";
+import { readShardIndex } from "./index-file.js";
 import { SubjectFacts } from "./subject-facts.js";
-import { membersOf, type TarMember } from "./tar-reader.js";
-import { ShardDamage } from "./zstd-frames.js";
+import { checkedMembers } from "./tar-reader.js";
 
 /** A photo. `sha256` is the `asset.sha256` of its `file` facts. */
 export interface Asset {
@@ -110,18 +109,4 @@ export function readListedShards(out: string): ShardIndex {
   const stranger = index.shards.find(({ path }) => shardAt(path) === undefined);
   if (!stranger) return index;
   throw new InputError(`${join(out, INDEX_NAME)} lists ${stranger.path}, which is not the name of a shard.`);
-}
-
-/** The members of a shard's file, once that has proved to be the entry's. */
-export async function* checkedMembers(path: string, entry: ShardEntry): AsyncGenerator<TarMember> {
-  try {
-    const mismatch = await entryMismatch(path, entry);
-    if (mismatch) throw new ShardDamage(mismatch);
-    yield* membersOf(path);
-  } catch (error) {
-    if (!(error instanceof ShardDamage)) throw explained(error, path);
-    throw new InputError(
-      `${path} ${error.message}. Fetch or write it again; wiki verify lists all that is wrong.`,
-    );
-  }
 }

@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { extract } from "tar-stream";
-import { messageOf } from "../system/errors.js";
-import { FRAME_BYTES, MAX_MEMBER_BYTES, TAR_BLOCK } from "./format.js";
+import { explained, InputError, messageOf } from "../system/errors.js";
+import { FRAME_BYTES, MAX_MEMBER_BYTES, type ShardEntry, TAR_BLOCK } from "./format.js";
+import { entryMismatch } from "./index-file.js";
 import type { Member } from "./members.js";
 import { ShardDamage, unpackedFrames } from "./zstd-frames.js";
 
@@ -65,4 +66,18 @@ export async function* membersOf(path: string): AsyncGenerator<TarMember> {
     throw new ShardDamage(`is cut short ${hasMarker ? "inside" : "before"} the end marker of its tar`);
   const rest = (passed - end) % TAR_BLOCK;
   if (rest > 0 && chunk.subarray(-rest).some(Boolean)) throw new ShardDamage(AFTER_THE_END);
+}
+
+/** The members of a shard's file, once that has proved to be the entry's. */
+export async function* checkedMembers(path: string, entry: ShardEntry): AsyncGenerator<TarMember> {
+  try {
+    const mismatch = await entryMismatch(path, entry);
+    if (mismatch) throw new ShardDamage(mismatch);
+    yield* membersOf(path);
+  } catch (error) {
+    if (!(error instanceof ShardDamage)) throw explained(error, path);
+    throw new InputError(
+      `${path} ${error.message}. Fetch or write it again; wiki verify lists all that is wrong.`,
+    );
+  }
 }

@@ -24,6 +24,12 @@ export interface Parts {
   photo: boolean;
 }
 
+/** What --no-html and --photo-width ask for. */
+export interface Slimming {
+  withoutHtml?: boolean;
+  photoWidth?: number;
+}
+
 /** The bounds of the points that were added. */
 export class Extent {
   private west = 180;
