@@ -1,5 +1,5 @@
 // Runs a command beside a fresh MediaWiki on loopback, and removes the wiki afterwards:
-//   node scripts/mediawiki.js npm test
+//   node scripts/mediawiki.js npm run test:all
 // The command finds the wiki's folder in WIKI_MEDIAWIKI. It holds LocalSettings.php, and the API's address in
 // api.txt.
 import { execFileSync, spawn } from "node:child_process";

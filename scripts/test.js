@@ -1,7 +1,7 @@
-// Runs the tests. Arguments that name files or folders pick those tests, and `--all` adds the slow ones. The
-// other arguments go to `node --test`.
+// Runs the quick tests, or with `--slow` the files that have slow ones. Arguments that name files or folders
+// pick those tests instead. The other arguments go to `node --test`.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statfsSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -13,16 +13,26 @@ function testFiles(path) {
   return names.sort().map((name) => join(path, name));
 }
 
+/** Every commit waits for the disk, but not in Linux's /dev/shm. Tests also run scripts from their folders. */
+function hasRoomInMemory() {
+  if (process.platform !== "linux") return false;
+  const mounts = readFileSync("/proc/mounts", "utf8");
+  if (!mounts.includes(" /dev/shm ") || / \/dev\/shm .*noexec/.test(mounts)) return false;
+  const { bavail, bsize } = statfsSync("/dev/shm");
+  return bavail * bsize > 8 * 2 ** 30;
+}
+
 /** Kills, Slurm, MediaWiki, the browser and the old releases. */
 const SLOW = /(^|[/.-])(kills|slurm|mediawiki|browser)\.test\.js$|\/test\/release\//;
 const FOLDER = fileURLToPath(new URL("../test", import.meta.url));
 
-const args = process.argv.slice(2).filter((arg) => arg !== "--all");
+const args = process.argv.slice(2).filter((arg) => arg !== "--slow");
 const isPath = (arg) => !arg.startsWith("-") && existsSync(arg);
 const paths = args.filter(isPath);
-const isQuick = paths.length === 0 && !process.argv.includes("--all");
+const isQuick = paths.length === 0 && !process.argv.includes("--slow");
 if (isQuick) process.env.WIKI_QUICK_TESTS = "1";
-const isWanted = (file) => !(isQuick && SLOW.test(file));
+const isWanted = (file) =>
+  isQuick ? !SLOW.test(file) : SLOW.test(file) || /onlyInAll|needsChromium/.test(readFileSync(file, "utf8"));
 const files = paths.length > 0 ? paths.flatMap(testFiles) : testFiles(FOLDER).filter(isWanted);
 if (files.length === 0) {
   console.error(`There is no *.test.js in ${paths.join(", ")}.`);
@@ -41,5 +51,15 @@ const flags = [
 // The tests start Node very often and stay on loopback. Reading extra certificates would add about 0.1 s to
 // each start.
 delete process.env.NODE_EXTRA_CA_CERTS;
+// glibc is to keep its memory, in huge pages, which makes starting a child three times cheaper.
+process.env.GLIBC_TUNABLES ??= [
+  "mmap_threshold=32000000",
+  "trim_threshold=256000000",
+  "hugetlb=1",
+  "arena_max=1",
+]
+  .map((setting) => `glibc.malloc.${setting}`)
+  .join(":");
+if (isQuick && hasRoomInMemory()) process.env.TMPDIR ??= "/dev/shm";
 process.exitCode =
   spawnSync(process.execPath, ["--test", ...flags, ...files], { stdio: "inherit" }).status ?? 1;
