@@ -1,7 +1,7 @@
 // Runs the quick tests, or with `--slow` the files that have slow ones. Arguments that name files or folders
 // pick those tests instead. The other arguments go to `node --test`.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statfsSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -11,15 +11,6 @@ function testFiles(path) {
   if (!statSync(path).isDirectory()) return [path];
   const names = readdirSync(path, { recursive: true }).filter((name) => name.endsWith(".test.js"));
   return names.sort().map((name) => join(path, name));
-}
-
-/** Every commit waits for the disk, but not in Linux's /dev/shm. Tests also run scripts from their folders. */
-function hasRoomInMemory() {
-  if (process.platform !== "linux") return false;
-  const mounts = readFileSync("/proc/mounts", "utf8");
-  if (!mounts.includes(" /dev/shm ") || / \/dev\/shm .*noexec/.test(mounts)) return false;
-  const { bavail, bsize } = statfsSync("/dev/shm");
-  return bavail * bsize > 8 * 2 ** 30;
 }
 
 /** Kills, Slurm, MediaWiki, the browser and the old releases. */
@@ -51,15 +42,5 @@ const flags = [
 // The tests start Node very often and stay on loopback. Reading extra certificates would add about 0.1 s to
 // each start.
 delete process.env.NODE_EXTRA_CA_CERTS;
-// glibc is to keep its memory, in huge pages, which makes starting a child three times cheaper.
-process.env.GLIBC_TUNABLES ??= [
-  "mmap_threshold=32000000",
-  "trim_threshold=256000000",
-  "hugetlb=1",
-  "arena_max=1",
-]
-  .map((setting) => `glibc.malloc.${setting}`)
-  .join(":");
-if (isQuick && hasRoomInMemory()) process.env.TMPDIR ??= "/dev/shm";
 process.exitCode =
   spawnSync(process.execPath, ["--test", ...flags, ...files], { stdio: "inherit" }).status ?? 1;
