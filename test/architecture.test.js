@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const read = (path) => readFileSync(join(root, path), "utf8");
-const LAYERS = [...read("docs/architecture.md").matchAll(/^\| `src\/([\w.]+)\/?` \|/gm)].map(
+const LAYERS = [...read("docs/internals/architecture.md").matchAll(/^\| `src\/([\w.]+)\/?` \|/gm)].map(
   ([, name]) => name,
 );
 const sources = readdirSync(join(root, "src"), { recursive: true }).filter((name) => name.endsWith(".ts"));
@@ -20,7 +20,7 @@ const imports = sources.flatMap((file) =>
 );
 const shown = ({ from, to }) => `${from.join("/")} imports ${to.join("/")}`;
 
-test("docs/architecture.md has a line for each folder of the source, and for no other", () => {
+test("docs/internals/architecture.md has a line for each folder of the source, and for no other", () => {
   assert.deepEqual(LAYERS.toSorted(), readdirSync(join(root, "src")).sort());
 });
 

@@ -10,10 +10,10 @@ import { rowsOf } from "../places/support.js";
 import { scratch, WIKI } from "../support/wiki.js";
 import { regions } from "./regions.js";
 
-const PAGE = readFileSync(new URL("../../docs/monthly.md", import.meta.url), "utf8");
+const PAGE = readFileSync(new URL("../../docs/guides/monthly-updates.md", import.meta.url), "utf8");
 const [setUp, monthly, compare] = [...PAGE.matchAll(/```sh\n(.*?)```/gs)].map(([, code]) => code);
 
-test("the commands of docs/monthly.md take two regions through two months", async (t) => {
+test("the commands of docs/guides/monthly-updates.md take two regions through two months", async (t) => {
   const web = await regions(t, 4);
   const cwd = scratch();
   // The command's clock is DAYS behind, so that the first month is over when the second begins.

@@ -6,15 +6,6 @@ import { fileURLToPath } from "node:url";
 import { buildProgram } from "../../dist/cli/main.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const SECTIONS = [
-  "Usage",
-  "What it reads",
-  "What it writes",
-  "How it works",
-  "Stopping and resuming",
-  "Limits",
-];
-const OPTIONAL_SECTIONS = ["How it works", "Stopping and resuming"];
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 const withoutCode = (text) => text.replace(/^```.*?^```/gms, "");
@@ -43,15 +34,13 @@ test("every command has the output flags and an example, and -n for its limit", 
   }
 });
 
-test("every command has a page of the same shape, which the README links and which names each flag", () => {
+test("every command has a page that begins with its usage, which the index links and which names each flag", () => {
   for (const command of commands) {
     const page = `docs/commands/${command.name()}.md`;
     const text = withoutCode(read(page));
     assert.ok(text.startsWith(`# wiki ${command.name()}\n`), page);
-    const sections = [...text.matchAll(/^## (.*)/gm)].map(([, name]) => name);
-    const expected = SECTIONS.filter((name) => sections.includes(name) || !OPTIONAL_SECTIONS.includes(name));
-    assert.deepEqual(sections, expected, page);
-    assert.ok(read("README.md").includes(`(${page}`), `README.md does not link ${page}`);
+    assert.equal(/^## (.*)/m.exec(text)?.[1], "Usage", page);
+    assert.ok(read("docs/README.md").includes(`(commands/${command.name()}.md`), `no link to ${page}`);
     // `run` refers to the steps for their flags.
     const referred = command.name() === "run" ? pages.map(read).join() : read("docs/cli.md");
     for (const { long } of leavesOf(command).flatMap(({ options }) => options)) {

@@ -138,7 +138,7 @@ test("both refuse a wrong list and a missing import", async () => {
   await new Job().fails("candidates", 2, /First run: wiki import/, ["--out", join(scratch(), "candidates")]);
 });
 
-test("docs/producer.md's example outlasts a busy Commons, keeps a late peak, and can rerun", async (t) => {
+test("the producer guide's example outlasts a busy Commons, keeps a late peak, and can rerun", async (t) => {
   const { work } = newRegion();
   let refusals = 3;
   const commons = await startCommons({
@@ -146,7 +146,7 @@ test("docs/producer.md's example outlasts a busy Commons, keeps a late peak, and
     intercept: () => (refusals-- > 0 ? { status: 429 } : undefined),
   });
   t.after(() => commons.close());
-  const { stdout, stderr } = await runExample("producer.md", [work, commons.api, "0"]);
+  const { stdout, stderr } = await runExample("guides/producer.md", [work, commons.api, "0"]);
   assert.match(stderr, /Wikimedia is busy/);
   assert.match(stdout, /^5 sound shards/);
   const { facts, counts } = await readOutput(join(work, "out"));
@@ -160,6 +160,6 @@ test("docs/producer.md's example outlasts a busy Commons, keeps a late peak, and
   assert.ok(counts.selected > 0);
   assert.equal(facts[`article en:${shipped["entity Q104"].entity.sitelinks.enwiki.title}`].status, "present");
   const first = digestsOf(join(work, "out"));
-  await runExample("producer.md", [work, commons.api, "0"]);
+  await runExample("guides/producer.md", [work, commons.api, "0"]);
   assert.deepEqual(digestsOf(join(work, "out")), first);
 });
