@@ -3,7 +3,7 @@ import { Area, type AreaShape } from "../model/area.js";
 import { type Box, boxesMeet } from "../model/grid.js";
 import { counted, formatCount } from "../model/units.js";
 import { checkedKinds } from "./kind.js";
-import type { Kind } from "./kind-rules.js";
+import type { Kind } from "./kind-list.js";
 import type { Outline } from "./place.js";
 
 export interface Choice {

@@ -30,7 +30,7 @@ import type { Parts } from "./formats/format.js";
 import { JobOrder } from "./job-order.js";
 import { choosePhoto, type PhotoChoice } from "./job-photos.js";
 import { type ClassVerdict, classVerdict } from "./kind.js";
-import type { Kind } from "./kind-rules.js";
+import type { Kind } from "./kind-list.js";
 import type { ArticleText, Outline, Place } from "./place.js";
 import { type OsmObject, presumedArea } from "./position.js";
 import { type ItemReader, RelatedItems } from "./related.js";

@@ -1,3 +1,7 @@
+// The OSM tags and Wikidata classes that give a place its kind. kind.ts applies them.
+import type { Kind } from "./kind-list.js";
+
+export type { Kind };
 export type Tags = Record<string, string>;
 
 /** What makes a place one of a kind. */
@@ -14,54 +18,6 @@ export interface KindRule {
   /** Its classes say little, so another class counts even if it is a little further up. */
   isBroad?: boolean;
 }
-
-export const GROUPS = ["inhabited", "land", "water", "sights", "travel"] as const;
-export type Group = (typeof GROUPS)[number];
-
-/** Each kind, with its group if it has one. A new kind goes to the end, since files keep their numbers. */
-export const GROUP_OF_KIND = {
-  country: "inhabited",
-  region: "inhabited",
-  settlement: "inhabited",
-  island: "inhabited",
-  peak: "land",
-  range: "land",
-  pass: "land",
-  valley: "land",
-  glacier: "land",
-  cave: "land",
-  landscape: "land",
-  park: "land",
-  sea: "water",
-  beach: "water",
-  lake: "water",
-  river: "water",
-  waterfall: "water",
-  spring: "water",
-  castle: "sights",
-  church: "sights",
-  temple: "sights",
-  ruins: "sights",
-  monument: "sights",
-  museum: "sights",
-  theatre: "sights",
-  tower: "sights",
-  bridge: "sights",
-  station: "travel",
-  airport: "travel",
-  street: "travel",
-  route: "travel",
-  hut: "travel",
-  hotel: "travel",
-  school: undefined,
-  sport: undefined,
-  attraction: "sights",
-  building: undefined,
-  other: undefined,
-} as const satisfies Record<string, Group | undefined>;
-
-export type Kind = keyof typeof GROUP_OF_KIND;
-export const KINDS = Object.keys(GROUP_OF_KIND) as readonly Kind[];
 
 /** Their objects lie far apart for good reason. */
 export const LONG_KINDS: ReadonlySet<Kind> = new Set(["river", "route", "street", "range"]);
@@ -447,61 +403,3 @@ export const SIGHT_RULES: KindRule[] = [
 ];
 
 export const OTHER: KindRule = { kind: "other", weight: 0.1 };
-
-/** What belongs to a place or points to it, and often repeats its tag. */
-export const PARTS = [
-  ...[
-    "entrance=*",
-    "door=*",
-    "railway=subway_entrance|train_station_entrance",
-    "barrier=gate|turnstile|entrance",
-  ],
-  ...[
-    "public_transport=platform|stop_position",
-    "railway=platform|platform_edge|stop|tram_stop",
-    "highway=bus_stop|platform",
-  ],
-  ...[
-    "tourism=information",
-    "information=*",
-    "traffic_sign=*",
-    "highway=milestone|motorway_junction|elevator|trailhead",
-  ],
-  ...[
-    "building:part=*",
-    "amenity=parking|parking_entrance|bicycle_parking|bicycle_rental|taxi|toilets",
-    "shop=ticket",
-  ],
-  "aeroway=gate|runway|taxiway|apron",
-];
-
-/** The classes of items that are no place. */
-export const NOT_PLACES: ReadonlySet<number> = new Set([
-  ...[5, 16521, 41710], // Human, taxon, ethnic group.
-  ...[431289, 507619, 18534542, 1631129], // Brand, and chains of shops, restaurants and hotels.
-  ...[35127, 559856], // Website, video platform.
-  ...[13406463, 4167410, 4167836], // List, disambiguation page, category.
-  ...[34770, 1288568, 33384], // Language, modern language, dialect.
-]);
-
-/** They are no places either, although an object may well stand for one, as a battlefield does. */
-export const EVENTS: ReadonlySet<number> = new Set([
-  ...[1190554, 1656682, 13418847, 132241, 861911], // Occurrence, event, historical event, festival, speech.
-  ...[198, 350604, 178561, 188055, 645883], // War, armed conflict, battle, siege, military operation.
-  ...[124734, 1323212, 45382, 3199915, 2223653], // Rebellion, insurgency, coup, massacre, terrorist attack.
-  ...[3839081, 8065, 7944, 8068, 171558, 7625093], // Disaster, natural one, earthquake, flood, accident, fire.
-  ...[40231, 131569, 625994], // Election, treaty, convention.
-]);
-
-/** Far enough up the tree these lead to classes of places, which says nothing about them. */
-export const ORGANISATIONS: ReadonlySet<number> = new Set([
-  ...[43229, 4830453, 163740, 708676], // Organisation, business, nonprofit, charity.
-  ...[327333, 31855, 955824, 476028], // Government agency, research institute, learned society, football club.
-]);
-
-/** Historical country, former administrative entity, historical administrative division. */
-export const FORMER_TERRITORIES = [3024240, 19953632, 19832712];
-/** Destroyed building or structure. */
-export const DESTROYED = 19860854;
-/** Ruins, castle ruin, archaeological site. */
-export const RUINS = [109607, 17715832, 839954];

@@ -1,14 +1,8 @@
 import { InputError } from "../system/errors.js";
+import { GROUP_OF_KIND, GROUPS, KINDS, type Kind } from "./kind-list.js";
 import {
-  EVENTS,
-  GROUP_OF_KIND,
-  GROUPS,
   KIND_RULES,
-  KINDS,
-  type Kind,
   type KindRule,
-  NOT_PLACES,
-  ORGANISATIONS,
   OTHER,
   OTHER_USES,
   SIGHT_RULES,
@@ -17,6 +11,7 @@ import {
   USE_KINDS,
   VAGUE_RULES,
 } from "./kind-rules.js";
+import { EVENTS, NOT_PLACES, ORGANISATIONS } from "./non-places.js";
 import { formerTags, lifeOf } from "./standing.js";
 
 export type { Tags };

@@ -1,6 +1,6 @@
 import type { Box } from "../model/grid.js";
 import { PLACE_COLUMNS, type PLACE_FIELDS, type PlaceRow, type TEXT_FIELDS, type Values } from "./fields.js";
-import type { Kind } from "./kind-rules.js";
+import type { Kind } from "./kind-list.js";
 
 /** What a map needs of a place to tell where it goes and when it shows. */
 export interface Outline {

@@ -6,7 +6,8 @@ import { partWith } from "../model/label-points.js";
 import { type Area, isAreaRelation, type Point } from "../model/subject.js";
 import { byCodePoint } from "../model/titles.js";
 import { anyTagTest, ruleOfTags, type Tags } from "./kind.js";
-import { GROUP_OF_KIND, type KindRule, PARTS, PROVINCE_WEIGHT, STOP_WEIGHT } from "./kind-rules.js";
+import { GROUP_OF_KIND } from "./kind-list.js";
+import { type KindRule, PROVINCE_WEIGHT, STOP_WEIGHT } from "./kind-rules.js";
 import { middleOf, sizeOf, united } from "./sphere.js";
 
 export interface OsmObject {
@@ -41,7 +42,24 @@ export interface Position {
 /** Objects whose bounds are further apart than this are not the same thing on the ground. */
 const DISTANT_METRES = 10_000;
 
-const isPart = anyTagTest(PARTS);
+/** What belongs to a place or points to it, and often repeats its tag. */
+const isPart = anyTagTest([
+  "entrance=*",
+  "door=*",
+  "railway=subway_entrance|train_station_entrance",
+  "barrier=gate|turnstile|entrance",
+  "public_transport=platform|stop_position",
+  "railway=platform|platform_edge|stop|tram_stop",
+  "highway=bus_stop|platform",
+  "tourism=information",
+  "information=*",
+  "traffic_sign=*",
+  "highway=milestone|motorway_junction|elevator|trailhead",
+  "building:part=*",
+  "amenity=parking|parking_entrance|bicycle_parking|bicycle_rental|taxi|toilets",
+  "shop=ticket",
+  "aeroway=gate|runway|taxiway|apron",
+]);
 
 export function boundsOf({ bounds, point }: OsmObject): Box | undefined {
   return bounds ?? (point && [...point, ...point]);

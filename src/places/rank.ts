@@ -1,5 +1,6 @@
 import { siteOf } from "../model/wikipedias.js";
-import { CAPITAL_WEIGHT, type Kind, PROVINCE_WEIGHT, USE_KINDS } from "./kind-rules.js";
+import type { Kind } from "./kind-list.js";
+import { CAPITAL_WEIGHT, PROVINCE_WEIGHT, USE_KINDS } from "./kind-rules.js";
 import type { Heritage, Life } from "./standing.js";
 
 /** At these counts a place is as well known as any. */

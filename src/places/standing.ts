@@ -1,7 +1,9 @@
 // Whether a place is still there, and whether it is protected. `objects` are the tags of its OSM objects.
 import { currentStatements, type Snak, targetsOf } from "../model/statements.js";
 import { type Claims, currentItems, currentValues, yearsOf } from "./claims.js";
-import { DESTROYED, FORMER_TERRITORIES, GROUP_OF_KIND, type Kind, RUINS, type Tags } from "./kind-rules.js";
+import { GROUP_OF_KIND, type Kind } from "./kind-list.js";
+import type { Tags } from "./kind-rules.js";
+import { DESTROYED, FORMER_TERRITORIES, RUINS } from "./non-places.js";
 
 /** What is `closed` is out of use, but still there. Of what is `gone`, nothing is left. */
 export type Life = "living" | "closed" | "ruin" | "gone";

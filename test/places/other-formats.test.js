@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { SaxesParser } from "saxes";
 import sharp from "sharp";
-import { GROUP_OF_KIND } from "../../dist/places/kind-rules.js";
+import { GROUP_OF_KIND } from "../../dist/places/kind-list.js";
 import { slim } from "../../dist/places/slim.js";
 import { loadDuckDb } from "../../dist/system/duckdb.js";
 import { loadOptional } from "../../dist/system/optional-package.js";

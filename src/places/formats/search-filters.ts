@@ -2,7 +2,7 @@
 // and in which town. With them the index itself finds the best castles, or the best places nearby, among a
 // million names that begin with "s". They begin with private-use characters, which no folded text has.
 import { foldedForms } from "../../model/search-folding.js";
-import { KINDS, type Kind } from "../kind-rules.js";
+import { KINDS, type Kind } from "../kind-list.js";
 import type { Place } from "../place.js";
 import { type Tile, tileAt, zOrder } from "../quadtree.js";
 

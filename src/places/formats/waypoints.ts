@@ -4,7 +4,7 @@ import type { Shapes } from "../../inputs/shapes.js";
 import { wrapped } from "../../model/extents.js";
 import { escapedText } from "../../model/markup.js";
 import { PLACE_COLUMNS, type PlaceRow, type TextRow } from "../fields.js";
-import { GROUP_OF_KIND, GROUPS, type Kind } from "../kind-rules.js";
+import { GROUP_OF_KIND, GROUPS, type Kind } from "../kind-list.js";
 import type { About } from "../place.js";
 import { JOURNAL_SUFFIX, type PlacesWriter } from "./format.js";
 import { BLANK_SEAL, seal } from "./seal.js";

@@ -1,5 +1,5 @@
 import type { Passing, Route } from "../../model/route.js";
-import type { Kind } from "../kind-rules.js";
+import type { Kind } from "../kind-list.js";
 import { boxOf, childrenOf, QUADKEY_ZOOM, quadkeysOf, type Tile } from "../quadtree.js";
 import { ofKinds, type PlacesFile } from "./file.js";
 import type { Hit } from "./near.js";

@@ -1,6 +1,6 @@
 import { metresBetween, metresToBox } from "../../model/distances.js";
 import type { Point } from "../../model/subject.js";
-import type { Kind } from "../kind-rules.js";
+import type { Kind } from "../kind-list.js";
 import { boxOf, childrenOf, QUADKEY_ZOOM, quadkeysOf, type Tile } from "../quadtree.js";
 import { ofKinds, type PlacesFile } from "./file.js";
 

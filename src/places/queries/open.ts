@@ -13,7 +13,7 @@ import {
   type TextRow,
 } from "../fields.js";
 import { checkedKinds } from "../kind.js";
-import type { Kind } from "../kind-rules.js";
+import type { Kind } from "../kind-list.js";
 import { along } from "./along.js";
 import { PlacesFile } from "./file.js";
 import { lookUp } from "./get.js";

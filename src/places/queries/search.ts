@@ -3,7 +3,7 @@ import type { Box } from "../../model/grid.js";
 import { foldedForms } from "../../model/search-folding.js";
 import type { Point } from "../../model/subject.js";
 import { AREA_ZOOMS, areaWord, kindWord, townWord } from "../formats/search-filters.js";
-import type { Kind } from "../kind-rules.js";
+import type { Kind } from "../kind-list.js";
 import { projected } from "../quadtree.js";
 import { middleOf } from "../sphere.js";
 import { ofKinds, type PlacesFile } from "./file.js";

@@ -6,7 +6,7 @@ import type { Point } from "../../model/subject.js";
 import { counted } from "../../model/units.js";
 import type { Choice } from "../../places/choice.js";
 import { choosePlaces } from "../../places/job-pool.js";
-import type { Kind } from "../../places/kind-rules.js";
+import type { Kind } from "../../places/kind-list.js";
 import { shellWord } from "../../system/shell.js";
 import type { Job } from "../../work/job.js";
 import type { Request } from "./request.js";

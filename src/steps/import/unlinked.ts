@@ -20,7 +20,7 @@ import { itemNumber, qidOf } from "../../model/qid.js";
 import { siteOf } from "../../model/wikipedias.js";
 import { coordinateOf } from "../../places/claims.js";
 import { JobReader } from "../../places/job-reader.js";
-import { GROUP_OF_KIND } from "../../places/kind-rules.js";
+import { GROUP_OF_KIND } from "../../places/kind-list.js";
 import type { Place } from "../../places/place.js";
 import type { Apis } from "../../sources/apis.js";
 import { loadAbove } from "../../sources/wikidata/closure.js";
