@@ -1,5 +1,6 @@
 // What the server answers. A field whose name ends in `html` is safe markup. All else is plain text.
-import type { Box, ShardId } from "../model/grid.js";
+import type { Box } from "../model/grid.js";
+import type { JobNotes } from "./job-answers.js";
 
 export type Point = [lon: number, lat: number];
 
@@ -63,46 +64,6 @@ export interface Card extends Listed {
   job?: JobNotes;
 }
 
-/** What only a job knows of a place. */
-export interface JobNotes {
-  classes: Link[];
-  locales: Link[];
-  tags: Trace[];
-  /** Why it is not on the map, and why each article or photo is not there. */
-  gaps: { of: "place" | "article" | "photo"; key?: string; note: string }[];
-  shards: ShardId[];
-  /** What `wiki lint` says of its objects. */
-  findings: (Record<"osm" | "rule" | "tag" | "value" | "message", string> & { suggestion: string | null })[];
-}
-
-/** An OSM object on the map of a cell or of failures. */
-export type Mark = [osm: string, outcome: Outcome, ...Point];
-
-export interface StepRow {
-  step: string;
-  state: string;
-  reason?: string;
-}
-
-export interface ShardSize {
-  shard: ShardId;
-  subjects: number;
-  bytes?: number;
-}
-
-/** `open` is neither settled nor failed: no step has come to it, or none had the dump for it. */
-export type Outcome = "present" | "missing" | "failed" | "open";
-
-/** An OSM object. */
-export interface PlaceRow {
-  osm: string;
-  name: string;
-  class?: string;
-  outcome: Outcome;
-  has_article: boolean;
-  has_photo: boolean;
-}
-
 /** `next` is the `after` of the following page. */
 export interface Paged<Row> {
   rows: Row[];
@@ -112,24 +73,4 @@ export interface Paged<Row> {
 export interface Link {
   text: string;
   url?: string;
-}
-
-/** A tag, and what became of it. */
-export interface Trace {
-  key: string;
-  outcome: Outcome;
-  detail?: string;
-}
-
-export interface FailureGroup {
-  reason: string;
-  count: number;
-}
-
-export interface FailureRow {
-  kind: string;
-  key: string;
-  detail: string;
-  objects: string[];
-  object_count: number;
 }

@@ -216,7 +216,9 @@ function pageFiles(): Map<string, string> {
   const filesIn = (folder: string): [string, string][] =>
     readdirSync(own(folder)).map((name) => [`/${name}`, own(`${folder}/${name}`)]);
   const page = "viewer/page";
-  const scripts = readdirSync(own(page)).filter((name) => name.endsWith(".js"));
+  const scripts = readdirSync(own(page), { recursive: true, encoding: "utf8" }).filter((name) =>
+    name.endsWith(".js"),
+  );
   const shared = ["model/grid.js", "model/units.js", "shards/format.js"];
   const modules = [...shared, ...scripts.map((name) => `${page}/${name}`)];
   return new Map([

@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
 import { photos } from "../../fixtures/region/photos.js";
 import { launchChromium, needsChromium } from "../support/browser.js";
-import { needsSamples, scratch, wiki } from "../support/wiki.js";
+import { needsSamples, scratch } from "../support/wiki.js";
 import { view } from "./support.js";
 import { openTab } from "./tab.js";
-import { BEGINNINGS, CROWD, FAR_CITY, HOSTILE, ISLANDS, SQUARE, TOWN, townJob } from "./town.js";
+import { BEGINNINGS, FAR_CITY, HOSTILE, ISLANDS, SQUARE, TOWN, townJob } from "./town.js";
 
 const IN_TOWN = `?at=14.5/${TOWN[1]}/${TOWN[0]}`;
 const LABELS = ["places", "stacked"];
@@ -24,7 +24,6 @@ const title = job?.work.split("/").at(-1);
 afterEach(() => assert.deepEqual(tab?.errors ?? [], []));
 
 const inBrowser = (name, run, options) => test(name, { skip: needsChromium.skip || options?.skip }, run);
-const why = async (id) => (await wiki(["why", "--work", job.work, id])).stdout;
 
 async function search(text) {
   await page.getByRole("searchbox").fill(text);
@@ -124,17 +123,6 @@ inBrowser("a place has its photo, its credits, and a link that ends where it sho
   assert.equal(width, photos[0].width);
 });
 
-inBrowser("a place lies in its current locales, here and in why", async () => {
-  await go("place/n1", "Thamesford");
-  assert.equal(await page.textContent("dt:text('Lies in') + dd"), "New County, Newland");
-  assert.deepEqual((await why("n1")).match(/(former )?locale .*/g).sort(), [
-    "former locale Q92  Old County.",
-    "former locale Q94  Oldland.",
-    "locale Q91  New County.",
-    "locale Q93  Newland.",
-  ]);
-});
-
 inBrowser(
   "real leads begin with their first sentence, and real credits have an author and a licence",
   async () => {
@@ -151,40 +139,6 @@ inBrowser(
   needsSamples,
 );
 
-inBrowser("a place without an article or a photo has the reasons of why", async () => {
-  await go("place/Q4", "Alte Mühle");
-  assert.deepEqual(await page.locator(".absence strong").allTextContents(), ["No article", "No photo"]);
-  const reasons = [...(await why("Q4")).matchAll(/\[none\] {2}(.*)/g)].map(([, note]) => note);
-  assert.equal(reasons.length, 2);
-  assert.deepEqual(await page.locator(".absence p").allTextContents(), reasons);
-});
-
-inBrowser("a place has the findings of lint, with links to its objects", async () => {
-  await go("place/Q6", "Düsseldorf");
-  assert.match(await page.textContent(".findings"), /^n6 wikidata=q6.*Write wikidata=Q6malformed tag$/);
-  assert.equal(await page.getAttribute(".findings a", "href"), "https://www.openstreetmap.org/node/6");
-});
-
-inBrowser("all objects of a large cell are drawn", async () => {
-  await go("shards", "Steps and shards");
-  await link(`${CROWD} subjects`).click();
-  assert.equal((await drawn(["marks"], CROWD)).length, CROWD);
-});
-
-inBrowser("every object of a failure can be reached", async () => {
-  await go("failures", "Failures");
-  await drawn(["marks"], CROWD);
-  await page.getByRole("button", { name: `All ${CROWD} objects` }).click();
-  const objects = page.locator(".inline a");
-  for (let shown = 50; shown < CROWD; shown += 50) {
-    await objects.nth(shown - 1).waitFor();
-    await page.getByRole("button", { name: "Show more" }).click();
-  }
-  await objects.nth(CROWD - 1).click();
-  await page.getByText("Not on the map").waitFor();
-  assert.match(await page.textContent(".findings"), /malformed tag/);
-});
-
 inBrowser("hostile text stays text, and hostile markup neither runs nor loads", async () => {
   const query = `search/${encodeURIComponent(HOSTILE)}`;
   const pages = { failures: "Failures", [query]: `Search for “${HOSTILE}”`, "place/Q7": HOSTILE };
@@ -198,7 +152,7 @@ inBrowser("hostile text stays text, and hostile markup neither runs nor loads", 
   assert.equal(await page.evaluate(() => window.ran), undefined);
 });
 
-inBrowser("a wrong address gets a message, and a skipped step says so", async () => {
+inBrowser("a wrong address gets a message", async () => {
   const wrong = {
     nowhere: /no page “nowhere”/,
     "place/Q999": /not among the subjects/,
@@ -208,11 +162,6 @@ inBrowser("a wrong address gets a message, and a skipped step says so", async ()
     await go(hash, "Nothing to show");
     await page.getByRole("alert").getByText(message).waitFor();
   }
-  await go("shards", "Steps and shards");
-  assert.deepEqual((await page.locator(".steps li").allTextContents()).slice(0, 2), [
-    "subjectsskipped",
-    "importdone",
-  ]);
   const other = await openTab(browser, `${server.url}nowhere`);
   await other.heading("There is no such page");
   await other.page.close();

@@ -19,9 +19,10 @@ import { MAX_ZOOM } from "../../places/min-zoom.js";
 import { middleOf } from "../../places/sphere.js";
 import { InputError } from "../../system/errors.js";
 import type { Catalog } from "../../work/catalog.js";
-import type { Card, JobNotes } from "../answers.js";
+import type { Card } from "../answers.js";
 import type { Atlas } from "../atlas.js";
 import { cardOf } from "../card.js";
+import type { JobNotes } from "../job-answers.js";
 import { closureOf, identityOf, taggedName, traceTag } from "./subject.js";
 
 type Gap = JobNotes["gaps"][number];

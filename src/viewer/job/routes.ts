@@ -7,7 +7,8 @@ import { splitKey } from "../../model/titles.js";
 import { middleOf } from "../../places/sphere.js";
 import { shardPath } from "../../shards/format.js";
 import { type Catalog, readCatalog } from "../../work/catalog.js";
-import type { FailureRow, Mark, Outcome, Paged, PlaceRow, ShardSize, StepRow } from "../answers.js";
+import type { Paged } from "../answers.js";
+import type { FailureRow, Mark, Outcome, PlaceRow, ShardSize, StepRow } from "../job-answers.js";
 import type { Route } from "../source.js";
 import { objectRows, outcomeOf } from "./subject.js";
 

@@ -11,7 +11,8 @@ import { defaultLanguages } from "../../places/job-about.js";
 import { JobReader } from "../../places/job-reader.js";
 import { nameOf } from "../../places/name.js";
 import type { Catalog } from "../../work/catalog.js";
-import type { JobNotes, Link, Outcome, PlaceRow, Trace } from "../answers.js";
+import type { Link } from "../answers.js";
+import type { JobNotes, Outcome, PlaceRow, Trace } from "../job-answers.js";
 
 /** Each name once, and in `language` if it has one there. */
 function linksTo(catalog: Catalog, keys: string[], language = ""): Link[] {

@@ -1,20 +1,10 @@
-import type { Listed, Outcome, Paged, PlaceRow } from "../answers.js";
+import type { Listed, Paged } from "../answers.js";
 import { hashOf } from "./address.js";
 import { button, type Child, el, inward, problem } from "./dom.js";
 import { kindIcon } from "./icons.js";
 import { kindName } from "./kinds.js";
 
 const ROWS_A_PAGE = 50;
-const OUTCOMES: Record<Outcome, string> = {
-  present: "found",
-  missing: "missing",
-  failed: "failed",
-  open: "unresolved",
-};
-
-export function badge(outcome: Outcome): HTMLElement {
-  return el(`span.badge.${outcome}`, OUTCOMES[outcome]);
-}
 
 export function listRow(
   hash: string,
@@ -38,18 +28,6 @@ export function placeRow({ id, name, kind, description, distance }: Listed): HTM
     name ?? id,
     [kindName(kind), description].filter(Boolean).join(" · "),
     distance !== undefined && el("span.muted", formatDistance(distance)),
-  );
-}
-
-export function objectRow(object: PlaceRow): HTMLElement {
-  return listRow(
-    hashOf("place", object.osm),
-    el(`span.dot.${object.outcome}`),
-    object.name,
-    [object.class, object.osm].filter(Boolean).join(" · "),
-    object.has_article && el("span.badge", "text"),
-    object.has_photo && el("span.badge", "photo"),
-    object.outcome !== "present" && badge(object.outcome),
   );
 }
 

@@ -1,10 +1,11 @@
 import type { Feature } from "geojson";
 import type * as MapLibre from "maplibre-gl";
 import { type Box, cellBox } from "../../model/grid.js";
-import type { Card, Listed, Mark, Point } from "../answers.js";
+import type { Card, Listed, Point } from "../answers.js";
+import type { Mark } from "../job-answers.js";
 import type { Camera } from "./address.js";
 import { ICON_RATIO, mapImage } from "./icons.js";
-import { type Sizes, shardName } from "./sizes.js";
+import { type Sizes, shardName } from "./job/sizes.js";
 import { CLICKABLE, mapStyle, themeColour } from "./style.js";
 
 const maplibre: typeof MapLibre = await import("/maplibre-gl.mjs" as string);

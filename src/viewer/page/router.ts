@@ -2,13 +2,12 @@ import { counted } from "../../model/units.js";
 import type { Overview } from "../answers.js";
 import { amendAddress, hashAt, readAddress } from "./address.js";
 import { byId, type Child, el, inward, languageName, problem } from "./dom.js";
-import { showFailures } from "./failure-view.js";
+import { JOB_VIEWS } from "./job/views.js";
 import { longList, placeRow } from "./lists.js";
 import type { PlaceMap } from "./map.js";
 import { showPlace } from "./place-view.js";
 import type { Scene, View } from "./scene.js";
 import { showSearch } from "./search-view.js";
-import { showShard, showShards } from "./shard-views.js";
 import { raiseSheet } from "./sheet.js";
 
 /** Each view, and the tab that it belongs to. */
@@ -16,9 +15,7 @@ const VIEWS = new Map<string, [View, tab: string]>([
   ["", [showHome, ""]],
   ["place", [showPlace, ""]],
   ["search", [showSearch, ""]],
-  ["shards", [showShards, "shards"]],
-  ["shard", [showShard, "shards"]],
-  ["failures", [showFailures, "failures"]],
+  ...JOB_VIEWS,
 ]);
 
 /** Keeps the address, the map and the panel in step. */

@@ -1,10 +1,11 @@
-import { counted } from "../../model/units.js";
-import type { FailureGroup, FailureRow, Mark, Paged } from "../answers.js";
-import { hashOf } from "./address.js";
-import { ask, button, el, inward, problem } from "./dom.js";
-import { longList, pagedList } from "./lists.js";
-import { boxAround } from "./map.js";
-import type { Scene } from "./scene.js";
+import { counted } from "../../../model/units.js";
+import type { Paged } from "../../answers.js";
+import type { FailureGroup, FailureRow, Mark } from "../../job-answers.js";
+import { hashOf } from "../address.js";
+import { ask, button, el, inward, problem } from "../dom.js";
+import { longList, pagedList } from "../lists.js";
+import { boxAround } from "../map.js";
+import type { Scene } from "../scene.js";
 
 export async function showFailures({ map, signal, show }: Scene, chosen: string): Promise<void> {
   const groups = await ask<FailureGroup[]>("reasons", {}, signal);

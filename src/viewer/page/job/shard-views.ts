@@ -1,11 +1,13 @@
-import { COMMON_SHARD, cellBox, type ShardId } from "../../model/grid.js";
-import { formatBytes, formatCount } from "../../model/units.js";
-import { shardPath } from "../../shards/format.js";
-import type { Mark, Paged, PlaceRow, ShardSize, StepRow } from "../answers.js";
-import { ask, el, inward } from "./dom.js";
-import { listRow, longList, objectRow, pagedList } from "./lists.js";
-import { boxAround } from "./map.js";
-import type { Scene } from "./scene.js";
+import { COMMON_SHARD, cellBox, type ShardId } from "../../../model/grid.js";
+import { formatBytes, formatCount } from "../../../model/units.js";
+import { shardPath } from "../../../shards/format.js";
+import type { Paged } from "../../answers.js";
+import type { Mark, PlaceRow, ShardSize, StepRow } from "../../job-answers.js";
+import { ask, el, inward } from "../dom.js";
+import { listRow, longList, pagedList } from "../lists.js";
+import { boxAround } from "../map.js";
+import type { Scene } from "../scene.js";
+import { objectRow } from "./rows.js";
 import { describeSize, Sizes, shardHash, shardName, shardNamed } from "./sizes.js";
 
 const STATES: Record<string, string> = { finished: "done", not_started: "not run" };

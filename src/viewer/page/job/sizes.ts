@@ -1,9 +1,9 @@
-import { COMMON_SHARD, type ShardId } from "../../model/grid.js";
-import { counted, formatBytes, formatCount } from "../../model/units.js";
-import { shardAt, shardPath } from "../../shards/format.js";
-import type { ShardSize } from "../answers.js";
-import { hashOf } from "./address.js";
-import { el } from "./dom.js";
+import { COMMON_SHARD, type ShardId } from "../../../model/grid.js";
+import { counted, formatBytes, formatCount } from "../../../model/units.js";
+import { shardAt, shardPath } from "../../../shards/format.js";
+import type { ShardSize } from "../../job-answers.js";
+import { hashOf } from "../address.js";
+import { el } from "../dom.js";
 
 /** From the smallest cells to the largest. The stylesheet has the colours. */
 const SHADES = 6;
