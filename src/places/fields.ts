@@ -1,5 +1,7 @@
 // The fields of a place, declared once. The types, the GeoPackage's tables, the other formats, the queries,
-// `places get`, the viewer's card and `diff` are made from these tables. docs/places.md gives each field's rule.
+// `places get`, the viewer's card and `diff` are made from these tables. docs/places.md says what each means.
+// A new field needs a line here and a rule in facts.ts. Once a version is released, it also needs a new
+// FORMAT_VERSION, and a list of the earlier version's columns in src/migrations/places-file.ts.
 import { formatCount } from "../model/units.js";
 
 export interface Field {

@@ -217,12 +217,10 @@ test("a language may be a locale or a list, and falls back, also in the docs' SQ
 
 test("the docs name every field", () => {
   const page = readFileSync(new URL("../../docs/places.md", import.meta.url), "utf8");
-  for (const [table, columns] of Object.entries({ places: PLACE_COLUMNS, texts: TEXT_COLUMNS })) {
-    const row = page.split("\n").find((line) => line.startsWith(`| \`${table}\` | \``));
-    assert.deepEqual(
-      columns.filter((name) => !row.includes(`\`${name}\``)),
-      [],
-    );
+  for (const [heading, columns] of Object.entries({ "A place": PLACE_COLUMNS, "A text": TEXT_COLUMNS })) {
+    const section = page.split(/^#+ /m).find((text) => text.startsWith(`${heading}\n`));
+    const firstCells = section.match(/^\| `[^|]*/gm).join();
+    assert.deepEqual(firstCells.match(/\w+/g).sort(), columns.toSorted());
   }
 });
 
