@@ -13,6 +13,7 @@ const leavesOf = (command) => (command.commands.length ? command.commands.flatMa
 const commands = (await buildProgram()).commands.filter((command) => command.name() !== "completion");
 const pages = [
   "README.md",
+  "CONTRIBUTING.md",
   "bench/README.md",
   ...readdirSync(join(ROOT, "docs"), { recursive: true }).map((name) => `docs/${name}`),
 ].filter((name) => name.endsWith(".md"));

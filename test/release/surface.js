@@ -35,7 +35,7 @@ export async function exportedValues(root) {
 }
 
 export const isForUsers = (page) =>
-  page.endsWith(".md") && !/^(?:architecture|performance|reliability)/.test(page);
+  page.endsWith(".md") && !/^(?:architecture|internals|performance|reliability)/.test(page);
 
 /** The environment variables that the manual names, apart from those for the project's own tests. */
 export function documentedVariables(root) {
