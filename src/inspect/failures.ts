@@ -1,6 +1,6 @@
 import { type FailureFilter, failuresByObject } from "../catalog/failure-report.js";
+import { csvHead, csvLine } from "../system/csv.js";
 import type { Catalog } from "../work/catalog.js";
-import { csvHead, csvLine } from "./csv.js";
 
 const OSM_TYPES: Record<string, string> = { n: "node", w: "way", r: "relation" };
 const COLUMNS = ["reason", "kind", "key", "detail", "step", "osm", "url", "wikidata", "wikipedia"] as const;

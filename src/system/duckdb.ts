@@ -1,4 +1,5 @@
 import { rm } from "node:fs/promises";
+import { resolve } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { InputError, messageOf, TryLaterError, WikiError } from "./errors.js";
 import { loadOptional } from "./optional-package.js";
@@ -10,6 +11,15 @@ const MEMORY_LIMIT = "600MiB";
 
 export function loadDuckDb(user: string): DuckDb {
   return loadOptional("@duckdb/node-api", user);
+}
+
+export function sqlString(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
+/** The path of a file to read. DuckDB would take `*`, `?` and `[` for a pattern. */
+export function sqlFile(path: string): string {
+  return sqlString(resolve(path).replace(/[*?[]/g, "[$&]"));
 }
 
 /**

@@ -26,11 +26,12 @@ export interface DumpArguments<Role extends string, Header> {
   pin(context: StepContext): Record<Role, DumpArgument<Header>>;
 }
 
-/** Opens the dumps for a plan. `readHeader` refuses a wrong file. */
+/** Opens the dumps for a plan. `readHeader` refuses a wrong file. The caller compares `otherRole` itself. */
 export async function openDumpArguments<Role extends string, Header>(
   job: JobView,
   paths: Record<Role, string>,
   readHeader: (dump: Dump, role: Role) => Promise<Header>,
+  otherRole?: string,
 ): Promise<DumpArguments<Role, Header>> {
   const roles = Object.keys(paths) as Role[];
   const byRole = <Value>(value: (role: Role) => Value): Record<Role, Value> =>
@@ -50,7 +51,7 @@ export async function openDumpArguments<Role extends string, Header>(
   return {
     dumps,
     headers,
-    changed: otherRoles(job, roles) ?? comparison.changed,
+    changed: otherRoles(job, roles, otherRole) ?? comparison.changed,
     isReplaced: comparison.replaced.length > 0,
     pin(context) {
       const inputs = comparison.pin(context);
@@ -59,8 +60,8 @@ export async function openDumpArguments<Role extends string, Header>(
   };
 }
 
-function otherRoles({ catalog, step }: JobView, roles: string[]): Changed | undefined {
-  const earlier = listPins(catalog, step);
+function otherRoles({ catalog, step }: JobView, roles: string[], otherRole?: string): Changed | undefined {
+  const earlier = listPins(catalog, step).filter(({ role }) => role !== otherRole);
   const isSame = earlier.length === roles.length && earlier.every(({ role }) => roles.includes(role));
   if (earlier.length === 0 || isSame) return undefined;
   return {

@@ -87,6 +87,7 @@ test("wkp_page", () => {
     },
     ...{ revision_id: 1001, revision_date: "2024-05-06T07:08:09Z" },
     ...{ text_length: 36, wiki_link_count: 9, template_count: 4, cleanup_template_count: 1 },
+    wikidata_id: null,
   });
   assert.deepEqual(columns("wkp_page", "entity", "name_space_text", "page_type", "template_count").slice(1), [
     ["Pixar", "", "ARTICLE", 0],

@@ -70,6 +70,25 @@ export function addGraph(program: Command): void {
         call.result(result, result.links.join("\n"));
       }),
     );
+
+  readingCommand(graph, "export", {
+    summary: "Write every link between two articles to a Parquet or CSV file",
+    example: "wiki graph export --work work --out links.parquet",
+  })
+    .option(
+      "--out <file>",
+      "the file to write, ending in .parquet or .csv (default: WORK/links.parquet)",
+      notEmpty,
+    )
+    .option("--overwrite", "replace the file even if this command did not write it")
+    .action(
+      action<{ out?: string; overwrite?: boolean }>(async (call) => {
+        const { exportGraph } = await import("../../corpus/graph/export.js");
+        const result = await exportGraph(call.options);
+        const links = counted(result.links, "link");
+        call.result(result, `Wrote ${links} to ${result.out} (${formatBytes(result.bytes)}).`);
+      }),
+    );
 }
 
 function headline({ from, to, length, count, count_exact: digits, paths }: FindPathsResult): string {

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Match } from "../../corpus/store/query-worker.js";
 import { counted, formatBytes } from "../../model/units.js";
 import { action } from "../call.js";
-import { namespacesOption } from "../corpus-flags.js";
+import { langOption, namespacesOption, wordsOption } from "../corpus-flags.js";
 import { printable } from "../display.js";
 import { readingCommand, scanningCommand, takeDashedWords, threadsOption } from "../flags.js";
 import { failedPages } from "./tables.js";
@@ -28,18 +28,29 @@ export function addStore(program: Command): void {
     );
 
   const get = readingCommand(store, "get <title...>", {
-    summary: "Print the wikitext of a page, given its title or its REF",
-    example: 'wiki store get --work work "free software"\nwiki store get --work work 12/7',
+    summary: "Print a page as wikitext or as plain text, given its title or REF",
+    example:
+      'wiki store get --work work "free software"\nwiki store get --work work Danzig --text\nwiki store get --work work 12/7',
   });
-  takeDashedWords(get).action(
-    action<unknown, [string[]]>(async (call, words) => {
-      const { getPage } = await import("../../corpus/store/get.js");
-      const onWarning = (text: string): void => call.warn("store get", text);
-      const page = await getPage({ work: call.options.work, name: words.join(" "), onWarning });
-      if (call.options.json) call.result({ ...page, text: page.text.toString() }, "");
-      else call.write(call.isTerminal ? printable(page.text.toString().replace(/\n?$/, "\n")) : page.text);
-    }),
-  );
+  takeDashedWords(get)
+    .option("--text", "print plain text instead of wikitext, and follow redirects")
+    .addOption(langOption().implies({ text: true }))
+    .addOption(wordsOption().implies({ text: true }))
+    .action(
+      action<{ text?: boolean }, [string[]]>(async (call, words) => {
+        const onWarning = (text: string): void => call.warn("store get", text);
+        const options = { ...call.options, name: words.join(" "), onWarning };
+        if (options.text) {
+          const prose = await (await import("../../corpus/store/prose.js")).getProse(options);
+          if (prose.redirected_from !== null && !options.quiet)
+            call.display.say(`"${prose.redirected_from}" redirects to "${prose.title}".`);
+          return call.result(prose, prose.text);
+        }
+        const page = await (await import("../../corpus/store/get.js")).getPage(options);
+        if (call.options.json) call.result({ ...page, text: page.text.toString() }, "");
+        else call.write(call.isTerminal ? printable(page.text.toString().replace(/\n?$/, "\n")) : page.text);
+      }),
+    );
 
   const query = readingCommand(store, "query <term...>", {
     summary: "List the pages whose text holds every term, and none that begins with ~",

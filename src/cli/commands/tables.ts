@@ -15,7 +15,8 @@ export function failedPages(count: number, work: string): string {
 export function addTables(program: Command): void {
   scanningCommand(program, "tables <dump...>", {
     summary: "Write a wiki's pages, text, links and templates as ten relational tables",
-    example: "wiki tables --work work enwiki-latest-pages-articles.xml.bz2",
+    example:
+      "wiki tables --work work enwiki-latest-pages-articles.xml.bz2 \\\n  --page-props enwiki-latest-page_props.sql.gz",
   })
     .option("--out <dir>", "the output folder (default: WORK/tables)", notEmpty)
     .option("--overwrite", "replace tables in --out that this job did not write")
@@ -24,6 +25,7 @@ export function addTables(program: Command): void {
         .choices(["parquet", "ndjson", "sqlite"])
         .default("parquet"),
     )
+    .option("--page-props <file>", "the dump of the page_props table, for each page's Wikidata id", notEmpty)
     .addOption(namespacesOption())
     .addOption(langOption())
     .addOption(wordsOption())

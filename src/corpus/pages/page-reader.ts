@@ -18,6 +18,8 @@ const REDIRECT = /^\s*#(\p{L}+)\s*:?\s*\[\[([^\]|\n]+)/u;
 export interface PageParams extends WordChoice {
   site: SiteInfo;
   namespaces: Namespaces;
+  /** Of the staged format. */
+  version: number;
 }
 
 /** A page that has all that a command needs. */

@@ -33,8 +33,10 @@ export interface PageScan {
   folder: string;
   /** The files in the staging folder that the reader's bytes go to. */
   files: readonly string[];
-  /** Of the staged format. */
+  /** Of the staged format. A job that began with an older one keeps it, so the reader must know them all. */
   version: number;
+  /** An input of the command that is not a part of the dump. */
+  otherRole?: string;
   /** Those that it takes without --namespaces. */
   namespaces: Namespaces;
 }
@@ -46,6 +48,9 @@ export interface PageTotals {
 
 export interface PlannedPageScan extends Omit<DumpArguments<string, SiteInfo>, "pin" | "headers" | "dumps"> {
   dumps: Dump[];
+  site: SiteInfo;
+  /** Of the staged format in this job. */
+  version: number;
   /** Known once every part has been read. */
   totals?: PageTotals;
   /** Notes where the parts now are. */
@@ -72,12 +77,14 @@ export async function planPageScan(
   options: PageScanOptions,
   scan: PageScan,
 ): Promise<PlannedPageScan> {
-  const parts = await openParts(job, options.dumps);
+  const parts = await openParts(job, options.dumps, scan.otherRole);
   const [site] = Object.values(parts.headers);
   const words = await planWords(job, options, site);
   const namespaces = planNamespaces(job, options, site, scan.namespaces);
-  const choices = { ...words.choice, namespaces: namespaces.chosen };
-  const otherChoice = otherVersion(job, scan) ?? words.changed ?? namespaces.changed;
+  const begun = parts.isReplaced ? undefined : stagingNote(job.step).get(job.catalog);
+  const { version } = begun ?? scan;
+  const choices = { ...words.choice, namespaces: namespaces.chosen, version };
+  const otherChoice = version > scan.version ? newerVersion(job) : (words.changed ?? namespaces.changed);
   const last = savedScan<ScanState>(job.catalog, {
     step: job.step,
     role: Object.keys(parts.dumps).at(-1) as string,
@@ -86,11 +93,12 @@ export async function planPageScan(
     changed: parts.changed ?? (parts.isReplaced ? undefined : otherChoice),
     isReplaced: parts.isReplaced,
     dumps: Object.values(parts.dumps),
+    site,
+    version,
     totals: last?.done && !parts.isReplaced ? last.state : undefined,
     pin: async (context) => parts.pin(context),
     async run(context) {
-      const staging = stagingNote(context.step);
-      if (!staging.get(context.catalog)) staging.set(context.catalog, { version: scan.version });
+      stagingNote(context.step).set(context.catalog, { version });
       namespaces.pin(context);
       words.pin(context);
       const pinned = Object.values(parts.pin(context));
@@ -112,10 +120,14 @@ export function partStage(index: number, count: number): string {
 }
 
 /** Opens the parts of one wiki's XML dump. */
-export function openParts(job: JobView, dumps: string[]): Promise<DumpArguments<string, SiteInfo>> {
+export function openParts(
+  job: JobView,
+  dumps: string[],
+  otherRole?: string,
+): Promise<DumpArguments<string, SiteInfo>> {
   if (dumps.length === 0) throw new InputError("No dump is given. Name at least one XML dump.");
   const earlier: { path: string; site: SiteInfo }[] = [];
-  return openDumpArguments(job, partRoles(dumps), async (dump) => {
+  const readHeader = async (dump: Dump): Promise<SiteInfo> => {
     const site = await readSiteInfo(dump);
     for (const other of earlier) {
       const differing = differingNames(other.site, site);
@@ -127,11 +139,11 @@ export function openParts(job: JobView, dumps: string[]): Promise<DumpArguments<
     }
     earlier.push({ path: dump.path, site });
     return site;
-  });
+  };
+  return openDumpArguments(job, partRoles(dumps), readHeader, otherRole);
 }
 
-function otherVersion({ catalog, step, work }: JobView, { version }: PageScan): Changed | undefined {
-  if ((stagingNote(step).get(catalog)?.version ?? version) === version) return undefined;
+function newerVersion({ step, work }: JobView): Changed {
   return {
     state: "changed",
     input: "version",

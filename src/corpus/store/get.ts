@@ -21,12 +21,18 @@ export interface GetPageOptions {
   work: string;
   /** A title, or a REF. A title such as `9/11` wins over the REF; `[9/11]` is always the REF. */
   name: string;
+  /** The name is never a REF. */
+  isTitle?: boolean;
   onWarning?: (text: string) => void;
 }
 
-export async function getPage({ work, name, onWarning }: GetPageOptions): Promise<StoredPage> {
+export async function getPage({ work, name, isTitle, onWarning }: GetPageOptions): Promise<StoredPage> {
   return withStore(work, requireManifest(work), async (store) => {
-    const [block, entry] = REF.exec(name.trim())?.slice(1).filter(Boolean).map(Number) ?? [];
+    const [block, entry] =
+      REF.exec(isTitle ? "" : name.trim())
+        ?.slice(1)
+        .filter(Boolean)
+        .map(Number) ?? [];
     const titled = (await withTitle(store, name)) ?? (await withTitle(store, tidyTitle(name)));
     const referred = block === undefined ? undefined : await atRef(store, block, entry);
     if (titled && referred && titled.ref !== referred.ref) {

@@ -1,22 +1,20 @@
 import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { type DuckDb, withDatabase } from "../../system/duckdb.js";
+import { type DuckDb, sqlString, withDatabase } from "../../system/duckdb.js";
 import { InputError } from "../../system/errors.js";
 import { replaceFile } from "../../system/files.js";
 import { type Database, writeDatabase } from "../../system/sqlite.js";
 import type { StepContext } from "../../work/context.js";
 import { isUntouched, noteWritten } from "../../work/pin-store.js";
-import { JOINED_TABLES, prepareTable, refuseOverlap, resolveTitles } from "./queries.js";
-import { TABLE_NAMES, TABLES, type TableName } from "./schema.js";
-import { sqlString, stagedBytes, stagingFolder } from "./staging.js";
+import { JOINED_TABLES, prepareTable, refuseOverlap, resolveTitles, type Staging } from "./queries.js";
+import { columnsIn, TABLE_NAMES, TABLES, type TableName } from "./schema.js";
+import { stagedBytes, stagingFolder } from "./staging.js";
 
 export const TABLE_FORMATS = ["parquet", "ndjson", "sqlite"] as const;
 
 export type TableFormat = (typeof TABLE_FORMATS)[number];
 
-/** Stored in the Parquet files' metadata and as SQLite's `user_version`. */
-const TABLES_VERSION = 1;
 const SQLITE_FILE = "tables.sqlite";
 const SQLITE_TYPES = {
   BIGINT: "INTEGER",
@@ -26,14 +24,14 @@ const SQLITE_TYPES = {
   TIMESTAMPTZ: "TEXT",
 };
 const COPY_OPTIONS = {
-  parquet: `FORMAT parquet, COMPRESSION snappy, ROW_GROUP_SIZE_BYTES '64MB',
-    KV_METADATA {wiki_tables_version: '${TABLES_VERSION}'}`,
-  ndjson: "FORMAT json, COMPRESSION none",
+  parquet: (version: number) => `FORMAT parquet, COMPRESSION snappy, ROW_GROUP_SIZE_BYTES '64MB',
+    KV_METADATA {wiki_tables_version: '${version}'}`,
+  ndjson: () => "FORMAT json, COMPRESSION none",
 };
 
 type TableWriter = (connection: DuckDBConnection, table: TableName, query: string) => Promise<void>;
 
-interface Export {
+interface Export extends Staging {
   out: string;
   format: TableFormat;
   /** How many rows the scan has staged. */
@@ -51,7 +49,7 @@ export function tablePath(out: string, table: TableName, format: TableFormat): s
 export async function exportTables(
   context: StepContext,
   duckDb: DuckDb,
-  { out, format, rows, skipped, parts }: Export,
+  { out, format, rows, skipped, parts, ...staging }: Export,
 ): Promise<void> {
   const { work } = context;
   const pathOf = (table: TableName): string => tablePath(out, table, format);
@@ -98,7 +96,7 @@ export async function exportTables(
       for (let table = own.shift() ?? plain.shift(); table; table = own.shift() ?? plain.shift()) {
         signal.throwIfAborted();
         context.checkDisk(out);
-        const query = await prepareTable(connection, work, table);
+        const query = await prepareTable(connection, work, table, staging);
         await write(
           connection,
           table,
@@ -110,9 +108,9 @@ export async function exportTables(
 
   if (format === "sqlite") {
     await writeDatabase(pathOf(wanted[0]), async (database) => {
-      database.pragma(`user_version = ${TABLES_VERSION}`);
+      database.pragma(`user_version = ${staging.version}`);
       await runLane(0, async (connection, table, query) =>
-        checkCount(table, await insertRows(connection, query, database, table)),
+        checkCount(table, await insertRows(connection, query, database, table, staging)),
       );
     });
     noteWritten(context, pathOf(wanted[0]));
@@ -121,7 +119,7 @@ export async function exportTables(
   const copy: TableWriter = async (connection, table, query) => {
     await replaceFile(pathOf(table), async (partial) => {
       const { rowsChanged } = await connection.run(
-        `COPY (${query}) TO ${sqlString(partial)} (${COPY_OPTIONS[format]})`,
+        `COPY (${query}) TO ${sqlString(partial)} (${COPY_OPTIONS[format](staging.version)})`,
       );
       checkCount(table, rowsChanged);
     });
@@ -143,8 +141,9 @@ async function insertRows(
   query: string,
   database: Database,
   table: TableName,
+  { version }: Staging,
 ): Promise<number> {
-  const columns = Object.entries(TABLES[table]);
+  const columns = columnsIn(version, TABLES[table]);
   database.exec(
     `CREATE TABLE ${table} (${columns.map(([name, type]) => `${name} ${SQLITE_TYPES[type]}`).join(", ")})`,
   );

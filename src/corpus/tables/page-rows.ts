@@ -18,8 +18,10 @@ export class PageRows {
   constructor(
     private readonly rows: Rows,
     private readonly wiki: Wiki,
+    /** False in a job that began in format 1. */
+    private readonly marksHoles: boolean,
   ) {
-    this.prose = Prose.ofWiki(wiki);
+    this.prose = Prose.ofWiki(wiki, { marksHoles });
   }
 
   add(page: Page): void {
@@ -69,11 +71,14 @@ export class PageRows {
     for (const [headerId, section] of parseWikitext(page.text.toString()).entries()) {
       const counts = elements.beginSection(headerId);
       walkSection(section, elements.visit);
+      const holesBefore = this.prose.holes;
       const text = this.prose.ofParagraphs(section.blocks);
       const length = text.length - (text.match(SECOND_HALVES)?.length ?? 0);
       if (length >= SHORTEST_TEXT) {
         counts.text = length;
-        elements.inSection(this.rows.wkp_text).text(text).integer(length).end();
+        const row = elements.inSection(this.rows.wkp_text).text(text).integer(length);
+        if (this.marksHoles) row.integer(this.prose.holes - holesBefore);
+        row.end();
       }
       const title = this.prose.of(section.heading);
       const isAncillary = this.wiki.words.ancillaryHeaders.has(title.toLowerCase());

@@ -1,6 +1,6 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { InputError } from "../../system/errors.js";
-import { SKIPPED, type TableName } from "./schema.js";
+import { ITEMS, SKIPPED, type TableName } from "./schema.js";
 import { stagedRows } from "./staging.js";
 
 /** The tables whose queries need `resolveTitles` first. */
@@ -68,21 +68,43 @@ const JOINED_COLUMNS: Partial<Record<TableName, string>> = {
     wiki_name_space, link_text, page_bookmark, id IS NOT NULL AS page_exists`,
 };
 
+/** What the scans have left in the staging folder. */
+export interface Staging {
+  version: number;
+  /** Whether --page-props was given. */
+  hasItems: boolean;
+}
+
 /** Does a table's join, if it has one, and returns the query that gives its rows in the order of the dump. */
 export async function prepareTable(
   connection: DuckDBConnection,
   work: string,
   table: TableName,
+  { version, hasItems }: Staging,
 ): Promise<string> {
-  const staged = stagedRows(work, table);
-  if (!JOINED_TABLES.includes(table)) return staged;
+  const staged = stagedRows(work, table, version);
+  if (JOINED_TABLES.includes(table))
+    return joined(connection, staged, `${JOINED_COLUMNS[table]}`, "titles ON titles.title = staged.target");
+  if (table !== "wkp_page" || version === 1) return staged;
+  if (!hasItems) return `SELECT *, NULL::VARCHAR AS wikidata_id FROM (${staged})`;
+  const items = `SELECT page_id, max(wikidata_id) AS wikidata_id FROM (${stagedRows(work, ITEMS)}) GROUP BY ALL`;
+  return joined(connection, staged, "staged.* EXCLUDE (position), wikidata_id", `(${items}) ON page_id = id`);
+}
+
+/** A left join that keeps the order of the staged rows. */
+async function joined(
+  connection: DuckDBConnection,
+  staged: string,
+  columns: string,
+  right: string,
+): Promise<string> {
   // DuckDB cannot tell the size of a compressed file, and might hash the links in place of the titles. This
   // way it hashes the right side.
   await connection.run("SET disabled_optimizers = 'join_order,build_side_probe_side'");
   await connection.run(`DROP TABLE IF EXISTS ordered;
-    CREATE TABLE joined AS SELECT position, ${JOINED_COLUMNS[table]}
+    CREATE TABLE joined AS SELECT position, ${columns}
     FROM (SELECT *, row_number() OVER () AS position FROM (${staged})) staged
-    LEFT JOIN titles ON titles.title = staged.target`);
+    LEFT JOIN ${right}`);
   // A join that spills gives several rising runs, so a slice is found without reading the rest. One sort of
   // everything would need memory in proportion to the dump.
   const rows = "SELECT * EXCLUDE (position) FROM joined";

@@ -12,14 +12,14 @@ import {
 import { Wiki } from "../wikitext/wiki.js";
 import { PageRows } from "./page-rows.js";
 import { RowWriter } from "./row-writer.js";
-import { SKIPPED, type StagedName } from "./schema.js";
+import { SKIPPED, type TableName } from "./schema.js";
 import { forEachTable, stagingFile } from "./staging.js";
 
 const ZSTD_LEVEL = 1;
 
 interface Tools {
   wiki: Wiki;
-  rows: Record<StagedName, RowWriter>;
+  rows: Record<TableName | typeof SKIPPED, RowWriter>;
   pageRows: PageRows;
 }
 
@@ -29,10 +29,10 @@ interface Tools {
  */
 const spareTools = new WeakMap<PageParams, Tools[]>();
 
-function newTools({ site, language, ownWords }: PageParams): Tools {
+function newTools({ site, language, ownWords, version }: PageParams): Tools {
   const wiki = new Wiki(site, language, ownWords);
   const rows = { ...forEachTable(() => new RowWriter()), [SKIPPED]: new RowWriter() };
-  return { wiki, rows, pageRows: new PageRows(rows, wiki) };
+  return { wiki, rows, pageRows: new PageRows(rows, wiki, version > 1) };
 }
 
 export const createReader: ReaderFactory<PageParams, PageBatch> = (params) => {
@@ -63,7 +63,7 @@ export const createReader: ReaderFactory<PageParams, PageBatch> = (params) => {
 
   async function finish(): Promise<Staged> {
     const bytes: Staged["bytes"] = {};
-    const names = Object.keys(rows) as StagedName[];
+    const names = Object.keys(rows) as (keyof typeof rows)[];
     const filled = names.filter((table) => rows[table].count > 0);
     await Promise.all(
       filled.map(async (table) => {

@@ -23,6 +23,7 @@ export const TABLES = {
     revision_id: "BIGINT",
     revision_date: "TIMESTAMPTZ",
     ...COUNTS,
+    wikidata_id: "VARCHAR",
   },
   wkp_redirect: { target_page_id: "BIGINT", redirect_page_id: "BIGINT", redirect_title: "VARCHAR" },
   wkp_header: {
@@ -33,7 +34,13 @@ export const TABLES = {
     is_ancillary: "BOOLEAN",
     ...COUNTS,
   },
-  wkp_text: { ...PAGE, parent_header_id: "INTEGER", text: "VARCHAR", text_length: "INTEGER" },
+  wkp_text: {
+    ...PAGE,
+    parent_header_id: "INTEGER",
+    text: "VARCHAR",
+    text_length: "INTEGER",
+    holes: "INTEGER",
+  },
   wkp_wiki_link: {
     ...ELEMENT,
     destination: "VARCHAR",
@@ -56,6 +63,17 @@ export const TABLES = {
   wkp_tag: { ...ELEMENT, tag: "VARCHAR", tag_value: "VARCHAR" },
 } satisfies Record<string, Columns>;
 
+/**
+ * Of the staged rows and of the output, which has it in Parquet's metadata and as SQLite's `user_version`. A
+ * job keeps the version that it began with, so that its rows all have the same columns.
+ */
+export const TABLES_VERSION: number = 2;
+const SINCE_VERSION_2 = ["holes", "wikidata_id"];
+
+export function columnsIn(version: number, columns: Columns): [string, Columns[string]][] {
+  return Object.entries(columns).filter(([name]) => version > 1 || !SINCE_VERSION_2.includes(name));
+}
+
 export type TableName = keyof typeof TABLES;
 
 export const TABLE_NAMES = Object.keys(TABLES) as TableName[];
@@ -63,11 +81,18 @@ export const TABLE_NAMES = Object.keys(TABLES) as TableName[];
 /** The pages outside the chosen namespaces. They get no rows, but links still find them. */
 export const SKIPPED = "skipped_pages" as const;
 
-export type StagedName = TableName | typeof SKIPPED;
+/** The Wikidata ids from --page-props. */
+export const ITEMS = "page_items" as const;
 
-/** What the scan stages for each table. Two lack the columns that need the whole dump. */
+export type StagedName = TableName | typeof SKIPPED | typeof ITEMS;
+
+const { wikidata_id, ...stagedPage } = TABLES.wkp_page;
+
+/** What the scan stages for each table. Three lack the columns that need the whole dump. */
 export const STAGED: Record<StagedName, Columns> = {
   ...TABLES,
+  wkp_page: stagedPage,
+  [ITEMS]: { page_id: "BIGINT", wikidata_id },
   [SKIPPED]: { id: "BIGINT", title: "VARCHAR", target: "VARCHAR" },
   wkp_redirect: { id: "BIGINT", title: "VARCHAR", target: "VARCHAR" },
   wkp_wiki_link: {

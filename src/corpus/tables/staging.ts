@@ -2,9 +2,10 @@
 // control characters that XML cannot carry, so nothing is quoted or escaped, which is what makes the format
 // fast to write and to read.
 
-import { join, resolve } from "node:path";
+import { join } from "node:path";
+import { sqlFile } from "../../system/duckdb.js";
 import { sizeOfFile } from "../../system/files.js";
-import { STAGED, type StagedName, TABLE_NAMES, type TableName } from "./schema.js";
+import { columnsIn, STAGED, type StagedName, TABLE_NAMES, TABLES_VERSION, type TableName } from "./schema.js";
 
 export const FIELD_END = 0x1f;
 /** Stands for a line break inside a field. */
@@ -12,8 +13,6 @@ export const LINE_BREAK = 0x1e;
 /** A field without a value. */
 export const NULL = 0x1a;
 export const MAX_ROW_BYTES = 2 ** 24;
-
-export const STAGING_VERSION = 1;
 
 export function stagingFolder(work: string): string {
   return join(work, "tables-staging");
@@ -27,19 +26,13 @@ export function stagedBytes(work: string, table: StagedName): number {
   return sizeOfFile(join(stagingFolder(work), stagingFile(table)));
 }
 
-export function sqlString(text: string): string {
-  return `'${text.replaceAll("'", "''")}'`;
-}
-
 /** The query that reads a table's staged rows back. */
-export function stagedRows(work: string, table: StagedName): string {
-  const columns = Object.entries(STAGED[table]);
+export function stagedRows(work: string, table: StagedName, version = TABLES_VERSION): string {
+  const columns = columnsIn(version, STAGED[table]);
   const values = columns.map(([name, type]) =>
     type === "VARCHAR" ? `replace(${name}, chr(${LINE_BREAK}), chr(10)) AS ${name}` : name,
   );
-  // DuckDB reads a path as a pattern.
-  const path = resolve(stagingFolder(work), stagingFile(table)).replace(/[*?[]/g, "[$&]");
-  return `SELECT ${values.join(", ")} FROM read_csv(${sqlString(path)},
+  return `SELECT ${values.join(", ")} FROM read_csv(${sqlFile(join(stagingFolder(work), stagingFile(table)))},
     columns = {${columns.map(([name, type]) => `${name}: '${type}'`).join(", ")}},
     auto_detect = false, hive_partitioning = false, header = false, compression = 'zstd',
     delim = chr(${FIELD_END}), nullstr = chr(${NULL}), quote = '', escape = '', new_line = '\\n',

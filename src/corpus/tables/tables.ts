@@ -16,8 +16,9 @@ import { finished, type JobView, type Plan, type Step } from "../../work/step.js
 import { type PageScanOptions, planPageScan } from "../pages/scan-pages.js";
 import { needAfterReading, needBeforeReading, requireRoom, totalOf } from "./disk-need.js";
 import { exportTables, TABLE_FORMATS, type TableFormat, tablePath } from "./export.js";
-import { SKIPPED, TABLE_NAMES, type TableName } from "./schema.js";
-import { forEachTable, STAGING_VERSION, stagingFile, stagingFolder } from "./staging.js";
+import { PAGE_PROPS_ROLE, planPageProps } from "./page-props.js";
+import { SKIPPED, TABLE_NAMES, TABLES_VERSION, type TableName } from "./schema.js";
+import { forEachTable, stagingFile, stagingFolder } from "./staging.js";
 
 export interface TablesOptions extends PageScanOptions {
   /** The output folder. Default: `tables` in the work directory. */
@@ -26,6 +27,8 @@ export interface TablesOptions extends PageScanOptions {
   format?: TableFormat;
   /** Replace files in `out` that this job did not write. */
   overwrite?: boolean;
+  /** The SQL dump of the wiki's `page_props` table, for the pages' Wikidata ids. */
+  pageProps?: string;
 }
 
 export interface TablesResult {
@@ -70,13 +73,27 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
     folder: stagingFolder(job.work),
     files: [...TABLE_NAMES, SKIPPED].map(stagingFile),
     namespaces: "all",
-    version: STAGING_VERSION,
+    version: TABLES_VERSION,
+    otherRole: PAGE_PROPS_ROLE,
   });
   if (pages.changed) return pages.changed;
-  const result = pages.isReplaced ? undefined : earlierResult<TablesResult>(job);
+  const { version } = pages;
+  const hasItems = options.pageProps !== undefined;
+  if (version < TABLES_VERSION) {
+    const problem = `The tables in ${job.work} have format 1, without the columns holes and wikidata_id.`;
+    const remedy = "Add --restart to read the dump again and get them.";
+    if (hasItems) return { state: "changed", input: "version", problem, remedy };
+    job.report.warn(`${problem} ${remedy}`);
+  }
+  const props = await planPageProps(job, options.pageProps, pages.site);
+  if (props.changed && !pages.isReplaced) return props.changed;
+  const result = pages.isReplaced || props.isUnread ? undefined : earlierResult<TablesResult>(job);
   const paths = TABLE_NAMES.map((table) => tablePath(out, table, format));
   if (result && paths.every((path) => isUntouched(job, path))) {
-    return finished({ ...result, skipped: result.skipped ?? 0, out, format }, pages.pin);
+    return finished({ ...result, skipped: result.skipped ?? 0, out, format }, async (context) => {
+      await pages.pin(context);
+      await props.run(context);
+    });
   }
   if (!options.overwrite) refuseForeignTables(job, paths);
   const output = { out, format };
@@ -88,6 +105,9 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
   const run = async (context: StepContext): Promise<TablesResult> => {
     if (pages.isReplaced) await context.startOver();
     mkdirSync(out, { recursive: true });
+    if (props.isUnread) forgetPageTables(context.catalog);
+    // The short read first, so that a damaged file does not fail after hours.
+    await props.run(context);
     const { read, counts } = await pages.run(context);
     requireRoom(context, needAfterReading(context, { read, counts }, output), out, options.reserve);
     const rows = forEachTable((table) => counts[table]);
@@ -96,7 +116,8 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
       // Another job may have written there in the hours that the reading took.
       if (!options.overwrite) refuseForeignTables(context, paths);
       noteOwnTables(context.catalog, paths);
-      return exportTables(context, duckDb, { out, format, rows, skipped, parts: pages.dumps.length });
+      const parts = pages.dumps.length;
+      return exportTables(context, duckDb, { out, format, rows, skipped, parts, version, hasItems });
     });
     const failures = countFailures(context.catalog, context.step);
     return { out, format, read, written: rows.wkp_page + rows.wkp_redirect, skipped, failures, rows };
@@ -118,6 +139,13 @@ function ownFiles(catalog: Catalog): string[] {
 /** Comes before these files are written, and before a restart drops the notes of the written ones. */
 function noteOwnTables(catalog: Catalog, paths: string[] = []): void {
   OWN_FILES.set(catalog, [...new Set([...ownFiles(catalog), ...paths])]);
+}
+
+/** Has wkp_page written again, in whichever folder and format it is asked for next. */
+function forgetPageTables(catalog: Catalog): void {
+  noteOwnTables(catalog);
+  const sql = "DELETE FROM notes WHERE step = 'tables' AND name GLOB ?";
+  for (const format of TABLE_FORMATS) catalog.run(sql, tablePath("wrote *", "wkp_page", format));
 }
 
 /** What lies in the work directory is the job's, wherever that has been moved. */

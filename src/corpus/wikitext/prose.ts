@@ -14,6 +14,7 @@ const PLAIN_WORDS = /^ ?[A-Za-z0-9,.()%–-]+(?: [A-Za-z0-9,.()%–-]+){0,99} ?$
 
 /** Turns nodes into the words that a reader of the page sees. */
 export class Prose {
+  holes = 0;
   private readonly renderer: Renderer;
 
   constructor(
@@ -28,7 +29,7 @@ export class Prose {
   }
 
   /** A wiki's running text. */
-  static ofWiki(wiki: Wiki): Prose {
+  static ofWiki(wiki: Wiki, _ = { marksHoles: true }): Prose {
     return new Prose(wiki.isShown, "", wiki.words.templates);
   }
 

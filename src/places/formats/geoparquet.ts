@@ -2,7 +2,7 @@
 import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { type DuckDb, loadDuckDb, withDatabase } from "../../system/duckdb.js";
+import { type DuckDb, loadDuckDb, sqlFile, sqlString, withDatabase } from "../../system/duckdb.js";
 import { type Field, PLACE_FIELDS, TEXT_FIELDS } from "../fields.js";
 import type { About, Place, PlacePhoto } from "../place.js";
 import { Extent, FORMAT_VERSION, JOURNAL_SUFFIX, type OpenWriter, type PlacesWriter } from "./format.js";
@@ -29,9 +29,8 @@ const PHOTO_TYPES: Record<keyof Omit<PlacePhoto, "data">, string> = {
 
 type Strings = Record<string, string>;
 
-const quoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 const literalOf = (values: Strings): string =>
-  `{${Object.entries(values).map(([key, value]) => `${quoted(key)}: ${quoted(value)}`)}}`;
+  `{${Object.entries(values).map(([key, value]) => `${sqlString(key)}: ${sqlString(value)}`)}}`;
 const structOf = (types: Strings): string =>
   `STRUCT(${Object.entries(types).map(([name, type]) => `"${name}" ${type}`)})`;
 
@@ -65,12 +64,11 @@ function copyStatement(rows: string, path: string, about: About, extent: Extent)
     places: JSON.stringify({ version: FORMAT_VERSION, ...about }),
     seal: BLANK_SEAL,
   };
-  const notAPattern = resolve(rows).replace(/[*?[]/g, "[$&]");
   return `COPY (
     SELECT * REPLACE (unhex(geometry) AS geometry)
-    FROM read_json(${quoted(notAPattern)}, format = 'newline_delimited', compression = 'uncompressed',
+    FROM read_json(${sqlFile(rows)}, format = 'newline_delimited', compression = 'uncompressed',
       hive_partitioning = false, columns = ${literalOf(columns)})
-  ) TO ${quoted(resolve(path))}
+  ) TO ${sqlString(resolve(path))}
   (FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false, ${ROW_GROUP}, KV_METADATA ${literalOf(metadata)})`;
 }
 

@@ -1,0 +1,126 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { DuckDBInstance } from "@duckdb/node-api";
+import Database from "better-sqlite3";
+import { makeGraph } from "../../dist/corpus/graph/make.js";
+import { gzip, pageDump, sqlDump, xmlDump } from "../../fixtures/formats.js";
+import { fileWith, rowsOf } from "../support/corpus.js";
+import { dumpsOf, wikiOf } from "../support/graph.js";
+import { scratch, wiki, wikiFails, wikiResult } from "../support/wiki.js";
+
+async function parquetRows(path) {
+  const connection = await (await DuckDBInstance.create()).connect();
+  return (await connection.runAndReadAll("FROM read_parquet(?)", [path])).getRowsJson();
+}
+
+test("store get --text follows redirects and prints plain text", async () => {
+  const work = scratch();
+  const text = `{{Infobox city|name=G}}'''Gdańsk''' is a [[port|harbour]].<ref>x</ref>
+== Sights ==
+=== Old town ===
+* The ''Crane''
+{|
+|cell
+|}
+== Gallery ==
+[[File:A.jpg|thumb|A]]
+== See also ==
+* [[Sopot]]`;
+  const pages = [
+    { title: "Gdańsk", text },
+    { title: "Danzig", redirect: "gdańsk#History" },
+    { title: "Dantzig", text: "#PATRZ [[Danzig]]\n[[Category:Old]]" },
+    { title: "Steps", text: "#Visit [[Danzig]] first" },
+    { title: "Loop", redirect: "Loop" },
+    { title: "Broken", redirect: "0/0" },
+    { title: "Module:Map", ns: 828, text: "return {}" },
+  ];
+  await wikiResult(["store", "make", "--work", work, fileWith(xmlDump(pages))]);
+  const get = (title) => ["store", "get", "--work", work, title, "--text"];
+  const prose = "Gdańsk is a harbour.\n\nSights\nOld town\nThe Crane";
+  assert.equal((await wiki(get("Gdańsk"))).stdout, `${prose}\n`);
+  assert.deepEqual(await wikiResult(get("Dantzig")), {
+    ...{ event: "result", title: "Gdańsk", ref: "0/0", namespace: 0 },
+    ...{ text: prose, holes: 0, redirected_from: "Dantzig" },
+  });
+  assert.equal((await wikiResult(get("Steps"))).text, "Visit Danzig first");
+  await wikiFails(get("Loop"), 2, /form a loop/);
+  await wikiFails(get("Broken"), 2, /"Broken" redirects to "0\/0"\. No page/);
+  await wikiFails(get("Module:Map"), 2, /is code/);
+});
+
+test("graph export writes each link, and replaces only its own files", async () => {
+  const odd = '=Łódź, "a"';
+  const dumps = dumpsOf(wikiOf([["New York", odd], [odd, "B"], "B B"]));
+  await makeGraph(dumps);
+  const folder = scratch();
+  const to = (name) => ["graph", "export", "--work", dumps.work, "--out", join(folder, name)];
+  writeFileSync(join(folder, "links.parquet.partial"), "left by a kill");
+  for (const name of ["links.csv", "links.csv", "links.parquet", "links.parquet"])
+    assert.equal((await wikiResult(to(name))).links, 2);
+  assert.deepEqual(readdirSync(folder), ["links.csv", "links.parquet"]);
+  assert.deepEqual(readFileSync(join(folder, "links.csv"), "utf8").split("\r\n"), [
+    '\ufeff"source_id","source_title","target_id","target_title"',
+    `1,"New York",2,"'=Łódź, ""a"""`,
+    `2,"'=Łódź, ""a""",3,"B"`,
+    "",
+  ]);
+  assert.deepEqual(await parquetRows(join(folder, "links.parquet")), [
+    ["1", "New York", "2", odd],
+    ["2", odd, "3", "B"],
+  ]);
+  writeFileSync(join(folder, "mine.csv"), "a,b\n");
+  await wikiFails(to("mine.csv"), 2, /not written by wiki graph export/);
+  assert.equal(readFileSync(join(folder, "mine.csv"), "utf8"), "a,b\n");
+  await wikiResult([...to("mine.csv"), "--overwrite"]);
+  await wikiFails(to("links.txt"), 2, /\.parquet or \.csv/);
+
+  const empty = dumpsOf(wikiOf(["B B"]));
+  await makeGraph(empty);
+  assert.deepEqual(await parquetRows((await wikiResult(["graph", "export", "--work", empty.work])).out), []);
+});
+
+test("tables --page-props gives pages their Wikidata ids, also after the dump was read", async () => {
+  const definitions = ["`pp_page` int", "`pp_propname` blob", "`pp_value` blob", "`pp_sortkey` float"];
+  const propsOf = (rows, database = "enwiki") =>
+    sqlDump("page_props", rows, { definitions }).replace("Database: wiki", `Database: ${database}`);
+  const props = propsOf([
+    [1, "page_image", "It's.jpg", null],
+    [1, "wikibase_item", "Q64", null],
+    [3, "wikibase_item", "q42", null],
+    [9, "wikibase_item", "Q9", null],
+  ]);
+  const work = scratch();
+  const dump = fileWith(xmlDump([3, 2, 1].map((id) => ({ id, title: `P${id}`, text: "" }))));
+  const plain = ["tables", "--work", work, dump, "--format", "ndjson"];
+  const given = (content) => [...plain, "--page-props", fileWith(gzip(content), "props.sql.gz")];
+  const ids = () => rowsOf(join(work, "tables"), "wkp_page").map((row) => row.wikidata_id);
+
+  await wikiFails(given(pageDump([])), 2, /Give the dump of the table `page_props`/);
+  await wikiFails(given(propsOf([], "dewiki")), 2, /dump of dewiki, but the pages are from enwiki/);
+  assert.ok(!existsSync(join(work, "tables")));
+  await wikiResult(plain);
+  await wikiResult([...plain, "--format", "sqlite"]);
+  assert.deepEqual(ids(), [null, null, null]);
+
+  const cut = given(props.slice(0, props.indexOf("(3,")));
+  await wikiFails(cut, 2, /cut short/);
+  await wikiResult(plain);
+  await wikiFails(cut, 2, /cut short/);
+  const whole = given(props);
+  const { stdout } = await wiki([...whole, "--json"]);
+  assert.doesNotMatch(stdout, /"stage":"reading"/);
+  assert.deepEqual(ids(), ["Q42", null, "Q64"]);
+  await wikiResult([...whole, "--format", "sqlite"]);
+  const database = new Database(join(work, "tables/tables.sqlite"), { readonly: true });
+  assert.deepEqual(database.prepare("SELECT wikidata_id FROM wkp_page").pluck().all(), ids());
+  database.close();
+
+  await wikiFails(plain, 2, /began with --page-props/);
+  await wikiFails(given(propsOf([])), 2, /has changed/);
+  const { stderr } = await wiki([...given(propsOf([])), "--restart"]);
+  assert.match(stderr, /gives no page a Wikidata id/);
+  assert.deepEqual(ids(), [null, null, null]);
+});
