@@ -1,7 +1,7 @@
 // Compiles what has changed in src/ since the last time.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { TSC } from "./tsc.js";
@@ -41,7 +41,6 @@ if (!isSound || last.sources !== sources) {
     });
     if (status !== 0) process.exit(1);
   }
-  cpSync(join("src", PAGE, "static"), join("dist", PAGE, "static"), { recursive: true });
-  await import("./copy-map-library.js");
+  await import("./build-page.js");
   writeFileSync(STAMP, JSON.stringify({ inputs, sources, output: fingerprint(filesIn("dist")) }));
 }

@@ -114,7 +114,9 @@ async function checkView(work) {
     );
     assert.ok(parts.length > 0, "the page of wiki view has no scripts or styles");
     // The page's scripts ask for these.
-    parts.push(...["maplibre-gl-worker.mjs", "land.json", "tiles/0/0/0"].map((path) => new URL(path, url)));
+    parts.push(
+      ...["maplibre-gl-worker.js", "land.json", "data/map/tree.json"].map((path) => new URL(path, url)),
+    );
     for (const part of parts)
       assert.equal((await fetch(part, { headers: { connection: "close" } })).status, 200, part.href);
   } finally {

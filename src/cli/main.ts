@@ -31,6 +31,7 @@ const COMMANDS: Record<string, Record<string, Adder>> = {
   "Use the places:": {
     places: async (program) => (await import("./commands/places.js")).addPlaces(program),
     view: async (program) => (await import("./commands/view.js")).addView(program),
+    site: async (program) => (await import("./commands/site.js")).addSite(program),
   },
   "Look at a job:": {
     status: async (program) => (await import("./commands/status.js")).addStatus(program),

@@ -39,7 +39,9 @@ export function titleFault(title: string): string | undefined {
   if (title === "") return "it is empty";
   const illegal = /[#<>[\]{}|\p{Cc}]/u.exec(title.replace(/[\u0080-\u009f]/g, ""));
   if (illegal) return `a title cannot contain ${JSON.stringify(illegal[0])}`;
-  return Buffer.byteLength(title) > 255 ? "a title is at most 255 bytes long" : undefined;
+  // A UTF-16 unit takes at most three bytes, so most titles need no encoding.
+  const isLong = title.length > 255 / 3 && new TextEncoder().encode(title).length > 255;
+  return isLong ? "a title is at most 255 bytes long" : undefined;
 }
 
 /**

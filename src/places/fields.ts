@@ -91,6 +91,7 @@ export type TextRow = Row<typeof TEXT_FIELDS>;
 export type ItemNames = Record<`${(typeof NAMED_FIELDS)[number]}_name`, string | null>;
 
 export const PLACE_COLUMNS = Object.keys(PLACE_FIELDS) as (keyof PlaceRow)[];
+export const FACT_COLUMNS = PLACE_COLUMNS.filter((name) => "label" in PLACE_FIELDS[name]);
 export const TEXT_COLUMNS = Object.keys(TEXT_FIELDS) as (keyof TextRow)[];
 
 /** From the first of a place's texts that has each. */

@@ -1,17 +1,22 @@
-// What the server answers. A field whose name ends in `html` is safe markup. All else is plain text.
+// What the page loads, from `wiki view` or from a site. All of it is plain text, but for a field named `html`.
 import type { Box } from "../model/grid.js";
+import type { PlaceRow, ShownFact } from "../places/fields.js";
 import type { JobNotes } from "./job-answers.js";
 
 export type Point = [lon: number, lat: number];
 
-/** What the page keeps asking, to follow a job or a file. */
+/** overview.json */
 export interface Overview {
-  /** Changes when the server is started again. */
-  run: string;
   title: string;
+  /** `wiki view` serves it, so it may change at any time. */
+  is_live: boolean;
   is_job: boolean;
-  /** Templates of the base map's tiles. */
+  /** Changes when `wiki view` is started again. */
+  run?: string;
+  /** Templates of a base map's tiles. */
   tiles?: string[];
+  /** The address of a base map's MapLibre style. That of a site may be relative to the page. */
+  style?: string;
   /** Why the page may lack something. */
   notice?: string;
   /** From 0 to 1, while the index of a job's places is being made. */
@@ -23,7 +28,7 @@ export interface Overview {
 }
 
 export interface PlacesOverview {
-  /** Changes when the tiles may have. */
+  /** Changes when the places may have. */
   version: string;
   count: number;
   languages: string[];
@@ -32,7 +37,7 @@ export interface PlacesOverview {
   bounds?: Box;
 }
 
-/** A place in a list or a tile. */
+/** A place in a list. */
 export interface Listed {
   id: string;
   name: string | null;
@@ -42,26 +47,62 @@ export interface Listed {
   distance?: number;
 }
 
+export interface MapPlace extends Listed {
+  rank: number;
+  min_zoom: number;
+  point: Point;
+}
+
+/** A `MapPlace` as a file has it. In the search's files, its folded names that match follow. */
+export type PlaceEntry = [
+  id: string,
+  name: string | null,
+  kind: string,
+  description: string | null,
+  rank: number,
+  min_zoom: number,
+  ...Point,
+  ...names: string[],
+];
+
+/** Of a tile: 0 if it is empty, 1 if its file has all its places, and otherwise its four quarters. */
+export type MapTree = 0 | 1 | MapTree[];
+
+/** The places that have a name or a word with some beginning. */
+export interface SearchPart {
+  places: PlaceEntry[];
+  /** If these are only the best: the characters that continue the beginning, each with a file of its own. */
+  next?: string;
+}
+
 export interface CardText {
   language: string;
   name?: string;
   description?: string;
+  class?: string;
+  locality?: string;
   article?: { html: string; source: Link; licence: Link; notices?: string };
 }
 
-/** A place, or an OSM object that is none. */
-export interface Card extends Listed {
+/** A place in all its languages, or an OSM object that is no place. Its `html` is as the places file has it. */
+export interface StoredCard extends Listed {
   point?: Point;
   bounds?: Box;
-  facts?: (Link & { label: string })[];
+  /** Those that are shown as facts. */
+  fields?: Partial<PlaceRow>;
   /** Absent for an object that is no place. */
   standing?: { rank: number; min_zoom: number; sitelinks: number };
   osm: string[];
   texts: CardText[];
-  /** `src` is a data URL. */
+  /** `src` is relative to the page. */
   photo?: { src: string; width: number; height: number; author?: string; source: Link; licence: Link };
-  nearby: Listed[];
   job?: JobNotes;
+}
+
+/** A card for the reader of one language, whose text comes first. Its `html` is safe. */
+export interface Card extends StoredCard {
+  facts: ShownFact[];
+  nearby: Listed[];
 }
 
 /** `next` is the `after` of the following page. */

@@ -1,81 +1,84 @@
 import { fingerprintOf } from "../inputs/file-identity.js";
 import type { Box } from "../model/grid.js";
-import { encodeTile, type Label } from "../places/formats/vector-tile.js";
-import { quadkeysOf, type Tile } from "../places/quadtree.js";
+import { MAX_ZOOM } from "../places/min-zoom.js";
+import { childrenOf, quadkeysOf, type Tile } from "../places/quadtree.js";
 import { PlacesFile } from "../places/queries/file.js";
-import { type FoundPlace, type Places, queriesOn } from "../places/queries/open.js";
-import type { Listed, PlacesOverview, Point } from "./answers.js";
+import { type Places, queriesOn } from "../places/queries/open.js";
+import { sha256 } from "../system/digest.js";
+import type { MapTree, PlaceEntry, PlacesOverview } from "./answers.js";
 
 /** So many places tell where a file's places are. */
 const SAMPLE_SIZE = 200;
 /** On each side, this share of them may be strays, such as the middle of a long route. */
 const STRAYS = 0.03;
-const MOST_NEARBY = 6;
-const NEARBY_METRES = 25_000;
+/** As many as `min_zoom` lets a tile show at the zoom after its own. */
+const PLACES_A_TILE = 256;
+/** A tile is 300 m wide there, and its file has all its places, however many. */
+const DEEPEST_ZOOM = 17;
 
-type LabelRow = Listed & { fid: number; rank: number; lon: number; lat: number; quadkey: number };
+const ZOOMS = Array.from({ length: MAX_ZOOM + 1 }, (_, zoom) => zoom);
+/** One range of `places_by_zoom` for each zoom. */
+const FIRST_TO_SHOW = `
+  SELECT fid FROM main.places INDEXED BY places_by_zoom
+  WHERE min_zoom IN (${ZOOMS}) AND quadkey BETWEEN ? AND ? ORDER BY min_zoom, fid LIMIT ?`;
+const ENTRIES = `
+  SELECT json_group_array(json_array(
+    places.id, ifnull(own.name, places.name), kind,
+    ifnull(own.description, (
+      SELECT description FROM texts WHERE place = places.id AND description NOT NULL ORDER BY fid LIMIT 1
+    )),
+    round(rank, 3), min_zoom, round(lon, 6), round(lat, 6)
+  ) ORDER BY places.fid) AS json
+  FROM json_each(?) CROSS JOIN places ON places.fid = value
+  LEFT JOIN texts AS own ON own.place = places.id AND own.language = ?`;
 
-/** One range of `places_by_zoom` for each zoom up to the tile's. */
-const LABELS = `
-  SELECT fid, id, kind, rank, lon, lat, quadkey,
-    ifnull((SELECT name FROM texts WHERE place = places.id AND language = ?), name) AS name
-  FROM main.places INDEXED BY places_by_zoom
-  WHERE min_zoom IN (SELECT value FROM json_each(?)) AND quadkey BETWEEN ? AND ? ORDER BY fid`;
-
-function listed({ id, name, kind, description, distance }: FoundPlace): Listed {
-  return { id, name, kind, description, distance };
-}
-
-/** A places file, as a map and its lists ask it. A language that the file lacks counts as none. */
+/** A places file, as the map asks it. */
 export class Atlas {
   readonly file: PlacesFile;
   readonly places: Places;
+  readonly fingerprint: string;
   readonly overview: PlacesOverview;
+  private wholeTree?: MapTree;
 
   constructor(path: string) {
     this.file = new PlacesFile(path);
     this.places = queriesOn(this.file);
+    this.fingerprint = fingerprintOf(path);
     const { languages, attribution } = this.places;
-    const [{ count }] = this.file.all<{ count: number }>("SELECT ifnull(max(fid), 0) AS count FROM places");
-    const bounds = this.boundsOfMost(count);
-    this.overview = { version: fingerprintOf(path), count, languages, attribution, bounds };
+    const [{ count }] = this.file.all<{ count: number }>("SELECT count(*) AS count FROM main.places");
+    const version = sha256(Buffer.from(this.fingerprint)).slice(0, 12);
+    this.overview = { version, count, languages, attribution, bounds: this.boundsOfMost(count) };
   }
 
-  /** Places on one spot have their turn in it as `stack`, from 0, so that the map can set them apart. */
-  tile(tile: Tile, language: string): Uint8Array {
-    const zooms = JSON.stringify(Array.from({ length: tile.z + 1 }, (_, zoom) => zoom));
-    const spots = new Map<number, Label[]>();
-    const rows = this.file.all<LabelRow>(LABELS, language, zooms, quadkeysOf(tile));
-    const labels = rows.map(({ fid, lon, lat, quadkey, ...properties }) => {
-      const label: Label = { fid, point: [lon, lat], properties };
-      const spot = spots.get(quadkey) ?? [];
-      spots.set(quadkey, spot);
-      if (spot.push(label) > 1) {
-        spot[0].properties.stack = 0;
-        label.properties.stack = spot.length - 1;
-      }
-      return label;
-    });
-    return encodeTile(tile, labels);
+  get tree(): MapTree {
+    this.wholeTree ??= this.file.inOneRead(() => this.treeOf({ z: 0, x: 0, y: 0 }));
+    return this.wholeTree;
   }
 
-  search(text: string, language: string, limit: number): Listed[] {
-    return this.places.search(text, { language: this.known(language), limit }).map(listed);
+  /** The places of a tile or, if they are many, those that a map shows first. */
+  fidsIn(tile: Tile): number[] {
+    const limit = tile.z < DEEPEST_ZOOM ? PLACES_A_TILE : -1;
+    return this.file.all<{ fid: number }>(FIRST_TO_SHOW, quadkeysOf(tile), limit).map(({ fid }) => fid);
   }
 
-  /** The places around the one with this id. */
-  around(id: string, [lon, lat]: Point, language: string): Listed[] {
-    const options = { radius: NEARBY_METRES, limit: MOST_NEARBY + 1, language: this.known(language) };
-    const others = this.places.near({ lon, lat, ...options }).filter((place) => place.id !== id);
-    return others.slice(0, MOST_NEARBY).map(listed);
+  /** In order of rank. */
+  entries(fids: number[], language: string): PlaceEntry[] {
+    return JSON.parse(this.file.all<{ json: string }>(ENTRIES, JSON.stringify(fids), language)[0].json);
   }
 
   close(): void {
     this.file.close();
   }
 
-  private known(language: string): string | undefined {
-    return this.places.languages.includes(language) ? language : undefined;
+  private treeOf(tile: Tile): MapTree {
+    const [{ count }] = this.file.all<{ count: number }>(
+      "SELECT count(*) AS count FROM (SELECT 1 FROM main.places WHERE quadkey BETWEEN ? AND ? LIMIT ?)",
+      quadkeysOf(tile),
+      PLACES_A_TILE + 1,
+    );
+    if (count > PLACES_A_TILE && tile.z < DEEPEST_ZOOM)
+      return childrenOf(tile).map((child) => this.treeOf(child));
+    return count > 0 ? 1 : 0;
   }
 
   private boundsOfMost(count: number): Box | undefined {

@@ -1,41 +1,39 @@
 import { escapedText } from "../model/markup.js";
-import { safeHtml } from "../model/text/safe-html.js";
 import { licenceIn } from "../places/credit.js";
-import { itemNames, shownFacts } from "../places/fields.js";
+import { FACT_COLUMNS } from "../places/fields.js";
 import type { Place, PlacePhoto, PlaceText } from "../places/place.js";
-import type { Card, CardText } from "./answers.js";
-import type { Atlas } from "./atlas.js";
+import { InputError } from "../system/errors.js";
+import type { CardText, StoredCard } from "./answers.js";
+import { PATHS, PHOTO_SUFFIXES } from "./paths.js";
 
 export type ShownPlace = Omit<Place, "names" | "photo"> & { photo?: Omit<PlacePhoto, "url"> };
 
-function textOf({
-  language,
-  name,
-  description,
-  title = "",
-  summary,
-  html,
-  url,
-  credit,
-}: PlaceText): CardText {
-  // A file that was written with --no-html has only the summary.
-  html ||= summary && `<p>${escapedText(summary)}</p>`;
-  if (!html) return { language, name, description };
-  const licence = licenceIn(credit ?? "");
-  const article = {
-    // A places file may come from anywhere.
-    html: safeHtml(html, language),
-    source: { text: title, url },
-    licence: { text: licence.name, url: licence.url },
-    notices: licence.notices,
-  };
-  return { language, name, description, article };
+/** A card, and the picture that its `photo` leads to. */
+export interface CardFiles {
+  card: StoredCard;
+  picture?: Uint8Array;
 }
 
-function photoOf(photo: NonNullable<ShownPlace["photo"]>): Card["photo"] {
-  const { mime, data, width, height, author } = photo;
+/** As against one that could not be read. */
+export class NoSuchPlace extends InputError {}
+
+function textOf(text: PlaceText): CardText {
+  const { language, name, description, locality, title = "", summary, url, credit } = text;
+  const names = { language, name, description, class: text.class, locality };
+  // A file that was written with --no-html has only the summary.
+  const html = text.html || (summary && `<p>${escapedText(summary)}</p>`);
+  if (!html) return names;
+  const { notices, ...licence } = licenceIn(credit ?? "");
+  const source = { text: title, url };
+  return { ...names, article: { html, source, licence: { text: licence.name, url: licence.url }, notices } };
+}
+
+function photoOf({ id, photo }: ShownPlace): StoredCard["photo"] {
+  const suffix = photo && PHOTO_SUFFIXES.get(photo.mime);
+  if (!suffix) return undefined;
+  const { width, height, author } = photo;
   return {
-    src: `data:${mime};base64,${Buffer.from(data).toString("base64")}`,
+    src: PATHS.photo(id, suffix),
     width,
     height,
     author,
@@ -44,23 +42,20 @@ function photoOf(photo: NonNullable<ShownPlace["photo"]>): Card["photo"] {
   };
 }
 
-/** Its texts are in the order in which to show them, and its name is in `language` if it has one there. */
-export function cardOf(place: ShownPlace, language: string, atlas?: Atlas): Card {
-  const { id, kind, lon, lat, bounds, rank, min_zoom, sitelinks, osm } = place;
-  const own = place.texts.filter((text) => text.language === language);
-  const texts = [...new Set([...own, ...place.texts])];
-  return {
+export function cardOf(place: ShownPlace): CardFiles {
+  const { id, name = null, kind, lon, lat, bounds, rank, min_zoom, sitelinks, osm } = place;
+  const fields = FACT_COLUMNS.map((column) => [column, place[column as keyof ShownPlace] ?? undefined]);
+  const card: StoredCard = {
     id,
-    name: own[0]?.name ?? place.name ?? null,
+    name,
     kind,
-    description: texts.find((text) => text.description)?.description,
     point: [lon, lat],
     bounds,
-    facts: shownFacts({ ...place, ...itemNames(texts) }),
+    fields: Object.fromEntries(fields),
     standing: { rank, min_zoom, sitelinks },
     osm,
-    texts: texts.map(textOf),
-    photo: place.photo && photoOf(place.photo),
-    nearby: atlas?.around(id, [lon, lat], language) ?? [],
+    texts: place.texts.map(textOf),
+    photo: photoOf(place),
   };
+  return { card, picture: place.photo?.data };
 }

@@ -3,12 +3,39 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { Feature, FeatureCollection, MultiPolygon, Polygon, Position } from "geojson";
 import { feature } from "topojson-client";
-import { type Box, boxesMeet } from "../model/grid.js";
+import { metresToBox } from "../model/distances.js";
+import { boxOf } from "../model/extents.js";
+import type { Box } from "../model/grid.js";
 
-/** So far around the places, the finer outlines are used. */
-const MARGIN_DEGREES = 2;
+/** Every visitor loads it. */
+const MOST_BYTES = 500_000;
+/** In degrees: the least step between the points of an outline among the places, and far from them. */
+const [FINEST_STEP, COARSEST_STEP] = [0.004, 0.7];
+/** The step grows by a degree over this distance from the places. */
+const METRES_A_DEGREE_OF_STEP = 4_000_000;
 
 type Country = Feature<Polygon | MultiPolygon, { name: string }>;
+type Topology = Parameters<typeof feature>[0];
+
+/** Neighbours share the arc of their border, so they still meet when it has fewer points. */
+function thinned(world: Topology, near: Box | undefined, coarseness: number): Topology {
+  const { scale, translate } = world.transform as NonNullable<Topology["transform"]>;
+  const arcs = world.arcs.map((deltas) => {
+    const kept: Position[] = [];
+    let [x, y, step] = [0, 0, 0];
+    for (const [at, [east, north]] of deltas.entries()) {
+      [x, y] = [x + east, y + north];
+      const [lon, lat] = [x * scale[0] + translate[0], y * scale[1] + translate[1]];
+      const last = kept.at(-1);
+      if (last && at < deltas.length - 1 && Math.hypot(lon - last[0], lat - last[1]) < step) continue;
+      const far = near ? metresToBox([lon, lat], near) / METRES_A_DEGREE_OF_STEP : 1;
+      step = Math.min(COARSEST_STEP, coarseness * (FINEST_STEP + far));
+      kept.push([lon, lat]);
+    }
+    return kept;
+  });
+  return { ...world, arcs, transform: undefined };
+}
 
 /**
  * The outlines are made for a globe. On a flat map a ring must not jump at the antimeridian, and one around
@@ -24,56 +51,36 @@ function flattened(ring: Position[]): Position[] {
   return Math.abs(previous - first) < 180 ? points : [...points, [previous, -90], [first, -90], points[0]];
 }
 
-/** Each country's polygons, by its name. */
-function countriesAt(scale: "50m" | "10m"): Map<string, Position[][][]> {
-  const path = createRequire(import.meta.url).resolve(`world-atlas/countries-${scale}.json`);
-  const topology = JSON.parse(readFileSync(path, "utf8"));
-  const { features } = feature(topology, topology.objects.countries) as unknown as { features: Country[] };
-  return new Map(
-    features.map(({ geometry, properties }) => [
-      properties.name,
-      geometry.type === "Polygon" ? [geometry.coordinates] : geometry.coordinates,
-    ]),
-  );
-}
-
-function boxAround(ring: Position[]): Box {
-  return ring.reduce<Box>(
-    ([west, south, east, north], [lon, lat]) => [
-      Math.min(west, lon),
-      Math.min(south, lat),
-      Math.max(east, lon),
-      Math.max(north, lat),
-    ],
-    [180, 90, -180, -90],
-  );
-}
-
 /** A country's land, and a point with its name and its width in degrees. */
-function featuresOf(name: string, polygons: Position[][][]): Feature[] {
-  // Antarctica's coast is given as a hole in a ring at the pole.
-  const isCoast = (ring: Position[]): boolean => ring.some(([, lat]) => lat > -89);
-  const coordinates = polygons.map((rings) => rings.filter(isCoast).map(flattened));
-  const mainland = coordinates.flat().reduce((a, b) => (b.length > a.length ? b : a));
-  const [west, south, east, north] = boxAround(mainland);
-  const middle = [(west + east) / 2, (south + north) / 2];
+function featuresOf({ geometry, properties: { name } }: Country): Feature[] {
+  // Antarctica's coast is given as a hole in a ring at the pole. Of a small, far island no area is left.
+  const isCoast = (ring: Position[]): boolean => ring.length > 4 && ring.some(([, lat]) => lat > -89);
+  const coordinates = (geometry.type === "Polygon" ? [geometry.coordinates] : geometry.coordinates)
+    .map((rings) => rings.filter(isCoast).map(flattened))
+    .filter((rings) => rings.length > 0);
+  if (coordinates.length === 0) return [];
+  const areaOf = ([west, south, east, north]: Box): number => (east - west) * (north - south);
+  const [west, south, east, north] = coordinates
+    .map(([outer]) => boxOf(outer))
+    .reduce((a, b) => (areaOf(b) > areaOf(a) ? b : a));
   return [
     { type: "Feature", properties: {}, geometry: { type: "MultiPolygon", coordinates } },
     {
       type: "Feature",
-      properties: { name, width: east - west },
-      geometry: { type: "Point", coordinates: middle },
+      properties: { name, width: Math.round((east - west) * 100) / 100 },
+      geometry: { type: "Point", coordinates: flattened([[(west + east) / 2, (south + north) / 2]])[0] },
     },
   ];
 }
 
-/** The world, and in finer outlines the countries near `bounds`. */
-export function landAround(bounds?: Box): FeatureCollection {
-  const countries = countriesAt("50m");
-  if (bounds) {
-    const around = bounds.map((side, at) => side + (at < 2 ? -MARGIN_DEGREES : MARGIN_DEGREES)) as Box;
-    for (const [name, polygons] of countriesAt("10m"))
-      if (polygons.some(([outer]) => boxesMeet(boxAround(outer), around))) countries.set(name, polygons);
+/** GeoJSON of the world, whose outlines are the finer the nearer they are to `bounds`. */
+export function landAround(bounds?: Box): string {
+  const path = createRequire(import.meta.url).resolve("world-atlas/countries-10m.json");
+  const world = JSON.parse(readFileSync(path, "utf8"));
+  for (let coarseness = 1; ; coarseness *= 2) {
+    const countries = feature(thinned(world, bounds, coarseness), world.objects.countries);
+    const features = (countries as unknown as { features: Country[] }).features.flatMap(featuresOf);
+    const json = JSON.stringify({ type: "FeatureCollection", features } satisfies FeatureCollection);
+    if (json.length <= MOST_BYTES || coarseness * FINEST_STEP > COARSEST_STEP) return json;
   }
-  return { type: "FeatureCollection", features: [...countries].flatMap((entry) => featuresOf(...entry)) };
 }

@@ -6,7 +6,6 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { assetFile } from "../../dist/catalog/assets.js";
-import { tileAt } from "../../dist/places/quadtree.js";
 import { shardPath } from "../../dist/shards/format.js";
 import { Catalog } from "../../dist/work/catalog.js";
 import { putFailure } from "../../dist/work/failures.js";
@@ -14,12 +13,15 @@ import { lockWork } from "../../dist/work/lock.js";
 import { buildRegion } from "../../fixtures/build.js";
 import { copyOf, finishedRegion } from "../support/region.js";
 import { scratch, wikiFails, wikiResult } from "../support/wiki.js";
+import { visit } from "./page-data.js";
 import { view } from "./support.js";
 
 const region = await finishedRegion();
 const { work } = region;
 const { url, ask, indexed } = await view(["--work", work]);
 await indexed();
+
+const found = async (base, text) => (await (await visit(base)).places.search(text)).found;
 
 async function statusOf(options) {
   const [response] = await once(request(url, options).end(), "response");
@@ -32,7 +34,7 @@ test("only GET is answered, only under a loopback name, and only for the page's 
   for (const host of ["example.org", "127.0.0.1.example.org"])
     assert.equal(await statusOf({ headers: { host } }), 403);
   assert.equal(await statusOf({ method: "POST" }), 405);
-  for (const path of ["/photos/../catalog.sqlite", "/catalog/schema.js", "//", "/tiles/1/2/0"])
+  for (const path of ["/photos/../catalog.sqlite", "/catalog/schema.js", "//", "/data/map/of-en/1-2-0.json"])
     assert.equal(await statusOf({ path }), 404);
 });
 
@@ -52,17 +54,17 @@ test("a shard's objects have the names of their places", async () => {
 });
 
 test("a search ignores case and accents, and takes titles, beginnings of words and ids", async () => {
-  const found = async (text) => (await ask("find", { text })).map(({ id }) => id);
-  assert.deepEqual(await found("EVEQUE"), ["Q109"]);
-  assert.deepEqual(await found("alte muhle"), ["wiki-de-36"]);
-  for (const text of ["falkenw", "q101", "W1", '"Falkenwacht" (*'])
-    assert.equal((await found(text))[0], "Q101");
-  assert.deepEqual(await found("nowhere"), []);
+  const ids = async (text) => (await found(url, text)).map(({ id }) => id);
+  assert.deepEqual(await ids("EVEQUE"), ["Q109"]);
+  assert.deepEqual(await ids("alte muhle"), ["wiki-de-36"]);
+  for (const text of ["falkenw", "q101", "W1", "de:Burg Falkenwacht", '"Falkenwacht" (*'])
+    assert.equal((await ids(text))[0], "Q101");
+  for (const text of ["nowhere", "Q999999", "de:Nirgends", "!"]) assert.deepEqual(await ids(text), []);
 });
 
 test("it follows a work directory from empty to imported, and pages what is long", async () => {
   const work = scratch();
-  const { ask, indexed } = await view(["--work", work]);
+  const { url, ask, indexed } = await view(["--work", work]);
   assert.match((await ask("overview")).error, /No step has run/);
   buildRegion(work);
   const subject = (_, at) =>
@@ -107,7 +109,7 @@ test("it follows a work directory from empty to imported, and pages what is long
   );
 
   assert.equal((await indexed()).places.count, 2100);
-  assert.deepEqual((await ask("find", { text: "hutte 2100" }))[0].name, "Hütte 2100");
+  assert.deepEqual((await found(url, "hutte 2100"))[0].name, "Hütte 2100");
   unlock();
   assert.deepEqual((await indexed()).places.languages, ["en", "de", "fr", "es"]);
   await wikiResult(["import", "--work", work, "--restart", "--languages", "it"]);
@@ -124,28 +126,38 @@ test("mistakes get a message, and a signal ends it", async () => {
     2,
     /no template/,
   );
+  await wikiFails(
+    ["view", "--work", work, "--style", "./style.json"],
+    2,
+    /not the address of a MapLibre style/,
+  );
   const { child, ended } = await view(["--work", work]);
   child.kill("SIGINT");
   assert.equal((await ended).status, 0);
 });
 
-test("a job and its places file give the same tiles, search and place", async () => {
+test("a job and its places file give the same map, search and place", async () => {
   const { out } = await region.run("export", ["--out", join(scratch(), "p.gpkg")]);
-  const file = await view([out]);
-  for (const { z, x, y } of [0, 9, 14].map((zoom) => tileAt([8.231, 46.62075], zoom))) {
-    const tile = async (base) =>
-      Buffer.from(await (await fetch(`${base}tiles/${z}/${x}/${y}?language=de`)).arrayBuffer());
-    assert.ok((await tile(url)).includes("Burg Falkenwacht"));
-    assert.deepEqual(await tile(file.url), await tile(url));
-  }
-  const withoutNulls = (answer) => JSON.parse(JSON.stringify(answer, (_, value) => value ?? undefined));
-  const { job, ...card } = await ask("card", { id: "w1", language: "fr" });
-  assert.equal(card.photo.author, "Mira Example");
-  assert.deepEqual(withoutNulls(await file.ask("card", { id: "w1", language: "fr" })), withoutNulls(card));
-  for (const text of ["Q101", "falken", "de:Burg Falkenwacht"]) {
-    assert.equal((await ask("find", { text }))[0].id, "Q101");
-    assert.deepEqual(await file.ask("find", { text }), await ask("find", { text }));
-  }
+  const answers = async (base) => {
+    const { places } = await visit(base, "de");
+    const { job, photo, ...card } = await places.card("w1");
+    const picture = Buffer.from(await (await fetch(base + photo.src)).arrayBuffer());
+    const all = [
+      card,
+      photo.author,
+      await places.inBox([8, 46, 9, 47], 9),
+      (await places.search("falken")).found,
+    ];
+    return [picture, ...JSON.parse(JSON.stringify(all, (_, value) => value ?? undefined))];
+  };
+  const ofJob = await answers(url);
+  const [picture, card, author, inBox, [first]] = ofJob;
+  assert.deepEqual(
+    [picture.toString("latin1", 1, 4), card.name, author, first.id],
+    ["PNG", "Burg Falkenwacht", "Mira Example", "Q101"],
+  );
+  assert.ok(inBox.some(({ name }) => name === "Burg Falkenwacht"));
+  assert.deepEqual(await answers((await view([out])).url), ofJob);
 });
 
 test("the index is kept while the job is the same, and made again when it is damaged", async () => {
@@ -167,7 +179,10 @@ test("the index is kept while the job is the same, and made again when it is dam
 
 test("a damaged photo is named, and its place still shows", async () => {
   const { src } = (await ask("card", { id: "n2" })).photo;
-  writeFileSync(assetFile(work, hash("sha256", Buffer.from(src.split(",")[1], "base64"))), "damaged");
+  writeFileSync(
+    assetFile(work, hash("sha256", Buffer.from(await (await fetch(url + src)).arrayBuffer()))),
+    "damaged",
+  );
   const { name, photo, job } = await ask("card", { id: "n2" });
   assert.deepEqual([name, photo], ["Grauhorn", undefined]);
   assert.match(job.gaps.at(-1).note, /is damaged/);

@@ -6,10 +6,12 @@ import { test } from "node:test";
 import { lockWork } from "../../dist/work/lock.js";
 import { unpack } from "../release/play.js";
 import { scratch, wikiResult } from "../support/wiki.js";
+import { visit } from "./page-data.js";
 import { view } from "./support.js";
 
 const CASTLE = "Falkenwacht Castle";
-const found = async ({ ask }) => (await ask("find", { text: "falkenw" })).map(({ name }) => name);
+const found = async ({ url }) =>
+  (await (await visit(url)).places.search("falkenw")).found.map(({ name }) => name);
 
 test("a finished job of the first release shows its places, and its catalog stays as it is", async () => {
   const work = await unpack("finished");

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { PATHS } from "../../dist/viewer/paths.js";
 import { startWiki } from "../support/wiki.js";
 
 const started = [];
@@ -10,7 +11,7 @@ after(() => {
 });
 
 /**
- * Starts `wiki view`, which ends with the test file. `ask` gives an answer of its API, and `indexed` the
+ * Starts `wiki view`, which ends with the test file. `ask` gives the overview, a card or an answer about a job, and `indexed` the
  * overview once no index is being made.
  */
 export async function view(args, options) {
@@ -19,8 +20,11 @@ export async function view(args, options) {
   await Promise.race([once(command.child.stdout, "data"), command.ended]);
   assert.match(command.output.stdout, /"url"/, command.output.stderr);
   const { url } = JSON.parse(command.output.stdout);
-  const ask = async (question, parameters = {}) =>
-    (await fetch(`${url}api/${question}?${new URLSearchParams(parameters)}`)).json();
+  const ask = async (question, { id, ...parameters } = {}) => {
+    const path = { overview: "overview.json", card: id && PATHS.card(id) }[question];
+    const query = new URLSearchParams(path || id === undefined ? parameters : { id, ...parameters });
+    return (await fetch(`${url}${path ?? `api/${question}`}?${query}`)).json();
+  };
   const indexed = async () => {
     const overview = await ask("overview");
     return overview.progress === undefined ? overview : sleep(20).then(indexed);

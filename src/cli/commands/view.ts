@@ -15,14 +15,15 @@ export function addView(program: Command): void {
       "--tiles <url>",
       "load online map tiles from this template, such as https://tiles.example.org/{z}/{x}/{y}.png",
     )
+    .option("--style <url>", "show this MapLibre style behind the places")
     .action(
-      action<{ port?: number; tiles?: string }, [string | undefined]>(async (call, file) => {
-        const { work, port, tiles, quiet, signal } = call.options;
+      action<{ port?: number; tiles?: string; style?: string }, [string | undefined]>(async (call, file) => {
+        const { work, port, tiles, style, quiet, signal } = call.options;
         if (Boolean(file) === Boolean(work))
           throw new InputError("Give either --work DIR or a places file, as in: wiki view places.gpkg");
         const path = file || work;
         const { startView } = await import("../../viewer/server.js");
-        const { url, close } = await startView({ path, isWork: !file, port, tiles });
+        const { url, close } = await startView({ path, isWork: !file, port, tiles, style });
         call.result({ url }, url);
         if (!quiet) call.display.say(`Open that address in a browser to see ${path}. Ctrl-C ends it.`);
         if (!signal.aborted) await once(signal, "abort");

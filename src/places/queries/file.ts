@@ -13,6 +13,7 @@ import { PLACE_COLUMNS, TEXT_COLUMNS } from "../fields.js";
 import { FORMAT_VERSION } from "../formats/format.js";
 import { FORMAT_NAME } from "../formats/geopackage-schema.js";
 import type { About } from "../place.js";
+import type { Seek } from "./spellings.js";
 
 const HOW_TO_MAKE = "wiki export --work WORK --out places.gpkg";
 
@@ -58,6 +59,19 @@ export class PlacesFile {
       const remedy = "Copy it again, or make it again with wiki export";
       throw new InputError(`${this.path} is damaged or cut short (${messageOf(error)}). ${remedy}.`);
     }
+  }
+
+  seek(table: string, column: string): Seek {
+    const sql = `SELECT ${column} AS text FROM ${table} WHERE ${column} >= ? ORDER BY 1 LIMIT 1`;
+    return (from) => this.all<{ text: string }>(sql, from)[0]?.text;
+  }
+
+  /** In the full-text index itself, which unlike the table `words` has the numbers too. */
+  seekWord(): Seek {
+    this.database.exec(
+      "CREATE VIRTUAL TABLE IF NOT EXISTS temp.terms USING fts5vocab(main, names_fts, instance)",
+    );
+    return this.seek("terms", "term");
   }
 
   /** For many small queries, each of which would otherwise lock the file and look whether it has changed. */

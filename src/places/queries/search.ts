@@ -18,7 +18,7 @@ import {
   withWords,
   withWordsRespaced,
 } from "./patterns.js";
-import { respaced, reworded, type Seek, sameWords, withOneSlip } from "./spellings.js";
+import { respaced, reworded, sameWords, withOneSlip } from "./spellings.js";
 
 /** Each tenfold of distance beyond this costs a place so much of its rank. */
 const NEARBY_METRES = 2000;
@@ -160,11 +160,6 @@ function bestFirst(candidates: Candidate[], point?: Point): Candidate[] {
   return scored.sort((a, b) => b.score - a.score || a.fid - b.fid);
 }
 
-function seekIn(file: PlacesFile, table: string, column: string): Seek {
-  const sql = `SELECT ${column} AS text FROM ${table} WHERE ${column} >= ? ORDER BY 1 LIMIT 1`;
-  return (from) => file.all<{ text: string }>(sql, from)[0]?.text;
-}
-
 /** The ways to read a text as a name followed by a town, the longest town first. */
 function splitsOf(folded: string): { text: string; town: string }[] {
   const words = folded.split(" ");
@@ -185,7 +180,7 @@ function localityNamed(file: PlacesFile, name: string): Town | undefined {
 
 /** What lies in the best places of this name, which may be villages, islands or countries too. */
 function areaNamed(file: PlacesFile, name: string, point?: Point): Town | undefined {
-  const named = reworded(seekIn(file, "names", "folded"), name).flatMap((text) =>
+  const named = reworded(file.seek("names", "folded"), name).flatMap((text) =>
     candidatesOf(file, exactly(text), { text, point, kinds: TOWN_KINDS, limit: MOST_TOWNS }),
   );
   const fids = new Set(bestFirst(named, point).map(({ fid }) => fid));
@@ -211,7 +206,7 @@ function areaNamed(file: PlacesFile, name: string, point?: Point): Town | undefi
 
 /** Ever weaker matches, in groups. `isEmpty` says that none so far had a place, which warrants the dear ones. */
 function* groupsOf(file: PlacesFile, query: SearchQuery, isEmpty: () => boolean): Generator<Candidate[]> {
-  const [names, words] = [seekIn(file, "names", "folded"), seekIn(file, "words", "word")];
+  const [names, words] = [file.seek("names", "folded"), file.seek("words", "word")];
   const matches = (patterns: Pattern[]): Candidate[] =>
     bestFirst(
       patterns.flatMap((pattern) => candidatesOf(file, pattern, query)),

@@ -25,7 +25,7 @@ for (const [short, ...long] of ABBREVIATIONS) {
 }
 
 /** One letter more or less would make a shorter text into too many others. */
-const SHORTEST_WITH_SLIP = 4;
+export const SHORTEST_WITH_SLIP = 4;
 /** It sorts after every letter. */
 export const LAST_CHARACTER = "\u{10ffff}";
 

@@ -19,9 +19,9 @@ import { MAX_ZOOM } from "../../places/min-zoom.js";
 import { middleOf } from "../../places/sphere.js";
 import { InputError } from "../../system/errors.js";
 import type { Catalog } from "../../work/catalog.js";
-import type { Card } from "../answers.js";
+import type { StoredCard } from "../answers.js";
 import type { Atlas } from "../atlas.js";
-import { cardOf } from "../card.js";
+import { type CardFiles, cardOf, NoSuchPlace } from "../card.js";
 import type { JobNotes } from "../job-answers.js";
 import { closureOf, identityOf, taggedName, traceTag } from "./subject.js";
 
@@ -74,7 +74,7 @@ function gapsOf(catalog: Catalog, identity: string, links: string[], made: Made)
   return [...articles, ...photos, ...own.map((gap): Gap => ({ of: "photo", ...gap }))];
 }
 
-function cardOfObject(object: StoredObject): Card {
+function cardOfObject(object: StoredObject): StoredCard {
   const { osm, box } = object;
   return {
     id: osm,
@@ -84,7 +84,6 @@ function cardOfObject(object: StoredObject): Card {
     bounds: box,
     osm: [osm],
     texts: [],
-    nearby: [],
   };
 }
 
@@ -107,17 +106,24 @@ function objectMeant(catalog: Catalog, id: string): StoredObject | undefined {
   return first && objectNamed(catalog, first.osm);
 }
 
-export function cardInJob(catalog: Catalog, atlas: Atlas | undefined, id: string, language: string): Card {
+export function cardInJob(
+  catalog: Catalog,
+  atlas: Atlas | undefined,
+  id: string,
+  language: string,
+): CardFiles {
   const indexed = atlas?.places.get(id);
   const object = objectMeant(catalog, id) ?? (indexed && objectNamed(catalog, indexed.osm[0] ?? ""));
   const named = indexed?.id ?? id;
   if (!object && VERDICTS.get(catalog, named)?.is !== "place")
-    throw new InputError(`${id} is not among the subjects that were imported.`);
+    throw new NoSuchPlace(`${id} is not among the subjects that were imported.`);
   // Of an object's two places, that of its wikidata tag is meant.
   const ofObject = object ? identityOf(catalog, object) : named;
   const identity = object?.osm === id ? (ofObject ?? indexed?.id) : (indexed?.id ?? ofObject);
   const made = identity === undefined ? {} : madePlace(catalog, atlas, identity);
-  const card = made.place ? cardOf(made.place, language, atlas) : cardOfObject(object as StoredObject);
+  const { card, picture }: CardFiles = made.place
+    ? cardOf(made.place)
+    : { card: cardOfObject(object as StoredObject) };
   const objects = card.osm.flatMap((osm) => objectNamed(catalog, osm) ?? []);
   const links = [...new Set(objects.flatMap((each) => each.links))];
   const noPlace = whyNoPlace(catalog, identity, made.place !== undefined);
@@ -129,5 +135,5 @@ export function cardInJob(catalog: Catalog, atlas: Atlas | undefined, id: string
     findings: made.place ? findingsOfSubject(catalog, card.id) : findingsOfObject(catalog, card.id),
     shards: [...new Set(objects.flatMap(({ box }) => shardsOf(box)))],
   };
-  return { ...card, job };
+  return { card: { ...card, job }, picture };
 }

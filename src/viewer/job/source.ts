@@ -8,8 +8,8 @@ import { shellWord } from "../../system/shell.js";
 import { Catalog, readCatalog } from "../../work/catalog.js";
 import { holderOf } from "../../work/lock.js";
 import { getStep, STEP_NAMES } from "../../work/steps.js";
-import type { Card } from "../answers.js";
 import type { Atlas } from "../atlas.js";
+import type { CardFiles } from "../card.js";
 import type { Route, Source, SourceOverview } from "../source.js";
 import { cardInJob } from "./card.js";
 import { PlaceIndex } from "./place-index.js";
@@ -56,7 +56,7 @@ export class JobSource implements Source {
     });
   }
 
-  card(id: string, language: string): Promise<Card> {
+  card(id: string, language: string): Promise<CardFiles> {
     return readCatalog(this.work, (catalog) => cardInJob(catalog, this.atlas, id, language));
   }
 

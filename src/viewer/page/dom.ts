@@ -55,16 +55,3 @@ export function joined(parts: Child[], separator: string): Child[] {
 export function problem(error: unknown): HTMLElement {
   return Object.assign(el("p.notice", (error as Error).message), { role: "alert" });
 }
-
-export async function ask<Answer>(
-  route: string,
-  parameters: Record<string, string> = {},
-  signal?: AbortSignal,
-): Promise<Answer> {
-  const response = await fetch(`/api/${route}?${new URLSearchParams(parameters)}`, { signal }).catch(() => {
-    throw new Error("wiki view does not answer. Start it again, and this page will go on.");
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
-}

@@ -1,6 +1,7 @@
 import type { Overview } from "../answers.js";
-import { ask, byId, el } from "./dom.js";
+import { byId, el } from "./dom.js";
 import { PlaceMap } from "./map.js";
+import { load } from "./request.js";
 import { Router } from "./router.js";
 import { wireSearchBox } from "./search-view.js";
 import { wireSheet } from "./sheet.js";
@@ -33,7 +34,7 @@ function announce(message = "", progress?: number): void {
 async function watch(): Promise<void> {
   let pause = ASK_AGAIN_MS.idle;
   try {
-    const overview = await ask<Overview>("overview");
+    const overview = await load<Overview>("overview.json");
     const { run, places, job_version, notice, progress } = overview;
     announce(notice, progress);
     if (progress !== undefined) pause = ASK_AGAIN_MS.indexing;

@@ -6,9 +6,8 @@ import type { Mark } from "../job-answers.js";
 import type { Camera } from "./address.js";
 import { ICON_RATIO, mapImage } from "./icons.js";
 import { type Sizes, shardName } from "./job/sizes.js";
+import { maplibre } from "./map-library.js";
 import { CLICKABLE, mapStyle, themeColour } from "./style.js";
-
-const maplibre: typeof MapLibre = await import("/maplibre-gl.mjs" as string);
 
 const WORLD: Box = [-170, -56, 180, 72];
 const ATTRIBUTION =

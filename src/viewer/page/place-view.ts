@@ -1,5 +1,6 @@
 import type { Card, CardText } from "../answers.js";
-import { ask, button, type Child, el, joined, languageName, outward, sanitised } from "./dom.js";
+import { Places } from "./data/places.js";
+import { button, type Child, el, joined, languageName, outward, sanitised } from "./dom.js";
 import { kindIcon } from "./icons.js";
 import { jobParts } from "./job/notes.js";
 import { kindName } from "./kinds.js";
@@ -11,8 +12,8 @@ import type { Scene } from "./scene.js";
 const SHORT_LEAD = 600;
 
 export async function showPlace(scene: Scene, id: string): Promise<void> {
-  const { map, language, signal, show } = scene;
-  const card = await ask<Card>("card", { id, language }, signal);
+  const { map, language, show } = scene;
+  const card = await new Places(scene.overview.places, language).card(id);
   const { name, kind, description, photo, nearby, job } = card;
   const written = card.texts.filter(({ article }) => article);
   const notes = job && jobParts(scene, card, job);

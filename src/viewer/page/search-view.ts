@@ -1,15 +1,15 @@
-import type { Listed } from "../answers.js";
 import { hashOf, readAddress } from "./address.js";
-import { ask, byId, el } from "./dom.js";
+import { Places } from "./data/places.js";
+import { byId, el } from "./dom.js";
 import { placeRow } from "./lists.js";
 import type { Scene } from "./scene.js";
 
 const TYPING_PAUSE_MS = 150;
 
-export async function showSearch({ overview, language, signal, show }: Scene, text: string): Promise<void> {
+export async function showSearch({ overview, language, show }: Scene, text: string): Promise<void> {
   const box = byId("search") as HTMLInputElement;
   if (document.activeElement !== box) box.value = text;
-  const places = await ask<Listed[]>("find", { text, language }, signal);
+  const places = (await new Places(overview.places, language).search(text)).found;
   const none = overview.places ? "No place has such a name." : "The places are not indexed yet.";
   show(
     `Search for “${text}”`,

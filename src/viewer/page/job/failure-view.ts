@@ -2,9 +2,10 @@ import { counted } from "../../../model/units.js";
 import type { Paged } from "../../answers.js";
 import type { FailureGroup, FailureRow, Mark } from "../../job-answers.js";
 import { hashOf } from "../address.js";
-import { ask, button, el, inward, problem } from "../dom.js";
+import { button, el, inward, problem } from "../dom.js";
 import { longList, pagedList } from "../lists.js";
 import { boxAround } from "../map.js";
+import { ask } from "../request.js";
 import type { Scene } from "../scene.js";
 
 export async function showFailures({ map, signal, show }: Scene, chosen: string): Promise<void> {
