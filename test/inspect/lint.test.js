@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
-import { findingsOfSubject } from "../../dist/inspect/lint/index.js";
+import { Linter } from "../../dist/inspect/lint/index.js";
 import { readCatalog } from "../../dist/work/catalog.js";
 import { entityLine, item } from "../../fixtures/formats.js";
 import { apiJob, finish, range, serve } from "../apis/support.js";
@@ -122,13 +122,10 @@ describe("a job with planted tags", () => {
           return query(sql, ...parameters);
         };
       }
-      assert.deepEqual(findingsOfSubject(catalog, "Q110"), of("the twin elsewhere"));
-      assert.deepEqual(findingsOfSubject(catalog, "Q999"), of("an absent item"));
-      assert.deepEqual(
-        findingsOfSubject(catalog, "Q120"),
-        of("a memorial", "a street, far from that memorial"),
-      );
-      assert.equal(findingsOfSubject(catalog, "Q101", 3).length, 3);
+      const ofSubject = (id) => new Linter(catalog).ofSubject(id).flatMap((object) => object.findings);
+      assert.deepEqual(ofSubject("Q110"), of("the twin elsewhere"));
+      assert.deepEqual(ofSubject("Q999"), of("an absent item"));
+      assert.deepEqual(ofSubject("Q120"), of("a memorial", "a street, far from that memorial"));
       assert.ok(plans.some((plan) => plan.includes("objects_by_wikipedia")));
       assert.deepEqual(
         plans.filter((plan) => /^SCAN|SEARCH objects USING INTEGER|TEMP B-TREE FOR ORDER/.test(plan)),

@@ -1,6 +1,7 @@
 // The tags that mappers should fix. The rules are pure, and see only an object's evidence.
 import { lastObjectId } from "../../catalog/browsing.js";
 import { allObjects, objectsCalled, objectsLeadingTo } from "../../catalog/tagged-objects.js";
+import type { Subject } from "../../model/subject.js";
 import { middleOf } from "../../places/sphere.js";
 import { Pace } from "../../system/pace.js";
 import { Reporter } from "../../system/progress.js";
@@ -47,24 +48,31 @@ function check(object: Evidence): Finding[] {
   });
 }
 
-/**
- * The first findings on the objects of one subject, such as `Q42` or `wiki-de-123`. It only seeks, so its
- * time does not grow with the catalog. There are none until import has finished.
- */
-export function findingsOfSubject(catalog: Catalog, identity: string, most = 200): Finding[] {
-  if (!getStep(catalog, "import")?.done) return [];
-  const gatherer = new Gatherer(catalog);
-  const findings: Finding[] = [];
-  for (const object of objectsLeadingTo(catalog, identity)) {
-    if (findings.push(...check(gatherer.evidenceOf(object))) >= most) break;
-  }
-  return findings.slice(0, most);
-}
+/** Checks single objects. It only seeks, so its time does not grow with the catalog. */
+export class Linter {
+  /** Absent until import has finished: there are no findings before. */
+  private readonly gatherer?: Gatherer;
 
-/** The same for one object, such as `n123`, whose tags may lead nowhere. */
-export function findingsOfObject(catalog: Catalog, osm: string): Finding[] {
-  if (!getStep(catalog, "import")?.done) return [];
-  return objectsCalled(catalog, osm).flatMap((object) => check(new Gatherer(catalog).evidenceOf(object)));
+  constructor(private readonly catalog: Catalog) {
+    if (getStep(catalog, "import")?.done) this.gatherer = new Gatherer(catalog);
+  }
+
+  check(object: Subject): CheckedObject {
+    const findings = this.gatherer ? check(this.gatherer.evidenceOf(object)) : [];
+    const bounds = object.extent ?? object.box;
+    return { findings, point: object.point ?? (bounds && middleOf(bounds)) };
+  }
+
+  /** The objects of one subject, such as `Q42` or `wiki-de-123`. */
+  ofSubject(identity: string): CheckedObject[] {
+    if (!this.gatherer) return [];
+    return Array.from(objectsLeadingTo(this.catalog, identity), (object) => this.check(object));
+  }
+
+  /** One object, such as `n123`, whose tags may lead nowhere. */
+  ofObject(osm: string): CheckedObject[] {
+    return this.gatherer ? objectsCalled(this.catalog, osm).map((object) => this.check(object)) : [];
+  }
 }
 
 export interface LintOptions {
@@ -78,13 +86,13 @@ export async function* objectsWithFindings(
   catalog: Catalog,
   { rules = RULE_NAMES, signal, report = new Reporter("lint") }: LintOptions = {},
 ): AsyncGenerator<CheckedObject> {
-  const gatherer = new Gatherer(catalog);
+  const linter = new Linter(catalog);
   const stage = report.stage("checking tags", { total: lastObjectId(catalog), unit: "objects" });
   const pace = new Pace(signal);
   for (const object of allObjects(catalog)) {
-    const findings = check(gatherer.evidenceOf(object)).filter(({ rule }) => rules.includes(rule));
-    const bounds = object.extent ?? object.box;
-    if (findings.length > 0) yield { findings, point: object.point ?? (bounds && middleOf(bounds)) };
+    const { findings: all, point } = linter.check(object);
+    const findings = all.filter(({ rule }) => rules.includes(rule));
+    if (findings.length > 0) yield { findings, point };
     stage.advance();
     if (pace.isDue()) await pace.pause();
   }

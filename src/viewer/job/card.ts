@@ -5,7 +5,6 @@ import { objectNamed, type StoredObject } from "../../catalog/browsing.js";
 import { objectsWithLinks } from "../../catalog/lookups.js";
 import { isSelected } from "../../catalog/selection.js";
 import { VERDICTS } from "../../catalog/unlinked.js";
-import { findingsOfObject, findingsOfSubject } from "../../inspect/lint/index.js";
 import { linkStage } from "../../inspect/why/fact-stages.js";
 import { subjectStage } from "../../inspect/why/index.js";
 import type { Stage } from "../../inspect/why/stages.js";
@@ -23,7 +22,7 @@ import type { StoredCard } from "../answers.js";
 import type { Atlas } from "../atlas.js";
 import { type CardFiles, cardOf, NoSuchPlace } from "../card.js";
 import type { JobNotes } from "../job-answers.js";
-import { closureOf, identityOf, taggedName, traceTag } from "./subject.js";
+import { closureOf, identityOf, ObjectReader, traceTag } from "./subject.js";
 
 type Gap = JobNotes["gaps"][number];
 /** `fault` is why its photo cannot be read. */
@@ -57,7 +56,7 @@ function gapsAt(of: Gap["of"], stages: Stage[], identity?: string): Gap[] {
   return [...new Map(gaps.map((gap) => [`${gap.key} ${gap.note}`, gap])).values()];
 }
 
-/** Why articles and photos are not there. Without a subject, the way ends at the tags. */
+/** Why articles, photos, classes and locales are not there. Without a subject, the way ends at the tags. */
 function gapsOf(catalog: Catalog, identity: string, links: string[], made: Made): Gap[] {
   if (broughtBy(catalog, identity, ["links"]).links.length === 0) {
     const stages = links.map((key) => linkStage(catalog, key));
@@ -71,14 +70,15 @@ function gapsOf(catalog: Catalog, identity: string, links: string[], made: Made)
   const unusable = (made.unusable ?? []).map(({ file, reason }) => ({ key: file, note: UNUSABLE[reason] }));
   const own = [...unusable, ...(made.fault ? [{ note: made.fault }] : [])];
   const photos = gapsAt("photo", at(PHOTO_STAGES), identity);
-  return [...articles, ...photos, ...own.map((gap): Gap => ({ of: "photo", ...gap }))];
+  const items = gapsAt("item", at(["class", "locale"]));
+  return [...articles, ...photos, ...items, ...own.map((gap): Gap => ({ of: "photo", ...gap }))];
 }
 
-function cardOfObject(object: StoredObject): StoredCard {
+function cardOfObject(object: StoredObject, reader: ObjectReader): StoredCard {
   const { osm, box } = object;
   return {
     id: osm,
-    name: taggedName(object),
+    name: reader.ownName(osm) ?? null,
     kind: "other",
     point: box && middleOf(box),
     bounds: box,
@@ -106,6 +106,16 @@ function objectMeant(catalog: Catalog, id: string): StoredObject | undefined {
   return first && objectNamed(catalog, first.osm);
 }
 
+/** Those of one object, and then those of the other objects of a place. */
+function findingsOf(reader: ObjectReader, osm?: string, place?: string): JobNotes["findings"] {
+  const own = osm === undefined ? [] : reader.linter.ofObject(osm);
+  const others = place === undefined ? [] : reader.linter.ofSubject(place);
+  return [...own, ...others.filter(({ findings }) => findings[0]?.osm !== osm)].flatMap(
+    ({ findings, point }) =>
+      findings.map(({ url: _, ...finding }) => ({ ...finding, name: reader.ownName(finding.osm), point })),
+  );
+}
+
 export function cardInJob(
   catalog: Catalog,
   atlas: Atlas | undefined,
@@ -121,18 +131,21 @@ export function cardInJob(
   const ofObject = object ? identityOf(catalog, object) : named;
   const identity = object?.osm === id ? (ofObject ?? indexed?.id) : (indexed?.id ?? ofObject);
   const made = identity === undefined ? {} : madePlace(catalog, atlas, identity);
+  const reader = new ObjectReader(catalog, language);
   const { card, picture }: CardFiles = made.place
     ? cardOf(made.place)
-    : { card: cardOfObject(object as StoredObject) };
+    : { card: cardOfObject(object as StoredObject, reader) };
   const objects = card.osm.flatMap((osm) => objectNamed(catalog, osm) ?? []);
   const links = [...new Set(objects.flatMap((each) => each.links))];
   const noPlace = whyNoPlace(catalog, identity, made.place !== undefined);
   const gaps = gapsOf(catalog, identity ?? "", links, made);
+  const asked = object && (!made.place || "osm" in (targetIn(id) ?? {})) ? object.osm : undefined;
+  const findings = findingsOf(reader, asked, made.place?.id);
   const job: JobNotes = {
     ...closureOf(catalog, identity, language),
-    tags: links.map((link) => traceTag(catalog, link)),
+    tags: links.map((link) => traceTag(catalog, link, findings)),
     gaps: noPlace ? [{ of: "place", note: noPlace }, ...gaps] : gaps,
-    findings: made.place ? findingsOfSubject(catalog, card.id) : findingsOfObject(catalog, card.id),
+    findings,
     shards: [...new Set(objects.flatMap(({ box }) => shardsOf(box)))],
   };
   return { card: { ...card, job }, picture };

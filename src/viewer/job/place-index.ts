@@ -29,12 +29,17 @@ const STAGES: Record<string, [number, number]> = {
   indexing: [0.9, 0],
 };
 
-/** All that an index depends on. Photos are not in it, so the commons step does not outdate it. */
-function basisOf(catalog: Catalog): string {
+/** All that an index or the findings depend on. The commons step outdates neither. */
+export function basisOf(catalog: Catalog): string {
   const steps = SOURCE_STEPS.map((name) => getStep(catalog, name));
   const times = steps.map((step) => [step?.started_at, step?.updated_at, step?.done]);
   const job = [times, changeCount(catalog, "details"), defaultLanguages([catalog])];
   return JSON.stringify([INDEX_VERSION, VERSION, FORMAT_VERSION, job]);
+}
+
+export function isChanging(work: string): boolean {
+  const running = holderOf(work)?.step;
+  return SOURCE_STEPS.some((step) => step === running);
 }
 
 function basisIn({ file }: Atlas): string | undefined {
@@ -106,8 +111,7 @@ export class PlaceIndex {
     const basis = basisOf(catalog);
     const isCurrent = this.atlas !== undefined && basisIn(this.atlas) === basis;
     if (this.making || isCurrent || this.failure?.basis === basis || this.takeStored(basis)) return;
-    const isChanging = SOURCE_STEPS.some((step) => step === holderOf(this.work)?.step);
-    if (this.atlas && isChanging) return;
+    if (this.atlas && isChanging(this.work)) return;
     this.failure = undefined;
     this.progress = 0;
     this.making = this.make()

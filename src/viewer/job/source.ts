@@ -12,6 +12,7 @@ import type { Atlas } from "../atlas.js";
 import type { CardFiles } from "../card.js";
 import type { Route, Source, SourceOverview } from "../source.js";
 import { cardInJob } from "./card.js";
+import { FindingList } from "./finding-list.js";
 import { PlaceIndex } from "./place-index.js";
 import { jobRoutes } from "./routes.js";
 
@@ -19,10 +20,12 @@ import { jobRoutes } from "./routes.js";
 export class JobSource implements Source {
   readonly routes: Map<string, Route>;
   private readonly index: PlaceIndex;
+  private readonly findings: FindingList;
 
   private constructor(private readonly work: string) {
     this.index = new PlaceIndex(work);
-    this.routes = jobRoutes(work);
+    this.findings = new FindingList(work);
+    this.routes = jobRoutes(work, this.findings);
   }
 
   /** A catalog that is yet to come is awaited by the page; one that cannot be read is refused now. */
@@ -60,8 +63,8 @@ export class JobSource implements Source {
     return readCatalog(this.work, (catalog) => cardInJob(catalog, this.atlas, id, language));
   }
 
-  close(): Promise<void> {
-    return this.index.close();
+  async close(): Promise<void> {
+    await Promise.all([this.index.close(), this.findings.close()]);
   }
 }
 

@@ -166,7 +166,10 @@ function cellLayers(): LayerSpecification[] {
 }
 
 function topLayers(): LayerSpecification[] {
-  const colours = ["present", "missing", "failed"].map((name): [string, string] => [name, themeColour(name)]);
+  const colours = ["present", "flawed", "missing", "failed"].map((name): [string, string] => [
+    name,
+    themeColour(name),
+  ]);
   const halo = { "circle-radius": 22, "circle-color": themeColour("chosen"), "circle-opacity": 0.3 };
   return [
     {

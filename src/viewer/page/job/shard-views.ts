@@ -1,8 +1,9 @@
 import { COMMON_SHARD, cellBox, type ShardId } from "../../../model/grid.js";
-import { formatBytes, formatCount } from "../../../model/units.js";
+import { counted, formatBytes, formatCount } from "../../../model/units.js";
 import { shardPath } from "../../../shards/format.js";
 import type { Paged } from "../../answers.js";
-import type { Mark, PlaceRow, ShardSize, StepRow } from "../../job-answers.js";
+import type { Mark, PlaceRow, ShardSize, StepRow, Steps } from "../../job-answers.js";
+import { hashOf } from "../address.js";
 import { el, inward } from "../dom.js";
 import { listRow, longList, pagedList } from "../lists.js";
 import { boxAround } from "../map.js";
@@ -27,18 +28,28 @@ async function drawCells({ map, signal }: Scene): Promise<Sizes> {
   return sizes;
 }
 
-function stepList(steps: StepRow[]): HTMLElement {
-  const step = ({ step, state }: StepRow): HTMLElement =>
-    el(`li.${state}`, step, el("span.muted", STATES[state] ?? state));
+function stepList({ steps, next }: Steps): HTMLElement {
+  const step = ({ step, state, failures }: StepRow): HTMLElement =>
+    el(
+      failures > 0 ? `li.${state}.with-failures` : `li.${state}`,
+      step,
+      el("span.muted", STATES[state] ?? state),
+      failures > 0 && inward("a", hashOf("failures"), counted(failures, "failure")),
+    );
   const reasons = steps.map(({ step, reason }) => reason && el("p.muted", el("strong", step), `: ${reason}`));
-  return el("div", el("ol.steps", ...steps.map(step)), ...reasons);
+  return el(
+    "div",
+    el("ol.steps", ...steps.map(step)),
+    ...reasons,
+    el("div.next", el("p", next.reason), next.command && el("p", "Next: ", el("code", next.command))),
+  );
 }
 
 export async function showShards(scene: Scene): Promise<void> {
   const { map, signal, show } = scene;
   const [sizes, steps, { count: subjects }] = await Promise.all([
     drawCells(scene),
-    ask<StepRow[]>("steps", {}, signal),
+    ask<Steps>("steps", {}, signal),
     ask<{ count: number }>("subjects", {}, signal),
   ]);
   const figure = (value: string, name: string): HTMLElement =>
@@ -68,12 +79,13 @@ export async function showShards(scene: Scene): Promise<void> {
 }
 
 export async function showShard(scene: Scene, name: string): Promise<void> {
-  const { map, signal, show } = scene;
+  const { map, language, signal, show } = scene;
   const size = (await drawCells(scene)).byShard.get(shardNamed(name) ?? Number.NaN);
   if (!size) throw new Error(`There is no shard ${name}.`);
   const { shard } = size;
   const parameters = { shard: String(shard) };
-  const load = (after: string): Promise<Paged<PlaceRow>> => ask("places", { ...parameters, after }, signal);
+  const load = (after: string): Promise<Paged<PlaceRow>> =>
+    ask("places", { ...parameters, after, language }, signal);
   const list = pagedList(await load(""), load, objectRow);
   if (shard !== COMMON_SHARD) {
     map.outline(cellBox(shard));
