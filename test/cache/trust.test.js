@@ -90,7 +90,7 @@ test("a wiki's text that one gateway listed in a shared folder is listed again f
   const [first, second] = [await world(t), await world(t)];
   const fetch = ["fetch", "--wiki", "xxwiki", "--dumps", scratch()];
   const textFrom = async (w) => readFileSync((await w.result(fetch)).text[0].path, "utf8");
-  const tables = { page: "1", redirect: "2", pagelinks: "3", linktarget: "4" };
+  const tables = { page: "1", redirect: "2", pagelinks: "3", page_props: "properties", linktarget: "4" };
   for (const w of [first, second]) {
     w.hosts.dumps.publishContent("xxwiki", "2026-11-01", { p1p9: Buffer.from(w.origin) });
     w.hosts.dumps.publishTables("xxwiki", "20261201", tables);

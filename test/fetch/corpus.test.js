@@ -15,13 +15,13 @@ test("--wiki gets a wiki's text and link tables, and the commands that it names 
   dumps.publishContent("xxwiki", "2026-12-01", parts, { isFinished: false });
   const { work: _, reserve: __, ...paths } = dumpsOf(wikiOf(["A B"]));
   const tables = Object.entries(paths).map(([table, path]) => [table, readFileSync(path)]);
-  dumps.publishTables("xxwiki", "20261201", Object.fromEntries(tables));
+  dumps.publishTables("xxwiki", "20261201", { ...Object.fromEntries(tables), page_props: "properties" });
   const work = scratch();
   const fetch = ["fetch", "--wiki", "xxwiki", "--dumps", w.dumps, "--work", work];
 
   const { downloads } = await w.result([...fetch, "--dry-run"]);
   assert.equal(existsSync(w.dumps), false);
-  assert.equal(downloads.length, 6);
+  assert.equal(downloads.length, 7);
   assert.deepEqual(
     [downloads[0].name, downloads[0].bytes],
     ["xxwiki-2026-11-01-p2p9.xml.bz2", parts.p2p9.length],

@@ -46,7 +46,11 @@ test("Geofabrik's real regions are found by id, name and code, and near ones are
 test("the real listings of the dump host and of Enterprise are read", needsSamples, () => {
   const listing = "https://dumps.wikimedia.org/enwiki/20240801/dumpstatus.json";
   const status = (name) => dumpStatusSchema.parse(JSON.parse(sample(`${name}-dumpstatus.json.gz`)));
-  const files = doneTables(status("enwiki-20240801"), ["linktarget", "langlinks", "pagelinks"], listing);
+  const files = doneTables(
+    status("enwiki-20240801"),
+    ["linktarget", "langlinks", "pagelinks", "page_props"],
+    listing,
+  );
   assert.deepEqual(files[1], {
     name: "enwiki-20240801-langlinks.sql.gz",
     address: "https://dumps.wikimedia.org/enwiki/20240801/enwiki-20240801-langlinks.sql.gz",

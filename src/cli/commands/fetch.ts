@@ -31,7 +31,8 @@ function showEstimate(call: Call<Flags>, estimate: Estimate): void {
 function nextCommands({ wiki, text, tables }: CorpusResult, work = wiki): string[] {
   const on = `--work ${shellWord(work)}`;
   const parts = text.map(({ path }) => shellWord(path)).join(" ");
-  const flags = Object.entries(tables).map(([table, { path }]) => `--${table} ${shellWord(path)}`);
+  const { page_props: _, ...linkTables } = tables;
+  const flags = Object.entries(linkTables).map(([table, { path }]) => `--${table} ${shellWord(path)}`);
   return [
     `wiki store make ${on} ${parts}`,
     `wiki index make ${on}`,

@@ -26,7 +26,7 @@ const doneFilesSchema = z.record(
   z.object({ size: z.int().nonnegative(), url: z.string(), sha1: z.hex().length(40) }),
 );
 
-export type Table = "page" | "redirect" | "langlinks" | "pagelinks" | "linktarget";
+export type Table = "page" | "redirect" | "langlinks" | "pagelinks" | "linktarget" | "page_props";
 
 interface Entities {
   date: string;
@@ -69,9 +69,10 @@ export function doneTables(
   tables: Table[],
   listing: string,
 ): RemoteFile[] | undefined {
-  if (tables.some((table) => jobs[`${table}table`]?.status !== "done")) return undefined;
+  const jobOf = (table: Table): string => `${table.replace("_", "")}table`;
+  if (tables.some((table) => jobs[jobOf(table)]?.status !== "done")) return undefined;
   return tables.map((table) => {
-    const files = Object.entries(doneFilesSchema.safeParse(jobs[`${table}table`].files).data ?? {});
+    const files = Object.entries(doneFilesSchema.safeParse(jobs[jobOf(table)].files).data ?? {});
     if (files.length !== 1) {
       throw new WikiError(
         "failed",

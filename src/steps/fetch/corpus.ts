@@ -22,7 +22,8 @@ import type { Estimate } from "../../work/step.js";
 import { checkedAccess, mirrorOf } from "./choices.js";
 import { estimateDownloads } from "./estimates.js";
 
-const LINK_TABLES: Table[] = ["page", "redirect", "pagelinks", "linktarget"];
+/** A stored listing has its tables in this order, and one of an earlier release lacks the last. */
+const TABLES: Table[] = ["page", "redirect", "pagelinks", "linktarget", "page_props"];
 
 const files = z.array(remoteFileSchema);
 const listedSchema = z.object({
@@ -95,14 +96,14 @@ class Corpus {
         return listed[kind];
       });
     const text = await fetchAll("text");
-    const tables = Object.fromEntries((await fetchAll("tables")).map((file, at) => [LINK_TABLES[at], file]));
+    const tables = Object.fromEntries((await fetchAll("tables")).map((file, at) => [TABLES[at], file]));
     return { step: "fetch", wiki: options.wiki, text, tables, downloaded_bytes: downloader.bytes };
   }
 
   private async list(kind: "text" | "tables"): Promise<RemoteFile[]> {
     const { session, options } = this;
     if (kind === "text") return listContent(session, options.wiki);
-    return (await listTables(session, options.wiki, LINK_TABLES)).files;
+    return (await listTables(session, options.wiki, TABLES)).files;
   }
 
   private keep(listed: Listed): Promise<void> {
