@@ -177,3 +177,10 @@ test("the user's keys stay, and --restart takes a newer file and drops no step's
   const { steps } = await w.result(["status", "--work", w.work]);
   assert.equal(steps.find(({ step }) => step === "subjects").state, "finished");
 });
+
+test("--dry-run says that it does not count the cache's answers", async (t) => {
+  const web = await world(t);
+  const dryRun = ["run", "--work", web.work, "--region", "valdoria", "--dry-run"];
+  assert.match((await web.wiki([...dryRun, "--cache", scratch()])).stdout, /The cache may answer many/);
+  assert.equal((await web.result(dryRun)).cache_may_answer, false);
+});

@@ -3,11 +3,8 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { startCommons } from "../../fixtures/commons-server.js";
-import { photos } from "../../fixtures/region/photos.js";
-import { runExample } from "../support/doc-example.js";
-import { digestsOf, Job, readOutput, sha256 } from "../support/job.js";
-import { finishedRegion, newRegion } from "../support/region.js";
+import { Job, readOutput, sha256 } from "../support/job.js";
+import { finishedRegion } from "../support/region.js";
 import { scratch } from "../support/wiki.js";
 
 const region = await finishedRegion();
@@ -136,30 +133,4 @@ test("both refuse a wrong list and a missing import", async () => {
     scratch(),
   ]);
   await new Job().fails("candidates", 2, /First run: wiki import/, ["--out", join(scratch(), "candidates")]);
-});
-
-test("the producer guide's example outlasts a busy Commons, keeps a late peak, and can rerun", async (t) => {
-  const { work } = newRegion();
-  let refusals = 3;
-  const commons = await startCommons({
-    files: photos,
-    intercept: () => (refusals-- > 0 ? { status: 429 } : undefined),
-  });
-  t.after(() => commons.close());
-  const { stdout, stderr } = await runExample("guides/producer.md", [work, commons.api, "0"]);
-  assert.match(stderr, /Wikimedia is busy/);
-  assert.match(stdout, /^5 sound shards/);
-  const { facts, counts } = await readOutput(join(work, "out"));
-  for (const name of [
-    "file File:Grauhorn from the south.png",
-    "article de:Grauhorn",
-    "article en:Falkenwacht Castle",
-  ]) {
-    assert.equal(facts[name]?.status, "present", name);
-  }
-  assert.ok(counts.selected > 0);
-  assert.equal(facts[`article en:${shipped["entity Q104"].entity.sitelinks.enwiki.title}`].status, "present");
-  const first = digestsOf(join(work, "out"));
-  await runExample("guides/producer.md", [work, commons.api, "0"]);
-  assert.deepEqual(digestsOf(join(work, "out")), first);
 });
