@@ -51,6 +51,29 @@ test("store get --text follows redirects and prints plain text", async () => {
   await wikiFails(get("Module:Map"), 2, /is code/);
 });
 
+test("tables count the holes of a section, index shows them, and aliases drop a name that has one", async () => {
+  const work = scratch();
+  const text = `'''Old {{x}} Town''' or '''Burg''' has {{y}} people, "few […] rich".\n== B ==\nNothing is missing from this one.`;
+  const dump = fileWith(xmlDump([{ title: "A", text }]));
+  for (const args of [
+    ["tables", dump, "--format", "ndjson"],
+    ["aliases", "make", dump],
+    ["store", "make", dump],
+    ["index", "make"],
+  ])
+    await wikiResult([...args, "--work", work]);
+  const rows = rowsOf(join(work, "tables"), "wkp_text");
+  assert.equal(rows[0].text, 'Old […] Town or Burg has […] people, "few […] rich".');
+  assert.deepEqual(
+    rows.map((row) => row.holes),
+    [2, 0],
+  );
+  assert.equal((await wikiResult(["store", "get", "--work", work, "A", "--text"])).holes, 2);
+  const { hits } = await wikiResult(["index", "query", "--work", work, "people"]);
+  assert.match(hits[0].excerpt, /has \[…\] people/);
+  assert.deepEqual(JSON.parse(readFileSync(join(work, "aliases.json"), "utf8")), { A: ["Burg"] });
+});
+
 test("graph export writes each link, and replaces only its own files", async () => {
   const odd = '=Łódź, "a"';
   const dumps = dumpsOf(wikiOf([["New York", odd], [odd, "B"], "B B"]));

@@ -32,6 +32,57 @@ function cases(name, language, lines) {
 }
 
 cases(
+  "digits that only the layout parts do not become one number",
+  "en",
+  `
+  2{{sfrac|3|4}} miles, 2{{frac|2}}, 2{{1/2}}, 2{{half}}, {{frac|2|3|4}} → 2 3/4 miles, 2 1/2, 2 1/2, 2 1/2, 2 3/4
+  2<small>1/2</small> 2{{small|1/2}} 2''1/2'' {{frac|1|2}}3 {{nowrap|2{{frac|1|2}}}} → 2 1/2 2 1/2 2 1/2 1/2 3 2 1/2
+  1990<ref>a</ref>2000 1990{{sfn|a}}2000 1990{{x}}2000 5{{10^|3}} → 1990 2000 1990 2000 1990 2000 5 10³
+  2<math>3x</math> <math>10^{2}3</math> 10<sup>3 kg</sup> 4<sup>1/2</sup> → 2 3x 10^(2)3 10^(3 kg) 4^(1/2)
+  19<b>8</b>4 {{color|red|1}}984 1<!-- a -->984 x{{frac|1|2}} → 1984 1984 1984 x1/2`,
+);
+
+cases(
+  "a value that cannot be computed is marked",
+  "en",
+  `
+  It has {{x}} people, and cost \${{x|5}}. → It has […] people, and cost $[…].
+  It has⏎{{x}} {{y|a}} people. {{x}} is its mayor. → It has […] people. […] is its mayor.
+  Ann ({{x}}; born 1900) and Bo ({{x}}) ran 5{{x}} north. → Ann ([…]; born 1900) and Bo ([…]) ran 5[…] north.
+  {{formatnum:{{x}}}} Danes came in {{small|{{x}}}}.{{CURRENTYEAR}} → […] Danes came in […].[…]
+  It is {{convert|{{x}}|km}} long, or <math>\\frac{1}{2}</math>. → It is […] kilometres long, or […].`,
+);
+
+cases(
+  "notes, anchors and boxes leave no mark",
+  "en",
+  `
+  A {{citation needed}} b {{sfn|C|1990}} c {{anchor|d}} e {{flagicon|F}} g ({{harvnb|H|1990}}). → A b c e g.
+  A{{x|1}} b,{{x}} c.{{x}} D {{x|date=May 2020}} e {{sic}} f. {{x}} G. {{x}} → A b, c. D e f. G.
+  {{x}}⏎{{y|1}}A list:⏎{{x|a}}⏎then {{Infobox x|a}} more → A list: then more`,
+);
+
+cases(
+  "holes in German",
+  "de",
+  `
+  3{{Bruch|1|2}} Meilen → 3 1/2 Meilen
+  mit rund {{Metadaten Einwohnerzahl|1}} Millionen {{Anker|a}} auf ca. {{x}} Hektar → mit rund […] Millionen auf ca. […] Hektar`,
+);
+
+cases(
+  "holes in a script without spaces",
+  "ja",
+  `
+  面積は{{x}}平方キロ{{要出典}}である{{x}}。{{x}}人口は、{{x}}。 → 面積は[…]平方キロである。人口は、[…]。`,
+);
+
+test("a user's words can say that a template shows nothing", () => {
+  const read = reader("pl", { silent_templates: ["fakt"], prose: { patterns: { odn: "" } } });
+  assert.equal(read("a {{fakt}} b {{odn|C}} c {{ludność}} d"), "a b c […] d");
+});
+
+cases(
   "hidden text is left out",
   "en",
   `
@@ -75,9 +126,9 @@ cases(
   "a bracket that was emptied goes",
   "en",
   `
-  A ({{x}}) b [{{x}}], c ([{{x}}]; {{y}}). → A b, c.
-  A ({{x}} – {{y}}) b (''{{x}}'' / [[File:A.ogg]]) c “{{x}}” d → A b c d
-  名（{{x}}）は → 名は
+  A ({{sfn}}) b [{{sfn}}], c ([{{sfn}}]; {{efn}}). → A b, c.
+  A ({{sfn}} – {{efn}}) b (''{{sfn}}'' / [[File:A.ogg]]) c “{{sfn}}” d → A b c d
+  名（{{sfn}}）は → 名は
   f() and (–) stay{{x}}, as does (a{{x}}) → f() and (–) stay, as does (a)`,
 );
 

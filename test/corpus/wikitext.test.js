@@ -58,11 +58,11 @@ cases("prose", (source) => read(source).text, [
     "As of May 2014, 1/2 of Tokyo (東京, Tōkyō)",
   ],
   ["{{IPAc-en|US|a|,_|b}} at {{coord|13|19|N|169|9|W|type:event}}", "US: /a, b/ at 13°19′N 169°9′W"],
-  ["Ann ({{x}}; born 1900) and Bo ({{x}}, {{y}}) call f() {{z}}.", "Ann (born 1900) and Bo call f()."],
+  ["Ann ({{r}}; born 1900) and Bo ({{r}}, {{rp}}) call f() {{cn}}.", "Ann (born 1900) and Bo call f()."],
   ["a&nbsp;&amp;&#x41; &bogus; __NOTOC__b<br>c <span style='x'>d</span>", "a &A &bogus; b\nc d"],
   ["one\ntwo\n\nthree\r\n\r\n----\nfour\n* item\n{|\n|cell\n|}\n!Kung", "one two\nthree\nfour\n!Kung"],
   ["[https://a.org site][https://b.org] at https://c.org/x.", "site at https://c.org/x."],
-  ["Let <math>x^{10} \\le \\alpha</math> be<math>\\frac{1}{2}</math>.", "Let x^(10) ≤ α be."],
+  ["Let <math>x^{10} \\le \\alpha</math> be<math>\\frac{1}{2}</math>.", "Let x^(10) ≤ α be[…]."],
   ["a\n GOTO [[b]]\n {{box}}c\n<blockquote>\n d\n</blockquote>\n{|\n|} e", "a\nc\nd\ne"],
   ["<nowiki>''[[a]]''</nowiki> 1 < 2 <foo>", "''[[a]]'' 1 < 2 <foo>"],
 ]);
@@ -175,7 +175,7 @@ test("on Simple English, `simple:` is the wiki itself and `en:` another one", ()
 test("what would nest deeper than the limit stays text", () => {
   const { template, text } = read(`${"{{a|".repeat(MAX_DEPTH + 2)}${"}}".repeat(MAX_DEPTH + 2)}{{b}}`);
   assert.equal(template.length, MAX_DEPTH + 1);
-  assert.equal(text, "{{a|{{a|}}}}");
+  assert.equal(text, "{{a|{{a|[…]}}}}[…]");
 });
 
 // Time that grew with the square of these would be minutes. The benchmark measures the growth.

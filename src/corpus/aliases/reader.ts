@@ -1,6 +1,7 @@
 import type { ReaderFactory } from "../../dumps/records.js";
 import { isChosen } from "../pages/namespace-choice.js";
 import { type Page, type PageBatch, type PageParams, pageReader } from "../pages/page-reader.js";
+import { HOLE_MARK } from "../wikitext/holes.js";
 import type { Section, Template } from "../wikitext/nodes.js";
 import { parseWikitext } from "../wikitext/parse.js";
 import { Prose } from "../wikitext/prose.js";
@@ -86,13 +87,14 @@ export class NameFinder {
   private readonly proseWithBold: Prose;
 
   constructor(private readonly wiki: Wiki) {
-    this.prose = Prose.ofNames(wiki);
-    this.proseWithBold = Prose.ofNames(wiki, BOLD);
+    this.prose = new Prose(wiki, { namesOnly: true });
+    this.proseWithBold = new Prose(wiki, { namesOnly: true, boldMark: BOLD });
   }
 
   find(lead: Section): FoundName[] {
-    return [...this.boldNames(lead), ...this.infoboxNames(lead)].filter(({ name }) =>
-      /[\p{L}\p{N}]/u.test(name),
+    // What is left of a name with a hole is not a name.
+    return [...this.boldNames(lead), ...this.infoboxNames(lead)].filter(
+      ({ name }) => /[\p{L}\p{N}]/u.test(name) && !name.includes(HOLE_MARK),
     );
   }
 
@@ -158,7 +160,9 @@ function boldInFirstSentence(text: string): string[] {
  * `In German:`.
  */
 function withoutRemarks(line: string): string {
-  return line.endsWith(":") ? "" : line.replace(/(?:(?:^| )\([^()]*\)|（[^（）]*）)(?=$|[,;、])/g, "");
+  // An unknown template after a name is an icon, a note or the name in another script.
+  const name = line.endsWith(HOLE_MARK) ? line.slice(0, -HOLE_MARK.length).trimEnd() : line;
+  return name.endsWith(":") ? "" : name.replace(/(?:(?:^| )\([^()]*\)|（[^（）]*）)(?=$|[,;、])/g, "");
 }
 
 function cleaned(text: string): string {

@@ -22,7 +22,7 @@ class NotedTemplates extends TemplateWords {
 
   override textOf(...call: Parameters<TemplateWords["textOf"]>): string | undefined {
     const text = this.words.textOf(...call);
-    if (text !== undefined) this.worded.add(call[0]);
+    if (text) this.worded.add(call[0]);
     return text;
   }
 }
@@ -43,7 +43,7 @@ export class PageText {
     private readonly onWiktionary: boolean,
   ) {
     this.templates = new NotedTemplates(wiki.words.templates);
-    this.prose = new Prose(wiki.isShown, "", this.templates);
+    this.prose = new Prose(wiki, { templates: this.templates });
   }
 
   of(wikitext: string): string {

@@ -29,9 +29,11 @@ export async function getProse(options: GetPageOptions & WordOptions): Promise<P
   const page = await followed(first, wiki, options.work);
   if (page.namespace === MODULE || (page.namespace !== 0 && SCRIPT.test(page.title)))
     throw new InputError(`"${page.title}" is code and has no prose. Leave out --text to get its source.`);
-  const prose = Prose.ofWiki(wiki);
-  const text = plainText(page.text.toString(), wiki, prose);
-  return { ...page, text, holes: prose.holes, redirected_from: page === first ? null : first.title };
+  return {
+    ...page,
+    ...plainText(page.text.toString(), wiki),
+    redirected_from: page === first ? null : first.title,
+  };
 }
 
 async function followed(first: StoredPage, wiki: Wiki, work: string): Promise<StoredPage> {
@@ -53,12 +55,13 @@ async function followed(first: StoredPage, wiki: Wiki, work: string): Promise<St
 }
 
 /** A line for each heading, paragraph and list item, and an empty line between sections. */
-function plainText(wikitext: string, wiki: Wiki, prose: Prose): string {
+function plainText(wikitext: string, wiki: Wiki): { text: string; holes: number } {
+  const prose = Prose.ofWiki(wiki);
   const linesOf = (block: Block): string[] =>
     block.kind === "list"
       ? block.items.flatMap((item) => item.blocks.flatMap(linesOf))
       : [prose.ofParagraphs([block])].filter(Boolean);
-  const headings = Prose.ofWiki(wiki, { marksHoles: false });
+  const headings = new Prose(wiki, { marksHoles: false });
   const sections: string[] = [];
   /** The enclosing headings, each until it is printed. One with no text below it never is. */
   let open: { level: number; title: string; isAncillary: boolean }[] = [];
@@ -71,5 +74,5 @@ function plainText(wikitext: string, wiki: Wiki, prose: Prose): string {
     sections.push([...open.map((each) => each.title).filter(Boolean), ...lines].join("\n"));
     for (const each of open) each.title = "";
   }
-  return sections.join("\n\n");
+  return { text: sections.join("\n\n"), holes: prose.holes };
 }

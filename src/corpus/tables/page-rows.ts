@@ -21,7 +21,7 @@ export class PageRows {
     /** False in a job that began in format 1. */
     private readonly marksHoles: boolean,
   ) {
-    this.prose = Prose.ofWiki(wiki, { marksHoles });
+    this.prose = new Prose(wiki, { marksHoles });
   }
 
   add(page: Page): void {

@@ -1,10 +1,12 @@
 import { decodeEntities } from "./characters.js";
-import type { Block, ExtensionTag, HtmlTag, Node, WikiLink } from "./nodes.js";
+import { DigitJoints } from "./digit-joints.js";
+import { markHoles, standInFor } from "./holes.js";
+import type { Block, ExtensionTag, HtmlTag, Node, Template, WikiLink } from "./nodes.js";
 import { Spans } from "./spans.js";
 import { BREAKING_TAGS, words } from "./tags.js";
-import { TemplateWords } from "./template-words.js";
+import type { TemplateWords } from "./template-words.js";
 import type { Renderer } from "./templates/call.js";
-import { GAP, tidy } from "./tidy.js";
+import { GAP, HOLE, tidy, UNKNOWN } from "./tidy.js";
 import { quotedVariants, withOneVariant } from "./variants.js";
 import type { Wiki } from "./wiki.js";
 
@@ -12,30 +14,39 @@ const SWITCH = /__[\p{Lu}\p{Lo}][\p{Lu}\p{Lo}_]{1,30}__/gu;
 const LIST_MARKERS = /^[*#:;]+/;
 const PLAIN_WORDS = /^ ?[A-Za-z0-9,.()%–-]+(?: [A-Za-z0-9,.()%–-]+){0,99} ?$/;
 
+export interface ProseOptions extends Partial<Omit<Renderer, "render">> {
+  /** With false, a value that cannot be computed leaves nothing. */
+  marksHoles?: boolean;
+  /** In place of the wiki's own. */
+  templates?: TemplateWords;
+}
+
 /** Turns nodes into the words that a reader of the page sees. */
 export class Prose {
+  /** How many holes it has marked so far. A page may quote the mark itself, so a text does not tell. */
   holes = 0;
   private readonly renderer: Renderer;
+  private readonly templates: TemplateWords;
+  private readonly marksHoles: boolean;
+  private readonly countHole = (): void => void this.holes++;
 
   constructor(
-    /** False for the links that do not stand in the sentence: images, categories and other languages. */
-    private readonly isShown: (link: WikiLink) => boolean,
-    /** Put where bold text begins and ends. */
-    private readonly boldMark = "",
-    private readonly templates = new TemplateWords("en"),
-    namesOnly = false,
+    private readonly wiki: Wiki,
+    {
+      boldMark = "",
+      namesOnly = false,
+      marksHoles = true,
+      templates = wiki.words.templates,
+    }: ProseOptions = {},
   ) {
     this.renderer = { render: (nodes) => this.untidy(nodes), boldMark, namesOnly };
+    this.templates = templates;
+    this.marksHoles = marksHoles;
   }
 
   /** A wiki's running text. */
-  static ofWiki(wiki: Wiki, _ = { marksHoles: true }): Prose {
-    return new Prose(wiki.isShown, "", wiki.words.templates);
-  }
-
-  /** The same without what templates say about a name, such as its language. */
-  static ofNames(wiki: Wiki, boldMark = ""): Prose {
-    return new Prose(wiki.isShown, boldMark, wiki.words.templates, true);
+  static ofWiki(wiki: Wiki): Prose {
+    return new Prose(wiki);
   }
 
   /** The paragraphs among `blocks`, one a line. */
@@ -59,7 +70,7 @@ export class Prose {
   }
 
   private finish(text: string): string {
-    return tidy(withOneVariant(text, this.templates.language));
+    return tidy(markHoles(withOneVariant(text, this.templates.language), this.countHole));
   }
 
   private untidy(nodes: Node[]): string {
@@ -71,43 +82,50 @@ export class Prose {
   private append(before: string, nodes: Node[], spans: Spans): string {
     let text = before;
     let apostrophe: number | undefined;
+    const joints = new DigitJoints();
     for (let index = 0; index < nodes.length; index++) {
       const node = nodes[index];
       // V8 compares faster once it knows that both sides are strings.
       if (typeof node === "string" && node === "\n") {
         apostrophe = undefined;
+        joints.reset();
         // Inside a template or tag no list was parsed, so its markers are still here.
         const next = nodes.at(index + 1);
         if (typeof next === "string" && LIST_MARKERS.test(next)) {
           text += `\n${plain(next.replace(LIST_MARKERS, ""))}`;
           index++;
         } else text += " ";
-      } else if (typeof node === "string") text += plain(node);
+      } else if (typeof node === "string") text += joints.next(plain(node), node);
       else if (node.kind === "quotes") {
         apostrophe ??= boldThatIsItalic(nodes, index);
         text += spareApostrophes(node.count);
-        if (node.count > 2) text += index === apostrophe ? "'" : this.boldMark;
-      } else if (node.kind === "html") text = this.atTag(node, text, spans);
-      else text += this.element(node);
+        if (node.count > 2) text += index === apostrophe ? "'" : this.renderer.boldMark;
+      } else if (node.kind === "html") text = this.atTag(node, text, spans, joints);
+      else {
+        const words = this.element(node);
+        text += words === UNKNOWN && hasOwnLine(nodes, index) ? GAP : joints.next(words, node);
+      }
     }
     return text;
   }
 
-  private atTag(tag: HtmlTag, text: string, spans: Spans): string {
+  private atTag(tag: HtmlTag, text: string, spans: Spans, joints: DigitJoints): string {
     const changed = spans.at(tag, text);
+    const isBreak = BREAKING_TAGS.has(tag.name);
+    if (changed !== undefined || isBreak) joints.reset();
     if (changed !== undefined) return changed;
-    if (tag.name === "b") return text + this.boldMark;
-    return BREAKING_TAGS.has(tag.name) ? `${text}\n` : text;
+    if (tag.name === "b") return text + this.renderer.boldMark;
+    return isBreak ? `${text}\n` : text;
   }
 
   private element(node: Exclude<Node, string>): string {
     switch (node.kind) {
       case "link":
-        return this.isShown(node) ? this.linkText(node) : GAP + node.trail;
+        return this.wiki.isShown(node) ? this.linkText(node) : GAP + node.trail;
       case "external":
         return node.label ? this.untidy(node.label) || GAP : decodeEntities(node.url);
       case "template":
-        return this.templates.textOf(node, this.renderer) ?? GAP;
+        return (this.templates.textOf(node, this.renderer) ?? this.standIn(node)) || GAP;
       case "extension":
         return this.extension(node) ?? GAP;
       case "html-block":
@@ -115,6 +133,13 @@ export class Prose {
       default:
         return GAP;
     }
+  }
+
+  private standIn(template: Template): string {
+    const { words } = this.wiki;
+    // In a name, a rule gives nothing for what is only a remark.
+    const isRemark = this.renderer.namesOnly && words.templates.hasRule(template);
+    return this.marksHoles && !isRemark ? standInFor(template, words) : GAP;
   }
 
   private linkText(link: WikiLink): string {
@@ -131,7 +156,7 @@ export class Prose {
       case "math":
       case "chem":
       case "ce":
-        return formulaText(tag.body);
+        return formulaText(tag.body) ?? (this.marksHoles ? HOLE : undefined);
       case "source":
       case "syntaxhighlight":
         return /\binline\b/.test(tag.attributes) ? quotedVariants(tag.body) : undefined;
@@ -146,6 +171,11 @@ const LINE_BREAK: Node = { kind: "html", name: "br", closing: false, attributes:
 /** Most labels and cells are a few words that need no care. */
 function isPlainWords(nodes: Node[]): nodes is [string] {
   return nodes.length === 1 && typeof nodes[0] === "string" && PLAIN_WORDS.test(nodes[0]);
+}
+
+/** A template with a line to itself is a box or a notice. One that is a whole parameter may be a value. */
+function hasOwnLine(nodes: Node[], index: number): boolean {
+  return nodes.length > 1 && (nodes[index - 1] ?? "\n") === "\n" && (nodes[index + 1] ?? "\n") === "\n";
 }
 
 function plain(text: string): string {
@@ -168,7 +198,7 @@ function formulaText(tex: string): string | undefined {
     .replace(/\\([a-zA-Z]+)|\\[,;! ]/g, (command, name?: string) =>
       name ? (SYMBOLS.get(name) ?? command) : " ",
     )
-    .replace(/([_^√])\{([^{}]{2,})\}/g, "$1($2)");
+    .replace(/([_^√])\{([^{}]{2,}|\d(?=\}\d))\}/g, "$1($2)");
   return text.includes("\\") ? undefined : text.replace(/[{}]/g, "").replace(/\s+/g, " ").trim();
 }
 

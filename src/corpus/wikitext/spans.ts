@@ -24,14 +24,15 @@ export function lowered(text: string): string {
 }
 
 function shifted(text: string, signs: Map<string, string>, mark: string): string {
+  // Run together with what stands before it, a number would read as another number.
+  const unshifted = /^[-−+]?\d/.test(text) ? `${mark}(${text})` : text;
   // Two letters are a word or an ending, as in `1st`.
-  if (text.length > LONGEST || /\p{L}\p{L}/u.test(text)) return text;
+  if (text.length > LONGEST || /\p{L}\p{L}/u.test(text)) return unshifted;
   const characters = [...text.replaceAll(GAP, "").replace(/\s/g, "")];
   if (characters.length === 0) return text;
   if (characters.every((character) => signs.has(character)))
     return text.replace(/\S(?:.*\S)?/s, characters.map((character) => signs.get(character)).join(""));
-  // Run together with what stands before it, a number would read as another number.
-  return /^[-−+]?\d/.test(text) ? `${mark}(${text})` : text;
+  return unshifted;
 }
 
 const HIDING_STYLE =

@@ -38,13 +38,17 @@ export class TemplateWords {
     private readonly rules: TemplateRules = {},
   ) {}
 
-  /** Undefined if it leaves no words, as citations, boxes and notices do. */
+  hasRule({ name }: Template): boolean {
+    return name.length <= LONGEST_NAME && this.ruleOf(name) !== null;
+  }
+
+  /** Undefined if no rule applies, and "" if its rule says that it shows nothing. */
   textOf(template: Template, renderer: Renderer): string | undefined {
     const rule = template.name.length <= LONGEST_NAME && this.ruleOf(template.name);
     if (!rule) return undefined;
     const call = new Call(template, rule.variable, renderer);
     const text = rule.wording(call, rule.locale);
-    return text && text.length <= call.renderedLength + MAX_OWN_LENGTH ? text : undefined;
+    return text !== undefined && text.length <= call.renderedLength + MAX_OWN_LENGTH ? text : undefined;
   }
 
   private ruleOf(typed: string): Rule | null {

@@ -1,5 +1,10 @@
-/** Marks the place of something that left no words, such as a citation. XML cannot carry this character. */
+// XML cannot carry these three characters.
+/** Marks the place of something that left no words, such as a citation. */
 export const GAP = "\u0001";
+/** Stands for a value that cannot be computed. */
+export const HOLE = "\u0003";
+/** Stands for a template that is a hole only if it stands where a word would. */
+export const UNKNOWN = "\u0004";
 
 const AROUND_GAP = `${GAP} \u00a0,;:、，；：`;
 const OPENERS = "(（[";

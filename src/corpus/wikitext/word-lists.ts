@@ -33,6 +33,8 @@ export class Words {
   readonly redirectKeywords: ReadonlySet<string>;
   readonly listTitle: RegExp;
   readonly infobox: RegExp;
+  /** Templates that add nothing to the sentence around them. */
+  readonly silentTemplate: RegExp;
   readonly templates: TemplateWords;
   private readonly imageOptions: ReadonlySet<string>;
   private readonly guessesImageOptions: boolean;
@@ -63,6 +65,8 @@ export class Words {
     this.redirectKeywords = listOf("redirect_keywords", "en");
     this.listTitle = patternOf(listOf("list_titles"), "[ :]");
     this.infobox = patternOf(listOf("infoboxes", "en"), "(?!\\p{Ll})");
+    const silent = [...listOf("silent_templates", "en"), ...this.cleanupTemplates];
+    this.silentTemplate = patternOf(new Set(silent), "(?!\\p{L})");
     this.templates = new TemplateWords(language, own.prose);
     // MediaWiki lets a small language use the options of a large neighbour.
     this.guessesImageOptions = !isKnown && !own.image_options;

@@ -1,4 +1,5 @@
 import { lowered, raised } from "../spans.js";
+import { HOLE, UNKNOWN } from "../tidy.js";
 import type { Call } from "./call.js";
 import { convert } from "./convert.js";
 import type { Locale } from "./locale.js";
@@ -54,6 +55,7 @@ function units(values: string[]): string {
 
 /** A number that its unit may follow in the same parameter. */
 function number([text = ""]: string[], locale: Locale): string {
+  if (text === UNKNOWN) return HOLE;
   const [, digits, rest] = /^([-−+]?[\d.]{1,40}) (\D.{0,80})$/.exec(text) ?? [];
   return digits ? `${locale.number(digits)} ${units([rest])}` : locale.number(text);
 }

@@ -7,6 +7,7 @@ export const ja: TemplateRules = {
   group_mark: ",",
   patterns: {
     "要出典範囲, いつ範囲, 誰範囲, ilq, jis2004フォント, 下げ核, 高線": "{1}",
+    "独自研究範囲, 要検証範囲, 疑問点範囲": "{1}",
     "読み仮名, 読み仮名 ruby不使用": GLOSSED,
     仮リンク: "{label/1}",
     "birth date, death date, birth date and age, death date and age, 生年月日と年齢": DATE,

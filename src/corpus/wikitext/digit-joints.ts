@@ -1,0 +1,54 @@
+import { codeAt } from "./characters.js";
+import type { Node } from "./nodes.js";
+import { GAP, UNKNOWN } from "./tidy.js";
+
+const STARTS_FRACTION = /^\d{1,9}[/⁄]\d/;
+const ENDS_FRACTION = /\d[/⁄]\d{1,9}$/;
+
+function isDigitAt(text: string, index: number): boolean {
+  const code = codeAt(text, index);
+  return code >= 0x30 && code <= 0x39;
+}
+
+/**
+ * Keeps two numbers from reading as one where only the page's layout parts them: `2{{sfrac|3|4}}` is `2 3/4`,
+ * and not `23/4`. Digits that are only formatted differently, as in `19<b>8</b>4`, stay together.
+ */
+export class DigitJoints {
+  private lastText = "";
+  private lastNode: Node = "";
+  private hasGap = false;
+
+  /** Takes the text of each node in turn, and returns it with a space before it if it needs one. */
+  next(text: string, node: Node): string {
+    if (text === "") return text;
+    if (text === GAP || text === UNKNOWN) {
+      this.hasGap = true;
+      return text;
+    }
+    const needsSpace = isDigitAt(text, 0) && this.endsOtherNumber(text, node);
+    this.lastText = text;
+    this.lastNode = node;
+    this.hasGap = false;
+    return needsSpace ? ` ${text}` : text;
+  }
+
+  /** For where the text does not go on in line, as at a superscript. */
+  reset(): void {
+    this.lastText = "";
+  }
+
+  private endsOtherNumber(text: string, node: Node): boolean {
+    const { lastText, lastNode } = this;
+    if (!isDigitAt(lastText, lastText.length - 1)) return false;
+    if (this.hasGap || isComputed(lastText, lastNode) || isComputed(text, node)) return true;
+    return STARTS_FRACTION.test(text) || ENDS_FRACTION.test(lastText.slice(-12));
+  }
+}
+
+/** A formula, or a template that does more than to wrap a parameter. */
+function isComputed(text: string, node: Node): boolean {
+  if (typeof node === "string") return false;
+  if (node.kind === "template") return !node.parameters.some(({ source }) => source.trim() === text);
+  return node.kind === "extension" && node.name !== "nowiki";
+}
