@@ -5,8 +5,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { tileAt } from "../../dist/places/quadtree.js";
 import { seededRandom } from "../../fixtures/random.js";
+import { visit } from "../../test/view/page-data.js";
 import { exportedPlaces, placeAt, placesJob, TOWNS } from "../generators/places.js";
 import { below } from "../generators/words.js";
 
@@ -15,7 +15,7 @@ const QUERIES = 200;
 /** With these, most names of the generator begin. */
 const COMMON_BEGINNINGS = ["s", "m", "sa", "mo", "saint", "saint c", "mount", "street", "museum of"];
 
-/** Runs `use` on a viewer that has its places. Gives the seconds until it had served their first tile. */
+/** Runs `use` on a viewer that has its places. Gives the seconds until it had served their first map. */
 async function withViewer(source, use = () => {}) {
   const start = performance.now();
   const child = spawn(process.execPath, [WIKI, "view", ...source, "--port", "0", "--json", "--quiet"], {
@@ -24,18 +24,13 @@ async function withViewer(source, use = () => {}) {
   const ended = once(child, "exit");
   try {
     const { url } = JSON.parse((await once(child.stdout, "data"))[0]);
-    async function get(path) {
-      const response = await fetch(url + path);
-      assert.equal(response.status, 200, path);
-      return Buffer.from(await response.arrayBuffer());
-    }
     for (let overview; !overview?.places; await sleep(overview.places ? 0 : 100)) {
-      overview = JSON.parse(await get("api/overview"));
+      overview = await (await fetch(`${url}overview.json`)).json();
       assert.ok(overview.places || overview.progress !== undefined, overview.notice);
     }
-    assert.ok((await get("tiles/0/0/0")).includes("kind"));
+    assert.ok((await (await visit(url)).places.inBox([-180, -90, 180, 90], 0)).length > 0);
     const seconds = (performance.now() - start) / 1000;
-    await use(get);
+    await use(url);
     return { seconds };
   } finally {
     child.kill();
@@ -44,37 +39,39 @@ async function withViewer(source, use = () => {}) {
 }
 
 /** Each asks about a random place, and checks the answer. */
-function requestsTo(get, random) {
-  const tile = (point, zoom) => get(`tiles/${Object.values(tileAt(point, zoom)).join("/")}?language=en`);
-  const hasPlaces = async (point, zoom) => assert.ok((await tile(point, zoom)).includes("kind"));
-  const finds = async (text) =>
-    assert.ok(JSON.parse(await get(`api/find?${new URLSearchParams({ text })}`)).length > 0, text);
+function tasksOf(random) {
+  const map = (places, [lon, lat], zoom) => {
+    const half = 360 / 2 ** zoom;
+    return places.inBox([lon - half, lat - half / 2, lon + half, lat + half / 2], zoom);
+  };
+  const hasPlaces = async (...view) => assert.ok((await map(...view)).length > 0);
+  const finds = async (places, text) => assert.ok((await places.search(text)).found.length > 0, text);
   return {
-    "a tile of zoom 0 to 5": ({ point }) => hasPlaces(point, below(random, 6)),
-    "a tile of zoom 6 to 13": ({ point }) => hasPlaces(point, 6 + below(random, 8)),
-    "a tile of zoom 14": async ({ point, name }) => assert.ok((await tile(point, 14)).includes(name)),
-    "a tile of zoom 14 in the densest city": () =>
-      tile(
+    "the map at zoom 0 to 5": (places, { point }) => hasPlaces(places, point, below(random, 6)),
+    "the map at zoom 6 to 13": (places, { point }) => hasPlaces(places, point, 6 + below(random, 8)),
+    "the map at zoom 14 in the densest city": (places) =>
+      hasPlaces(
+        places,
         TOWNS[0].map((degrees) => degrees + (random() - 0.5) * 0.05),
         14,
       ),
-    "a search for a whole name": ({ name }) => finds(name),
-    "a search for 1 to 6 letters": ({ name }) => finds(name.slice(0, 1 + below(random, 6))),
-    "a search for a common beginning": () =>
-      finds(COMMON_BEGINNINGS[below(random, COMMON_BEGINNINGS.length)]),
-    "a place": async ({ item, name }) =>
-      assert.equal(JSON.parse(await get(`api/card?id=Q${item}`)).name, name),
+    "a search for a whole name": (places, { name }) => finds(places, name),
+    "a search for 1 to 6 letters": (places, { name }) => finds(places, name.slice(0, 1 + below(random, 6))),
+    "a search for a common beginning": (places) =>
+      finds(places, COMMON_BEGINNINGS[below(random, COMMON_BEGINNINGS.length)]),
+    "a place": async (places, { item, name }) => assert.equal((await places.card(`Q${item}`)).name, name),
   };
 }
 
-async function timeRequests(bench, what, get, count) {
+/** Each time as a new visitor, who has loaded nothing. */
+async function timeTasks(bench, what, url, count) {
   const random = seededRandom(18);
-  for (const [label, ask] of Object.entries(requestsTo(get, random))) {
+  for (const [label, task] of Object.entries(tasksOf(random))) {
     const times = [];
     while (times.length < QUERIES) {
-      const place = placeAt(below(random, count));
+      const { places } = await visit(url);
       const start = performance.now();
-      await ask(place);
+      await task(places, placeAt(below(random, count)));
       times.push(performance.now() - start);
     }
     const time = times.sort((a, b) => a - b)[Math.ceil(QUERIES * 0.95) - 1];
@@ -109,7 +106,7 @@ export const cases = [
         bench.extraTime(`${what}: a second start, beyond wiki --version`, starts[what], starts.version, {
           atMost: 1000,
         });
-        await withViewer(source, (get) => timeRequests(bench, what, get, job.count));
+        await withViewer(source, (url) => timeTasks(bench, what, url, job.count));
       }
     },
   },

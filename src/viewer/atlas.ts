@@ -5,7 +5,7 @@ import { childrenOf, quadkeysOf, type Tile } from "../places/quadtree.js";
 import { PlacesFile } from "../places/queries/file.js";
 import { type Places, queriesOn } from "../places/queries/open.js";
 import { sha256 } from "../system/digest.js";
-import type { MapTree, PlaceEntry, PlacesOverview } from "./answers.js";
+import type { MapTree, PlaceEntry, PlacesOverview, Point } from "./answers.js";
 
 /** So many places tell where a file's places are. */
 const SAMPLE_SIZE = 200;
@@ -32,12 +32,29 @@ const ENTRIES = `
   FROM json_each(?) CROSS JOIN places ON places.fid = value
   LEFT JOIN texts AS own ON own.place = places.id AND own.language = ?`;
 
+function boundsOfMost(sample: Point[]): Box | undefined {
+  if (sample.length === 0) return undefined;
+  const strays = Math.floor(sample.length * STRAYS);
+  const range = (degrees: number[]): number[] => {
+    degrees.sort((a, b) => a - b);
+    return [degrees[strays], degrees[degrees.length - 1 - strays]];
+  };
+  const [south, north] = range(sample.map(([, lat]) => lat));
+  const plain = range(sample.map(([lon]) => lon));
+  // Fiji is narrow only when longitudes go on beyond the antimeridian.
+  const onward = range(sample.map(([lon]) => (lon < 0 ? lon + 360 : lon)));
+  const [west, east] = plain[1] - plain[0] > 180 && onward[1] - onward[0] < 180 ? onward : plain;
+  return [west, south, east, north];
+}
+
 /** A places file, as the map asks it. */
 export class Atlas {
   readonly file: PlacesFile;
   readonly places: Places;
   readonly fingerprint: string;
   readonly overview: PlacesOverview;
+  /** Where some places of every rank are. */
+  readonly sample: Point[];
   private wholeTree?: MapTree;
 
   constructor(path: string) {
@@ -46,8 +63,14 @@ export class Atlas {
     this.fingerprint = fingerprintOf(path);
     const { languages, attribution } = this.places;
     const [{ count }] = this.file.all<{ count: number }>("SELECT count(*) AS count FROM main.places");
+    const fids = Array.from({ length: SAMPLE_SIZE }, (_, at) => 1 + Math.floor((at * count) / SAMPLE_SIZE));
+    const rows = this.file.all<{ lon: number; lat: number }>(
+      "SELECT lon, lat FROM places WHERE fid IN (SELECT value FROM json_each(?))",
+      JSON.stringify(fids),
+    );
+    this.sample = rows.map(({ lon, lat }) => [lon, lat]);
     const version = sha256(Buffer.from(this.fingerprint)).slice(0, 12);
-    this.overview = { version, count, languages, attribution, bounds: this.boundsOfMost(count) };
+    this.overview = { version, count, languages, attribution, bounds: boundsOfMost(this.sample) };
   }
 
   get tree(): MapTree {
@@ -79,25 +102,5 @@ export class Atlas {
     if (count > PLACES_A_TILE && tile.z < DEEPEST_ZOOM)
       return childrenOf(tile).map((child) => this.treeOf(child));
     return count > 0 ? 1 : 0;
-  }
-
-  private boundsOfMost(count: number): Box | undefined {
-    const fids = Array.from({ length: SAMPLE_SIZE }, (_, at) => 1 + Math.floor((at * count) / SAMPLE_SIZE));
-    const sample = this.file.all<{ lon: number; lat: number }>(
-      "SELECT lon, lat FROM places WHERE fid IN (SELECT value FROM json_each(?))",
-      JSON.stringify(fids),
-    );
-    if (sample.length === 0) return undefined;
-    const strays = Math.floor(sample.length * STRAYS);
-    const range = (degrees: number[]): number[] => {
-      degrees.sort((a, b) => a - b);
-      return [degrees[strays], degrees[degrees.length - 1 - strays]];
-    };
-    const [south, north] = range(sample.map(({ lat }) => lat));
-    const plain = range(sample.map(({ lon }) => lon));
-    // Fiji is narrow only when longitudes go on beyond the antimeridian.
-    const onward = range(sample.map(({ lon }) => (lon < 0 ? lon + 360 : lon)));
-    const [west, east] = plain[1] - plain[0] > 180 && onward[1] - onward[0] < 180 ? onward : plain;
-    return [west, south, east, north];
   }
 }

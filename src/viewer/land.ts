@@ -6,19 +6,32 @@ import { feature } from "topojson-client";
 import { metresToBox } from "../model/distances.js";
 import { boxOf } from "../model/extents.js";
 import type { Box } from "../model/grid.js";
+import type { Point } from "./answers.js";
 
 /** Every visitor loads it. */
 const MOST_BYTES = 500_000;
 /** In degrees: the least step between the points of an outline among the places, and far from them. */
 const [FINEST_STEP, COARSEST_STEP] = [0.004, 0.7];
 /** The step grows by a degree over this distance from the places. */
-const METRES_A_DEGREE_OF_STEP = 4_000_000;
+const METRES_A_DEGREE_OF_STEP = 2_000_000;
 
 type Country = Feature<Polygon | MultiPolygon, { name: string }>;
 type Topology = Parameters<typeof feature>[0];
 
+/** Metres from a point to the nearest of the places, the same for each square degree. */
+function distancesTo(places: Point[]): (point: Point) => number {
+  const known = new Map<number, number>();
+  return ([lon, lat]) => {
+    const [west, south] = [Math.floor(lon), Math.floor(lat)];
+    const square: Box = [west, south, west + 1, south + 1];
+    const key = west * 1000 + south;
+    if (!known.has(key)) known.set(key, Math.min(...places.map((place) => metresToBox(place, square))));
+    return known.get(key) as number;
+  };
+}
+
 /** Neighbours share the arc of their border, so they still meet when it has fewer points. */
-function thinned(world: Topology, near: Box | undefined, coarseness: number): Topology {
+function thinned(world: Topology, distanceTo: (point: Point) => number, coarseness: number): Topology {
   const { scale, translate } = world.transform as NonNullable<Topology["transform"]>;
   const arcs = world.arcs.map((deltas) => {
     const kept: Position[] = [];
@@ -28,7 +41,7 @@ function thinned(world: Topology, near: Box | undefined, coarseness: number): To
       const [lon, lat] = [x * scale[0] + translate[0], y * scale[1] + translate[1]];
       const last = kept.at(-1);
       if (last && at < deltas.length - 1 && Math.hypot(lon - last[0], lat - last[1]) < step) continue;
-      const far = near ? metresToBox([lon, lat], near) / METRES_A_DEGREE_OF_STEP : 1;
+      const far = distanceTo([lon, lat]) / METRES_A_DEGREE_OF_STEP;
       step = Math.min(COARSEST_STEP, coarseness * (FINEST_STEP + far));
       kept.push([lon, lat]);
     }
@@ -73,12 +86,13 @@ function featuresOf({ geometry, properties: { name } }: Country): Feature[] {
   ];
 }
 
-/** GeoJSON of the world, whose outlines are the finer the nearer they are to `bounds`. */
-export function landAround(bounds?: Box): string {
+/** GeoJSON of the world, whose outlines are the finer the nearer they are to these places. */
+export function landAround(places: Point[] = []): string {
   const path = createRequire(import.meta.url).resolve("world-atlas/countries-10m.json");
   const world = JSON.parse(readFileSync(path, "utf8"));
-  for (let coarseness = 1; ; coarseness *= 2) {
-    const countries = feature(thinned(world, bounds, coarseness), world.objects.countries);
+  const distanceTo = distancesTo(places);
+  for (let coarseness = 1; ; coarseness *= 1.5) {
+    const countries = feature(thinned(world, distanceTo, coarseness), world.objects.countries);
     const features = (countries as unknown as { features: Country[] }).features.flatMap(featuresOf);
     const json = JSON.stringify({ type: "FeatureCollection", features } satisfies FeatureCollection);
     if (json.length <= MOST_BYTES || coarseness * FINEST_STEP > COARSEST_STEP) return json;

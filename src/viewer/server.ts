@@ -7,6 +7,7 @@ import { QUADKEY_ZOOM } from "../places/quadtree.js";
 import { sha256 } from "../system/digest.js";
 import { codeOf, explained, InputError, messageOf, WikiError } from "../system/errors.js";
 import type { Overview } from "./answers.js";
+import type { Atlas } from "./atlas.js";
 import { type BaseMap, type BaseMapOptions, baseMap } from "./base-map.js";
 import { NoSuchPlace } from "./card.js";
 import { JobSource } from "./job/source.js";
@@ -72,7 +73,7 @@ async function dataFile(source: Source, path: string, language: string): Promise
 function replier(source: Source, { shown, policy }: BaseMap): (request: IncomingMessage) => Promise<Reply> {
   const files = pageFiles("wiki-shards", policy);
   const run = new Date().toISOString();
-  let land: { of: string; json: string } | undefined;
+  let land: { of?: Atlas; json: string } | undefined;
 
   async function contentAt(name: string, parameter: (name: string) => string): Promise<Content | undefined> {
     if (name === "overview.json") {
@@ -80,8 +81,8 @@ function replier(source: Source, { shown, policy }: BaseMap): (request: Incoming
       return { ...overview, ...shown, is_live: true, run, places: source.atlas?.overview } satisfies Overview;
     }
     if (name === "land.json") {
-      const bounds = source.atlas?.overview.bounds;
-      if (land?.of !== `${bounds}`) land = { of: `${bounds}`, json: landAround(bounds) };
+      const { atlas } = source;
+      if (!land || land.of !== atlas) land = { of: atlas, json: landAround(atlas?.sample) };
       return land.json;
     }
     if (name.startsWith(`${DATA_FOLDER}/`))

@@ -83,7 +83,7 @@ export async function writeSite(options: SiteOptions): Promise<SiteResult> {
     const overview: Overview = { title, is_live: false, is_job: false, ...shown, places: atlas.overview };
     const page = pageFiles(title, policy);
     page.delete("not-found.html");
-    page.set("land.json", landAround(atlas.overview.bounds)).set("overview.json", JSON.stringify(overview));
+    page.set("land.json", landAround(atlas.sample)).set("overview.json", JSON.stringify(overview));
     const result = { out, places: atlas.overview.count, photos: 0, files: 0, bytes: 0 };
     const count = (content: string | Uint8Array): void => {
       result.files++;

@@ -14,8 +14,8 @@ function fallbacksOf(tag: string): string[] {
  * Those of a file's languages that the user reads, the best first. `typed` has locales as systems and browsers
  * give them: `pt-BR`, `en_GB.UTF-8`, or `fr-CH, fr;q=0.9, *;q=0.5`.
  */
-export function preferredLanguages(available: string[], typed: string | readonly string[] = []): string[] {
-  const wanted = String(typed)
+export function preferredLanguages(available: string[], typed?: string | readonly string[] | null): string[] {
+  const wanted = String(typed ?? "")
     .split(/[,:]/)
     .flatMap((locale) => {
       const tag = locale

@@ -11,8 +11,8 @@ const SHORTEST_INSIDE = 3;
 const unspaced = (text: string): string => text.replaceAll(" ", "");
 
 /** A digit or a character of an unspaced script is no slip of the finger. */
-export function maySlip(word: string): boolean {
-  return word.length >= SHORTEST_WITH_SLIP && !/\d/.test(word) && !isUnspaced(word);
+export function maySlip(word: string, text: string): boolean {
+  return text.length >= SHORTEST_WITH_SLIP && word.length > 1 && !/\d/.test(word) && !isUnspaced(word);
 }
 
 export function gradeOf(name: string, text: string): number {
@@ -38,6 +38,6 @@ export function gradeOf(name: string, text: string): number {
   if (eachHas((word, at) => fits(word, at) || isInside(word, at))) return GRADES.inside;
   const wrong = typed.filter((_, at) => !words.some((word) => fits(word, at)));
   const isSlip =
-    wrong.length === 1 && maySlip(wrong[0]) && words.some((word) => isOneSlipApart(word, wrong[0]));
+    wrong.length === 1 && maySlip(wrong[0], text) && words.some((word) => isOneSlipApart(word, wrong[0]));
   return isSlip ? GRADES.slip : GRADES.none;
 }

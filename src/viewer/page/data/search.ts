@@ -42,7 +42,6 @@ export class Search {
   ) {}
 
   async run(text: string): Promise<Found> {
-    // A name is stored in all its forms, so the first form of the text finds it.
     const forms = foldedForms(text).map((form) => form.split(" ").slice(0, MOST_WORDS).join(" "));
     if (forms.length === 0) return { found: [], isCut: false };
     const words = forms[0].split(" ");
@@ -58,7 +57,7 @@ export class Search {
     for (const form of [words.join(""), ...forms.slice(1)]) if (isEmpty()) await this.descend(form);
     for (let at = Math.max(1, words.length - TOWN.words); at < words.length && isEmpty(); at++)
       await this.lookInTown(words.slice(0, at).join(" "), words.slice(at).join(" "));
-    for (const word of words.filter(maySlip))
+    for (const word of words.filter((each) => maySlip(each, forms[0])))
       for (const other of this.otherSpellings(word))
         if (this.graded(forms).length === 0) await this.descend(other);
     const graded = this.graded(forms).sort(([a, one], [b, other]) => a - b || other.rank - one.rank);
@@ -70,14 +69,16 @@ export class Search {
 
   /** Loads the files on the way to a beginning. True if that gave every place that has it. */
   private async descend(text: string): Promise<boolean> {
-    let beginning = "";
-    for (const character of [...text, undefined]) {
+    const rest = [...text];
+    for (let beginning = ""; ; ) {
       const part = await this.part(beginning);
-      if (!part || (part.next !== undefined && (character === undefined || part.next === ""))) return false;
-      if (!part.next?.includes(character as string)) break;
-      beginning += character;
+      if (part?.next === undefined) return part !== undefined;
+      if (rest.length === 0 || part.next === "") return false;
+      if (part.next.includes(rest[0])) beginning += rest.shift();
+      // The text may lack a space that the name has.
+      else if (part.next.includes(" ")) beginning += " ";
+      else return true;
     }
-    return true;
   }
 
   /** Undefined once the search has loaded its share. */
@@ -141,7 +142,7 @@ export class Search {
       const from = (skipped: number): string => letters.slice(at + skipped).join("");
       yield start + from(1);
       yield start + (letters[at + 1] ?? "") + (letters[at] ?? "") + from(2);
-      for (const letter of next.trim()) yield* [start + letter + from(0), start + letter + from(1)];
+      for (const letter of next) yield* [start + letter + from(0), start + letter + from(1)];
     }
   }
 }
