@@ -33,9 +33,9 @@ function whyNone(file: PlacesFile, track: string, { lines }: Shapes, flags: Alon
     others !== undefined && placesAlong(file, others, { within, top: 1 }).length > 0;
   const none = `within ${formatCount(within)} m of ${track}`;
   if (kinds && hasPlaces(lines))
-    return `No place ${none} is of those kinds. Try other --kinds, or a larger --within.`;
+    return `No place ${none} matches --kinds. Try other --kinds, or a larger --within.`;
   return hasPlaces(swapped({ lines })?.lines)
-    ? `No place is ${none}. Some would be with its longitudes and latitudes swapped, so check their order.`
+    ? `No place is ${none}. The route's longitudes and latitudes may be swapped, so check their order.`
     : `No place is ${none}. Try a larger --within.`;
 }
 
@@ -47,7 +47,8 @@ async function writeRoute(
   { out: typed = "", overwrite, language }: AlongFlags,
 ): Promise<void> {
   const open = WRITERS[extname(typed).toLowerCase()];
-  if (!open) throw new InputError(`The name ${typed} says no format of routes. End it in .gpx or .kml.`);
+  if (!open)
+    throw new InputError(`Cannot tell the format of ${typed} from its name. End the name in .gpx or .kml.`);
   const out = checkedOutputFile("--out", typed, file.path, [file.path, track]);
   await refuseOverwriting({ out, overwrite, format: { isUntouched: isSealed } });
   const { get } = queriesOn(file);

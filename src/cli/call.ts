@@ -153,7 +153,7 @@ function stopped(signal: keyof typeof SIGNAL_EXIT_CODES, command: Command): Endi
 
 function adviceAfterStop(command: Command): string {
   if (["subjects", "export"].includes(command.name())) {
-    return " An earlier file is as it was, and the next call begins again.";
+    return " The output file is unchanged. The next run starts this step from the beginning.";
   }
   const how = command.opts().restart ? "the same command without --restart" : "the same command again";
   return isResumable(command) ? ` Progress is kept: run ${how} to continue.` : "";

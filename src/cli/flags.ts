@@ -6,24 +6,32 @@ import { exampleText, SHARED_GROUPS } from "./help.js";
 export interface CommandHelp {
   summary: string;
   example: string;
+  /** What each argument is, in the order of the usage. */
+  operands?: string[];
 }
 
 /** A command with help, an example and the output flags. `usage` is its name and arguments: `get <title>`. */
-export function plainCommand(parent: Command, usage: string, { summary, example }: CommandHelp): Command {
+export function plainCommand(parent: Command, usage: string, help: CommandHelp): Command {
   const outputFlag = (flag: string, description: string): Option =>
     new Option(flag, description).helpGroup(SHARED_GROUPS.output);
-  return parent
-    .command(usage)
-    .description(summary)
-    .addHelpText("after", exampleText(example))
+  const command = parent.command(usage);
+  for (const [at, operand] of command.registeredArguments.entries())
+    operand.description = help.operands?.[at] ?? "";
+  return command
+    .description(help.summary)
+    .addHelpText("after", exampleText(help.example))
     .addOption(outputFlag("--json", "print JSON Lines; the last line is the result"))
     .addOption(outputFlag("--quiet", "show no progress, only warnings and the result"))
-    .addOption(outputFlag("--verbose", "also say what is being done and why"));
+    .addOption(outputFlag("--verbose", "also log details of what the command does"));
 }
 
 /** A command that only reads a work directory. It works while a step is running. */
 export function readingCommand(parent: Command, usage: string, help: CommandHelp): Command {
-  return plainCommand(parent, usage, help).requiredOption("--work <dir>", "the work directory", notEmpty);
+  return plainCommand(parent, usage, help).requiredOption(
+    "--work <dir>",
+    "the job's work directory (WORK)",
+    notEmpty,
+  );
 }
 
 /** Lets `--work` name several jobs, as in `--work work/*` or by being repeated. Its value is then a list. */
@@ -43,7 +51,7 @@ export function takeManyJobs(command: Command): Command {
 export function writingCommand(parent: Command, usage: string, help: CommandHelp): Command {
   return readingCommand(parent, usage, help)
     .addOption(threadsOption())
-    .addOption(runningOption("--restart", "drop what was derived before, and start again"))
+    .addOption(runningOption("--restart", "discard earlier results and start again; downloads are kept"))
     .addOption(reserveOption());
 }
 
@@ -52,7 +60,10 @@ function runningOption(flag: string, description: string): Option {
 }
 
 export function reserveOption(): Option {
-  return runningOption("--reserve <size>", "disk space to leave free (default: WIKI_RESERVE, else 4GiB)")
+  return runningOption(
+    "--reserve <size>",
+    "stop when only this much disk space is free, such as 500MB (default: $WIKI_RESERVE, or 4GiB)",
+  )
     .env("WIKI_RESERVE")
     .argParser(size);
 }
@@ -63,7 +74,8 @@ export function scanningCommand(parent: Command, usage: string, help: CommandHel
 }
 
 export function decompressorOption(): Option {
-  const description = "system uses lbzip2 and pigz if installed; builtin needs neither (default: system)";
+  const description =
+    '"system" uses lbzip2 and pigz if they are installed; "builtin" never does (default: system)';
   return runningOption("--decompressor <which>", description).choices(["system", "builtin"]);
 }
 
@@ -90,7 +102,9 @@ export function takeDashedWords(command: Command): Command {
 }
 
 export function threadsOption(): Option {
-  return runningOption("--threads <n>", "threads to use (default: all cores)").argParser(wholeNumber(1, 256));
+  return runningOption("--threads <n>", "the number of threads (default: one per CPU core)").argParser(
+    wholeNumber(1, 256),
+  );
 }
 
 /** Every command that lists things bounds the list with this flag. */
@@ -122,14 +136,14 @@ export function box(text: string): Box {
 }
 
 export function notEmpty(text: string): string {
-  if (text === "") throw new InvalidArgumentError("It is empty.");
+  if (text === "") throw new InvalidArgumentError("The value is empty.");
   return text;
 }
 
 /** A flag that is given twice adds to its list. */
 export function commaList(text: string, earlier: string[] = []): string[] {
   const words = text.split(/[\s,;]+/).filter(Boolean);
-  if (words.length === 0) throw new InvalidArgumentError("It is empty.");
+  if (words.length === 0) throw new InvalidArgumentError("The value is empty.");
   return [...earlier, ...words];
 }
 

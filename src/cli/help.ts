@@ -1,7 +1,8 @@
+import { fileURLToPath } from "node:url";
 import { type Command, Help, type HelpConfiguration, type Option } from "commander";
 
 /** The headings of the flags that many commands share. Help lists them after a command's own. */
-export const SHARED_GROUPS = { running: "Running:", output: "Output:" } as const;
+export const SHARED_GROUPS = { running: "Run control:", output: "Output:" } as const;
 
 function groupItems<Item extends Command | Option>(
   this: Help,
@@ -25,6 +26,17 @@ export const HELP: HelpConfiguration = { groupItems, optionDescription };
 
 export function exampleText(example: string): string {
   return `\nExample:\n${example.replace(/^/gm, "  ")}`;
+}
+
+/** The manual is installed with the program, so help can name its folder. */
+export function manualText(): string {
+  const docs = fileURLToPath(new URL("../../docs/", import.meta.url));
+  return [
+    "",
+    'Run "wiki COMMAND --help" to see the options of a command.',
+    `Step-by-step guides: ${docs}guides/`,
+    `Reference manual:    ${docs}README.md`,
+  ].join("\n");
 }
 
 export const REGION_EXAMPLE =

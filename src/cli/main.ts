@@ -5,7 +5,7 @@ import { VERSION } from "../system/version.js";
 import type { StepName } from "../work/steps.js";
 import { type Host, Program } from "./call.js";
 import { isResumable } from "./flags.js";
-import { exampleText, HELP, REGION_EXAMPLE } from "./help.js";
+import { exampleText, HELP, manualText, REGION_EXAMPLE } from "./help.js";
 
 type Adder = (program: Command) => Promise<void>;
 
@@ -15,11 +15,11 @@ function step(name: Exclude<StepName, "fetch">): Adder {
 
 // The files in commands/ hold flags and wording only, and import their work when it is called.
 const COMMANDS: Record<string, Record<string, Adder>> = {
-  "A region in one command:": {
+  "Build a region and keep it up to date:": {
     run: async (program) => (await import("./commands/run.js")).addRun(program),
     update: async (program) => (await import("./commands/update.js")).addUpdate(program),
   },
-  "Its steps, in order:": {
+  "Run one step at a time (in this order):": {
     fetch: async (program) => (await import("./commands/fetch.js")).addFetch(program),
     subjects: step("subjects"),
     import: step("import"),
@@ -33,25 +33,25 @@ const COMMANDS: Record<string, Record<string, Adder>> = {
     view: async (program) => (await import("./commands/view.js")).addView(program),
     site: async (program) => (await import("./commands/site.js")).addSite(program),
   },
-  "Look at a job:": {
+  "Inspect a job and its output:": {
     status: async (program) => (await import("./commands/status.js")).addStatus(program),
     failures: async (program) => (await import("./commands/failures.js")).addFailures(program),
     lint: async (program) => (await import("./commands/lint.js")).addLint(program),
     why: async (program) => (await import("./commands/why.js")).addWhy(program),
     verify: async (program) => (await import("./commands/verify.js")).addVerify(program),
+    diff: async (program) => (await import("./commands/diff.js")).addDiff(program),
   },
-  "For a producer:": {
+  "Produce shards for many regions:": {
     prepare: async (program) => (await import("./commands/prepare.js")).addPrepare(program),
     candidates: async (program) => (await import("./commands/candidates.js")).addCandidates(program),
     facts: async (program) => (await import("./commands/facts.js")).addFacts(program),
     cache: async (program) => (await import("./commands/cache.js")).addCache(program),
-    diff: async (program) => (await import("./commands/diff.js")).addDiff(program),
   },
   "Set up:": {
     doctor: async (program) => (await import("./commands/doctor.js")).addDoctor(program),
     completion: async (program) => (await import("./commands/completion.js")).addCompletion(program),
   },
-  "A wiki's text and links:": {
+  "Work with the text and links of a whole wiki:": {
     store: async (program) => (await import("./commands/store.js")).addStore(program),
     index: async (program) => (await import("./commands/search.js")).addSearch(program),
     tables: async (program) => (await import("./commands/tables.js")).addTables(program),
@@ -64,12 +64,16 @@ const COMMANDS: Record<string, Record<string, Adder>> = {
 export async function buildProgram(firstArgument?: string, host: Host = process): Promise<Command> {
   const program = new Program(host)
     .description(
-      "Joins OpenStreetMap to Wikidata, Wikipedia and Commons. Writes a region's places, with texts and " +
-        "credited photos, as one file for any map app, and the facts behind them as geographic shards.",
+      "Turns an OpenStreetMap region into a file of places for a map app, with names from Wikidata, " +
+        "text from Wikipedia and credited photos from Wikimedia Commons. It can also write the underlying " +
+        "data as shards (one archive per map cell), and turn a wiki's text into searchable data.\n\n" +
+        "A job is the work for one region. It keeps its settings and progress in a work directory " +
+        "(--work), so you can stop it and resume later.",
     )
     .configureHelp(HELP)
-    .addHelpText("after", exampleText(REGION_EXAMPLE))
-    .version(VERSION)
+    .addHelpText("after", () => `${exampleText(REGION_EXAMPLE)}\n${manualText()}`)
+    .version(VERSION, "-V, --version", "print the version number")
+    .helpOption("-h, --help", "show this help")
     .showHelpAfterError("Add --help to see the usage and an example.")
     .helpCommand(false)
     // So that -Vienna in a query is not -V.

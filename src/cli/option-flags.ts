@@ -29,7 +29,10 @@ function flagsOf(name: string, schema: z.ZodType): Option[] {
   const flag = spelled(name, "-");
   if (kind === "switch") {
     const [usual, opposite] = isOnByDefault ? [`--no-${flag}`, `--${flag}`] : [`--${flag}`, `--no-${flag}`];
-    const both = [new Option(usual, help), new Option(opposite, `undo a saved ${usual}`)];
+    const both = [
+      new Option(usual, help),
+      new Option(opposite, `override a ${usual} that is saved in WORK/job.json`),
+    ];
     // With the --no- form first, commander would make the switch true by default.
     return kept !== "setting" ? [both[0]] : isOnByDefault ? both.reverse() : both;
   }

@@ -12,7 +12,13 @@ import { checkKeys } from "./keys.js";
 const path = z.string().min(1, "the path is empty").describe("A local path, relative to inputs.json");
 const digest = z.string().regex(/^[0-9a-fA-F]{64}$/, "a SHA-256 is 64 hexadecimal digits");
 const file = z.union(
-  [path, z.looseObject({ path, sha256: digest.optional().describe("Trusted until the file is touched") })],
+  [
+    path,
+    z.looseObject({
+      path,
+      sha256: digest.optional().describe("The file's SHA-256, which is trusted until the file is modified"),
+    }),
+  ],
   {
     error: 'expected a path, or {"path": …, "sha256": …} with 64 hexadecimal digits',
   },
@@ -23,7 +29,7 @@ const chunks = z.union([file, z.array(file).min(1, "the list is empty")], {
 
 const api = z
   .looseObject({ api: z.string().describe("The address of the wiki's api.php") })
-  .describe("An API, in place of dumps");
+  .describe("An API to use instead of dumps");
 const wikidata = z.union([file, api], {
   error: 'expected a path, {"path": …, "sha256": …} with 64 hexadecimal digits, or {"api": URL}',
 });
@@ -34,32 +40,43 @@ const wikipedia = z.union([chunks, api], {
 const areas = z
   .record(z.string(), file)
   .refine((byName) => Object.keys(byName).length > 0, "it names no area")
-  .refine((byName) => !("sha256" in byName), "a SHA-256 is 64 hexadecimal digits, and comes with a path");
+  .refine(
+    (byName) => !("sha256" in byName),
+    "sha256 must be 64 hexadecimal digits, and needs a path beside it",
+  );
 const extracts = z.union([chunks, areas], {
-  error: 'expected a path, {"path": …, "sha256": …}, a list of those, or an object of them by area',
+  error:
+    'expected a path, {"path": …, "sha256": …}, a list of those, or an object that maps area names to those',
 });
 
 export const inputsSchema = z.looseObject({
   $schema: z.string().optional(),
   osm: extracts
     .optional()
-    .describe("The OpenStreetMap extract, a list of extracts, or an object of them by area"),
-  wikidata: wikidata.optional().describe("The Wikidata JSON dump, as bz2, gzip or tar; or its API"),
+    .describe("The OpenStreetMap extract, a list of extracts, or an object that maps area names to extracts"),
+  wikidata: wikidata.optional().describe("The Wikidata JSON dump (bz2, gzip or tar), or the Wikidata API"),
   wikidata_pages: file.optional().describe("The SQL dump of Wikidata's page table"),
   wikidata_redirects: file.optional().describe("The SQL dump of Wikidata's redirect table"),
   wikipedia: z
     .record(z.string(), wikipedia)
     .optional()
-    .describe("By language: the Enterprise HTML snapshot, a list of its chunks, or the API"),
+    .describe(
+      "For each language code: the Wikimedia Enterprise HTML snapshot, a list of its chunks, or the API",
+    ),
   langlinks: z
     .record(z.string(), file)
     .optional()
-    .describe("By language: the SQL dump of that Wikipedia's langlinks table"),
+    .describe("For each language code: the SQL dump of that Wikipedia's langlinks table"),
   languages: z
     .array(z.string())
     .optional()
-    .describe("The job's Wikipedias, in the order in which to show them; articles in others are missing"),
-  contact: z.string().optional().describe("The operator's address, for the User-Agent of every request"),
+    .describe(
+      "The job's Wikipedia languages, in display order. Articles in other languages are marked as missing",
+    ),
+  contact: z
+    .string()
+    .optional()
+    .describe("Your e-mail address or web page, which is sent in the User-Agent header of every request"),
 });
 
 const SHAPE =

@@ -28,33 +28,44 @@ import {
 import type { StepName } from "../work/steps.js";
 
 // Every step takes --inputs, so that a program can pass one list of flags to each.
-const common = { ...STEP_OPTIONS, inputs: file("the list of dumps (default: WORK/inputs.json)") };
+const common = {
+  ...STEP_OPTIONS,
+  inputs: file("the file that names the job's input files and APIs (default: WORK/inputs.json)"),
+};
 const dumps = folder("the folder for downloads, which jobs may share (default: WORK/dumps)");
 const languages = list(
   "codes",
-  "further Wikipedias to support, such as it,ja, in the order in which to show them",
+  "Wikipedia languages to support besides en, de, fr and es, in display order, such as it,ja",
 );
-const unlinked = onByDefault("leave out the places in the region or area that OSM does not link");
+const unlinked = onByDefault("omit places that lie in the region or area but that no OSM object links to");
 const unset = unsaved(list("keys", "remove these settings from WORK/job.json"));
 
 export const ACCESS_OPTIONS = {
   contact: unsaved(
     text(
       "text",
-      "your e-mail address or web page, which Wikimedia requires (default: WIKI_CONTACT, or inputs.json)",
+      "your e-mail address or web page, which Wikimedia requires (default: " +
+        "$WIKI_CONTACT, or the contact in inputs.json)",
     ),
   ),
-  via: unsaved(text("url", "send each request for https://HOST/PATH to URL/HOST/PATH (default: WIKI_VIA)")),
+  via: unsaved(
+    text(
+      "url",
+      "send requests through this server: https://HOST/PATH becomes URL/HOST/PATH (default: $WIKI_VIA)",
+    ),
+  ),
 };
 
 const asking = {
-  cache: folder("share what other jobs can use too, and one pace, through this folder (default: WIKI_CACHE)"),
+  cache: folder(
+    "a folder in which jobs share indexes, API responses and one rate limit (default: $WIKI_CACHE)",
+  ),
   maxAge: noted(
     number(
       z.number().min(0),
       "a number of days, 0 or more",
       "days",
-      "check the APIs' answers that are older; 0 checks all (default: 30)",
+      "recheck stored API responses that are older than this many days; 0 rechecks all (default: 30)",
     ),
   ),
   ...ACCESS_OPTIONS,
@@ -62,20 +73,28 @@ const asking = {
 
 /** The rules by which a job selects its places, and an export those of its file. */
 export const SELECTION_OPTIONS = {
-  kinds: list("list", "only these kinds or groups of kinds, such as sights,peak"),
-  minRank: number(z.number().min(0).max(1), "a rank from 0 to 1", "rank", "only places of this rank or more"),
+  kinds: list("list", "keep only these kinds or groups of kinds, such as sights,peak"),
+  minRank: number(
+    z.number().min(0).max(1),
+    "a rank from 0 to 1",
+    "rank",
+    "keep only places with at least this rank, from 0 to 1",
+  ),
   top: number(
     z.int().min(1),
     "a whole number from 1 up",
     "n",
-    "only the n highest ranks, after the other rules",
+    "keep only the n highest-ranked of the places that pass the other filters",
   ),
-  area: area("only places in w,s,e,n, a GeoJSON, .poly or GPX file, or a boundary such as Ordino or r123"),
+  area: area(
+    "keep only places in this area: west,south,east,north in degrees; a GeoJSON, .poly or GPX file; " +
+      "or an OSM boundary such as Ordino or r123",
+  ),
   within: number(
     z.number().positive().max(1e6),
     "a number of metres, above 0 and up to 1000000",
     "metres",
-    "how near to the lines of --area (default: 500)",
+    "if --area is a route, the maximum distance from it in metres (default: 500)",
   ),
 };
 
@@ -87,11 +106,13 @@ function withoutFlags<Options extends Shape>(options: Options): Options {
 
 const fetch = {
   ...common,
-  region: text("name", "download this region of Geofabrik: an id, a name or an ISO code"),
-  source: choice(["api", "dumps"], "Wikidata and Wikipedia from api or dumps (default: api)"),
-  languages: varied(languages, { help: "the Wikipedias to take articles from, such as it,en (default: en)" }),
+  region: text("name", "the region to download from Geofabrik, by id, name or ISO code"),
+  source: choice(["api", "dumps"], "where to read Wikidata and Wikipedia from: api or dumps (default: api)"),
+  languages: varied(languages, {
+    help: "the Wikipedia languages to take articles from, such as it,en (default: en)",
+  }),
   dumps,
-  mirror: text("url", "a mirror of dumps.wikimedia.org to ask first"),
+  mirror: text("url", "a mirror of dumps.wikimedia.org to try first"),
   unlinked,
   ...ACCESS_OPTIONS,
   unset,
@@ -105,16 +126,16 @@ const fetch = {
 
 const subjects = {
   ...common,
-  osm: files("an OpenStreetMap extract; repeat it for more (default: from inputs.json)"),
-  bbox: box("keep only subjects whose box meets this one"),
-  out: file("where to write them (default: WORK/subjects.ndjson)"),
-  reindex: noted(toggle("read the extract again if the job's subjects lack what places need")),
+  osm: files("an OpenStreetMap extract; repeat the option for several (default: those in inputs.json)"),
+  bbox: box("keep only OSM objects whose bounding box intersects this one, in degrees"),
+  out: file("the subjects file to write (default: WORK/subjects.ndjson)"),
+  reindex: noted(toggle("read the extract again if the subjects file lacks data that exports need")),
 };
 
 const importing = {
   ...common,
-  subjects: file("the subjects (default: WORK/subjects.ndjson)"),
-  reindex: noted(toggle("read Wikidata again if the job or its index lacks what places need")),
+  subjects: file("the subjects file, which lists the tagged OSM objects (default: WORK/subjects.ndjson)"),
+  reindex: noted(toggle("read Wikidata again if the job or its index lacks data that exports need")),
   unlinked,
   languages,
   ...asking,
@@ -123,7 +144,9 @@ const importing = {
 
 const articles = {
   ...common,
-  selected: file("whose articles to keep (default: WORK/selected.json, else everyone's)"),
+  selected: file(
+    "a JSON list of the subjects to get articles for (default: WORK/selected.json, or all subjects)",
+  ),
   languages,
   ...asking,
   ...withoutFlags(SELECTION_OPTIONS),
@@ -131,35 +154,43 @@ const articles = {
 
 const commons = {
   ...common,
-  requests: file("what to ask Commons for, by subject (default: WORK/requests.json)"),
-  mainPhotos: toggle("also fetch one photo for each selected subject"),
-  api: text("url", "the api.php of another MediaWiki to ask"),
+  requests: file(
+    "a JSON file of the Commons files and categories to get for each subject (default: WORK/requests.json)",
+  ),
+  mainPhotos: toggle("download one photo for each selected place"),
+  api: text("url", "the api.php URL of a MediaWiki site to use instead of Commons"),
   ...asking,
 };
 
 const shards = {
   ...common,
-  out: folder("where to write the shards (default: WORK/out)"),
-  counts: file("a JSON object to merge into the counts of index.json"),
-  done: noted(file("shards to list without writing them, as {PATH: {sha256, bytes}}")),
-  keep: file("merge with earlier shards: their index.json, or {before: [ENTRY]}"),
-  text: onByDefault("ship each article as missing, without its text"),
+  out: folder("the folder to write the shards to (default: WORK/out)"),
+  counts: file("a JSON file of counts to add to those in index.json"),
+  done: noted(
+    file("a JSON file of shards to list in index.json without writing them, as {PATH: {sha256, bytes}}"),
+  ),
+  keep: file("merge with earlier shards; give their index.json, or a JSON file with {before: [ENTRY]}"),
+  text: onByDefault("omit the text of articles, and mark each one as missing"),
   overwrite: unsaved(toggle("replace and remove shards in --out that another job wrote")),
 };
 
 /** What both `export` and `run` take, and `run` passes on to its exports. */
 const ofPlaces = {
-  text: onByDefault("leave the articles' texts out"),
-  html: onByDefault("leave the leads' HTML out of a places file, and keep their summaries"),
+  text: onByDefault("omit the text of articles"),
+  html: onByDefault("omit each article's HTML from the places file, and keep its plain-text summary"),
   photoWidth: number(
     z.number().int().min(16).max(4096),
     "a whole number of pixels from 16 to 4096",
     "pixels",
-    "shrink a GeoPackage's photos to this width, and store them as WebP",
+    "shrink a GeoPackage's photos to this width in pixels, and store them as WebP (default: " +
+      "keep them as downloaded)",
   ),
-  overwrite: unsaved(toggle("replace an output that is not this job's, or that was edited")),
+  overwrite: unsaved(toggle("replace an output even if this job did not write it, or it was edited")),
   maxLoss: unsaved(
-    percent("keep the old file if a job gives this much fewer places, texts or photos (default: 10)"),
+    percent(
+      "refuse to replace a places file if more than this percentage of its places, " +
+        "texts or photos would be lost (default: 10)",
+    ),
   ),
 };
 
@@ -168,12 +199,17 @@ const exporting = {
   out: required(file("the file to write: .gpkg, .pmtiles, .geojson, .geojsonl, .parquet, .gpx or .kml")),
   /** Further work directories, which are only read. */
   also: folders(),
-  languages: varied(languages, { help: "the languages to put in, the first preferred, such as it,en" }),
-  bbox: box("only places in this box"),
+  languages: varied(languages, {
+    help: "the languages to include, in order of preference, such as it,en (default: the job's languages)",
+  }),
+  bbox: box("keep only places in this bounding box, in degrees"),
   ...SELECTION_OPTIONS,
-  qrank: varied(file("rank by page views too, from QRank's CSV; latest downloads it"), { keyword: "latest" }),
+  qrank: varied(
+    file("also rank places by page views; give a QRank CSV file, or the word latest to download it"),
+    { keyword: "latest" },
+  ),
   dumps,
-  photos: noted(onByDefault("leave the photos out")),
+  photos: noted(onByDefault("omit the photos")),
   ...ofPlaces,
   ...ACCESS_OPTIONS,
 };
@@ -191,8 +227,8 @@ export const RUN_OPTIONS = {
   ...ofPlaces,
   ...SELECTION_OPTIONS,
   osm: subjects.osm,
-  text: onByDefault("leave the articles' texts out of the shards and the exports"),
-  export: files("also write a places file, such as places.gpkg; repeat it for more", 0),
+  text: onByDefault("omit the text of articles from the shards and the places files"),
+  export: files("also write a places file, such as places.gpkg; repeat the option for several", 0),
 };
 
 const { restart: _, ...running } = STEP_OPTIONS;
@@ -201,11 +237,11 @@ export const UPDATE_OPTIONS = {
   ...running,
   work: required(files("one or more work directories")),
   maxAge: varied(asking.maxAge, {
-    help: "leave alone a job, and any answer, that is no older; 0 checks all (default: 1)",
+    help: "skip jobs and API responses that were checked within this many days; 0 checks all (default: 1)",
   }),
   maxLoss: ofPlaces.maxLoss,
   overwrite: ofPlaces.overwrite,
-  dryRun: unsaved(toggle("say which jobs are due and what they would download, and stop")),
+  dryRun: unsaved(toggle("only show which jobs are due and how much they would download")),
   cache: asking.cache,
   ...ACCESS_OPTIONS,
 };

@@ -25,16 +25,16 @@ function amountOf({ entries, bytes }: Holdings): string {
 function cacheCommand(parent: Command, name: string, help: CommandHelp): Command {
   return plainCommand(parent, name, help).option(
     "--cache <dir>",
-    "the cache (default: WIKI_CACHE)",
+    "the cache folder (default: $WIKI_CACHE)",
     notEmpty,
   );
 }
 
 export function addCache(program: Command): void {
-  const cache = program.command("cache").description("Show what a cache holds, and remove what no job needs");
+  const cache = program.command("cache").description("List or prune the cache that jobs share");
 
   cacheCommand(cache, "list", {
-    summary: "Show what a cache holds, with sizes and dates",
+    summary: "List the contents of a cache, with sizes and dates",
     example: "wiki cache list --cache cache",
   }).action(
     action<ListOptions>(async (call) => {
@@ -45,11 +45,15 @@ export function addCache(program: Command): void {
   );
 
   cacheCommand(cache, "prune", {
-    summary: "Remove what is superseded or unused; jobs may run meanwhile",
+    summary: "Remove superseded and unused entries; this is safe while jobs run",
     example: "wiki cache prune --cache cache --keep-days 40 --dry-run",
   })
-    .option("--keep-days <n>", "keep what a job has used in this many days (default: 70)", days)
-    .option("--dry-run", "show what would be removed, and remove nothing")
+    .option(
+      "--keep-days <days>",
+      "keep entries that a job has used within this many days (default: 70)",
+      days,
+    )
+    .option("--dry-run", "only show what would be removed")
     .action(
       action<PruneOptions>(async (call) => {
         const { pruneCache } = await import("../../cache/upkeep.js");

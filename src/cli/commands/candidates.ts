@@ -6,10 +6,10 @@ import { notEmpty, readingCommand } from "../flags.js";
 
 export function addCandidates(program: Command): void {
   readingCommand(program, "candidates", {
-    summary: "List the classes, items and peaks to select from",
+    summary: "List a job's classes, items and peaks, so that a program can select among them",
     example: "wiki candidates --work work --out candidates.ndjson",
   })
-    .requiredOption("--out <file>", "where to write them, as JSON Lines", notEmpty)
+    .requiredOption("--out <file>", "the JSON Lines file to write", notEmpty)
     .action(
       action<CandidatesOptions>(async (call) => {
         const { writeCandidates } = await import("../../inspect/candidates.js");

@@ -4,7 +4,7 @@ import { hostOf } from "../call.js";
 export function addCompletion(program: Command): void {
   program
     .command("completion")
-    .description("Print the script that completes commands, flags and paths in a shell")
+    .description("Print a tab-completion script for bash or zsh")
     .addArgument(new Argument("<shell>", "the shell").choices(["bash", "zsh"]))
     .addHelpText("after", "\nExample:\n  source <(wiki completion bash)")
     .action(async (shell: "bash" | "zsh") => {

@@ -42,7 +42,8 @@ function describe(result: DiffResult): string {
   const gone = Object.entries(shares).map(([noun, share]) => describeShare(noun, share));
   return [
     `${counted(added, "place")} added, ${formatCount(removed)} removed, ${formatCount(changed)} changed. ` +
-      `Of the changed, ${formatCount(lost_text)} lost a text and ${formatCount(lost_photos)} their photo.`,
+      "Of the changed places, " +
+      `${formatCount(lost_text)} lost a text and ${formatCount(lost_photos)} lost their photo.`,
     `Gone: ${gone.join("; ")}.`,
     ...describeList("losses", result.losses, describeLoss),
     ...describeList("additions", result.additions),
@@ -52,12 +53,18 @@ function describe(result: DiffResult): string {
 
 export function addDiff(program: Command): void {
   plainCommand(program, "diff <old> <new>", {
-    summary: "Say what changed between two GeoPackages, or two folders of shards",
+    summary: "Compare two GeoPackages of places, or two folders of shards",
+    operands: ["the earlier GeoPackage or folder", "the later GeoPackage or folder"],
     example: "wiki diff november.gpkg december.gpkg --max-loss 5",
   })
-    .option("--max-loss <percent>", "exit with 2 if more of the places, texts or photos is gone", percentage)
+    .option(
+      "--max-loss <percent>",
+      "exit with code 2 if more than this percentage of the places, texts or photos is gone (default: " +
+        "no limit)",
+      percentage,
+    )
     .addOption(
-      limitOption('the most losses, additions and changes to list, or "all" (default: 20)').argParser(
+      limitOption('how many losses, additions and changes to list, or "all" (default: 20)').argParser(
         countOrAll,
       ),
     )
@@ -72,7 +79,7 @@ export function addDiff(program: Command): void {
         throw new InputError(
           `${later} lacks ${over.join(" and ")} of ${earlier}, ` +
             `which is more than ${call.options.maxLoss}%. ` +
-            "Ask wiki failures and wiki why before you publish it.",
+            "Find the cause with wiki failures and wiki why before you publish it.",
         );
       }),
     );

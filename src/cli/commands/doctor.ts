@@ -11,12 +11,12 @@ import { addFlags } from "../option-flags.js";
 function describeFinding({ name, assumption, state, detail }: Finding): string {
   const start = `${state.padEnd(8)} ${name.padEnd(20)}`;
   if (state !== "failed") return `${start} ${detail ?? assumption}`;
-  return `${start} assumed that ${assumption}\n${" ".repeat(start.length)} ${detail}`;
+  return `${start} expected that ${assumption}\n${" ".repeat(start.length)} ${detail}`;
 }
 
 export function addDoctor(program: Command): void {
   const command = plainCommand(program, "doctor", {
-    summary: "Check the tools, and that each service answers as the steps assume",
+    summary: "Check that the required tools are installed and the online services respond as expected",
     example: "wiki doctor --contact YOUR_EMAIL",
   });
   addFlags(command, ACCESS_OPTIONS).action(

@@ -6,13 +6,17 @@ import { notEmpty, readingCommand } from "../flags.js";
 
 export function addFacts(program: Command): void {
   readingCommand(program, "facts", {
-    summary: "Write some subjects' facts as loose files",
+    summary: "Write the facts of chosen subjects as separate JSON files",
     example: "wiki facts --work work --selected ids.json --requests links.json --out batch",
   })
-    .option("--selected <file>", "a JSON list of identities", notEmpty)
-    .option("--requests <file>", "a JSON list of tags, each [wikidata or null, wikipedia or null]", notEmpty)
-    .requiredOption("--out <dir>", "where to write content/KIND/SHA256.json", notEmpty)
-    .option("--no-text", "write each article as missing, without its text")
+    .option("--selected <file>", "a JSON list of the subjects to write, by identity, such as Q42", notEmpty)
+    .option(
+      "--requests <file>",
+      "a JSON list of the OSM tags to look up, each as [wikidata or null, wikipedia or null]",
+      notEmpty,
+    )
+    .requiredOption("--out <dir>", "the output folder; each fact goes to content/KIND/SHA256.json", notEmpty)
+    .option("--no-text", "omit the text of articles, and mark each one as missing")
     .action(
       action<FactsOptions>(async (call) => {
         const { writeLooseFacts } = await import("../../inspect/loose-facts.js");
@@ -20,7 +24,10 @@ export function addFacts(program: Command): void {
         const { facts, out, unknown } = result;
         const others = unknown.length > 1 ? ` and ${counted(unknown.length - 1, "other")}` : "";
         if (unknown.length > 0)
-          call.warn("facts", `${call.options.selected} names ${unknown[0]}${others}, to which no tag leads.`);
+          call.warn(
+            "facts",
+            `${call.options.selected} names ${unknown[0]}${others}, which no OSM tag of this job links to.`,
+          );
         call.result(result, `Facts: ${counted(facts, "file")} in ${out}.`);
       }),
     );

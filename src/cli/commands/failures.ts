@@ -69,14 +69,19 @@ async function printFailures(call: Call<FailuresFlags>, catalog: Catalog): Promi
 }
 
 export function addFailures(program: Command): void {
-  const format = new Option("--format <name>", "text, or csv with a row for each OSM object (default: text)");
+  const format = new Option(
+    "--format <name>",
+    "the output format: text, or csv with a row for each OSM object (default: text)",
+  );
   readingCommand(program, "failures", {
-    summary: "List what could not be settled, with the OSM objects behind it",
+    summary: "List the lookups and downloads that failed, with the OSM objects they affect",
     example: "wiki failures --work work --reason malformed_tag --format csv > failures.csv",
   })
-    .option("--reason <word>", "only the failures with this reason", notEmpty)
+    .option("--reason <word>", "list only the failures with this reason, such as malformed_tag", notEmpty)
     .addOption(
-      limitOption(`the most to list of each reason (default: ${ROWS_OF_A_REASON} in text, else all)`),
+      limitOption(
+        `how many failures to list per reason (default: ${ROWS_OF_A_REASON}, or all with --json or CSV)`,
+      ),
     )
     .addOption(format.choices(["text", "csv"]).conflicts("json"))
     .addOption(new Option("--csv", "the same as --format csv").conflicts("json").implies({ format: "csv" }))
@@ -90,7 +95,7 @@ export function addFailures(program: Command): void {
         const none = reasons ? "No failures." : "No failures: no step has run yet.";
         call.result(
           { failures, reasons: reasons ?? [] },
-          failures ? `\n${counted(failures, "failure")} in all. --csv lists every one.` : none,
+          failures ? `\n${counted(failures, "failure")} in all. Add --csv to list every one.` : none,
         );
       }),
     );

@@ -15,7 +15,7 @@ type Flags = FetchOptions & { wiki?: string; dryRun?: boolean };
 export function describeDownloads({ downloads = [] }: Pick<Estimate, "downloads">): string[] {
   return downloads.map(({ name, bytes, lacking_bytes: lacking }) => {
     if (bytes === null) return `    ${name}, of unknown size`;
-    const rest = lacking === 0 ? "already there" : `${formatBytes(lacking)} to go`;
+    const rest = lacking === 0 ? "already there" : `${formatBytes(lacking)} left to download`;
     return `    ${name}, ${formatBytes(bytes)}${lacking === bytes ? "" : `, ${rest}`}`;
   });
 }
@@ -23,7 +23,7 @@ export function describeDownloads({ downloads = [] }: Pick<Estimate, "downloads"
 function showEstimate(call: Call<Flags>, estimate: Estimate): void {
   const { seconds, disk_bytes: bytes } = estimate;
   const files = describeDownloads(estimate);
-  const total = `In all ${formatBytes(bytes)} to download and keep, in roughly ${formatDuration(seconds)}.`;
+  const total = `In total ${formatBytes(bytes)} to download, which takes roughly ${formatDuration(seconds)}.`;
   const text = files.length > 0 ? ["Files:", ...files, total].join("\n") : "There is nothing to download.";
   call.result({ step: "fetch", dry_run: true, ...estimate, seconds: Math.ceil(seconds) }, text);
 }
@@ -67,7 +67,7 @@ async function fetchRegion(call: Call<Flags>): Promise<void> {
 
 export function addFetch(program: Command): void {
   const command = scanningCommand(program, "fetch", {
-    summary: "Download a region's inputs and write inputs.json, or download a wiki's text and links",
+    summary: "Download the input files for a region, or the text and links of a wiki",
     example: [
       "wiki fetch --work andorra --region andorra --languages ca,en --contact YOUR_EMAIL",
       "wiki fetch --wiki simplewiki --dumps dumps --contact YOUR_EMAIL",
@@ -75,11 +75,14 @@ export function addFetch(program: Command): void {
   });
   for (const option of command.options) {
     if (option.long === "--work") option.makeOptionMandatory(false);
-    if (option.long === "--restart") option.description = "look for newer files";
+    if (option.long === "--restart") option.description = "check for newer files, and download them";
   }
-  const wiki = new Option("--wiki <db>", "download this wiki's text and link tables, such as enwiki");
+  const wiki = new Option(
+    "--wiki <db>",
+    "download the text and link tables of this wiki, such as enwiki, into --dumps",
+  );
   addFlags(command, OPTIONS.fetch)
     .addOption(wiki.conflicts(["region", "source", "languages", "inputs", "unset"]))
-    .option("--dry-run", "list the files with their sizes, and stop")
+    .option("--dry-run", "only list the files and their sizes")
     .action(action<Flags>((call) => (call.options.wiki === undefined ? fetchRegion(call) : fetchWiki(call))));
 }

@@ -85,21 +85,27 @@ async function printFindings(call: Call<LintFlags>, catalog: Catalog): Promise<v
   }
   if (result.unchecked_tags > 0 && !json) {
     const tags = counted(result.unchecked_tags, "tag");
-    report.info(`Only the form of ${tags} was checked, for a failure or a Wikipedia that was not read.`);
+    report.info(
+      `Only the syntax of ${tags} was checked, ` +
+        "because a lookup failed or the job has not read that Wikipedia.",
+    );
   }
 }
 
 export function addLint(program: Command): void {
   readingCommand(program, "lint", {
-    summary: "List the wikidata and wikipedia tags that mappers should fix, with what to write",
+    summary: "List wrong wikidata and wikipedia tags in OSM, with suggested fixes",
     example: "wiki lint --work work --rules redirected_item --format geojson > merged.geojson",
   })
     .addOption(
-      new Option("--format <format>", "csv is for a spreadsheet, geojson for JOSM and MapRoulette")
+      new Option(
+        "--format <name>",
+        "the output format: text, csv for a spreadsheet, or geojson for JOSM and MapRoulette",
+      )
         .choices(["text", "csv", "geojson"])
         .default("text"),
     )
-    .option("--rules <names>", `only these, of: ${RULE_NAMES.join(", ")}`, ruleList)
+    .option("--rules <names>", `check only these rules: ${RULE_NAMES.join(", ")} (default: all)`, ruleList)
     .action(
       action<LintFlags>(async (call) => {
         const { work, json, format } = call.options;

@@ -11,6 +11,7 @@ import {
   commaList,
   decimal,
   limitOption,
+  notEmpty,
   plainCommand,
   takeDashedWords,
   wholeNumber,
@@ -77,23 +78,29 @@ async function list(
 }
 
 export function addPlaces(program: Command): void {
-  const parent = program.command("places").description("Look places up in a GeoPackage that export wrote");
+  const parent = program.command("places").description("Look up places in an exported GeoPackage");
   const queryCommand = (usage: string, help: CommandHelp): Command =>
-    plainCommand(parent, usage, help).option(
+    plainCommand(parent, usage, {
+      ...help,
+      operands: ["a GeoPackage that wiki export wrote", ...(help.operands ?? [])],
+    }).option(
       "--language <codes>",
-      "the language of names and texts, such as de, pt-BR or fr,en; it falls back on the file's",
+      "the preferred languages of names and texts, such as de, pt-BR or fr,en (default: " +
+        "the file's languages)",
+      (codes: string, earlier?: string) => (earlier ? `${earlier},${codes}` : codes),
     );
   const kindsCommand = (usage: string, help: CommandHelp): Command =>
     queryCommand(usage, help).option(
       "--kinds <list>",
-      "only these kinds or groups, such as peak,sights",
+      "list only these kinds or groups of kinds, such as peak,sights",
       commaList,
     );
   const listCommand = (usage: string, help: CommandHelp): Command =>
-    kindsCommand(usage, help).addOption(limitOption("the most places to list (default: 20)"));
+    kindsCommand(usage, help).addOption(limitOption("how many places to list (default: 20)"));
 
   queryCommand("get <file> <id...>", {
-    summary: "Show the place of an item, an OSM object or an article",
+    summary: "Show one place, with its text, facts and credits",
+    operands: ["a Wikidata item (Q42), an OSM object (n123) or an article (de:Title)"],
     example: "wiki places get malta.gpkg Q23800\nwiki places get malta.gpkg en:Valletta",
   }).action(
     action<QueryFlags, [string, string[]]>(async (call, file, words) => {
@@ -110,21 +117,22 @@ export function addPlaces(program: Command): void {
     summary: "List the places nearest to a position",
     example: "wiki places near malta.gpkg --lat 35.9 --lon 14.51 --radius 2000 --kinds church,castle",
   })
-    .requiredOption("--lat <degrees>", "the position's latitude", latitude)
-    .requiredOption("--lon <degrees>", "its longitude", longitude)
-    .option("--radius <metres>", "no further away than this", metres)
+    .requiredOption("--lat <degrees>", "the latitude of the position", latitude)
+    .requiredOption("--lon <degrees>", "the longitude of the position", longitude)
+    .option("--radius <metres>", "the maximum distance from the position (default: no limit)", metres)
     .action(
       action<QueryFlags, [string]>((call, file) => list(call, file, (places) => places.near(call.options))),
     );
 
   kindsCommand("along <file> <track>", {
-    summary: "List the places along the route of a GPX or GeoJSON file",
+    summary: "List the places along a route",
+    operands: ["a GPX or GeoJSON file with the route"],
     example: "wiki places along tour.gpkg tour.gpx --kinds sights --top 30 --out tour-sights.gpx",
   })
-    .option("--within <metres>", "no further from the route than this (default: 500)", metres)
-    .option("--top <count>", "only so many, those of the highest ranks", wholeNumber(1))
-    .option("--out <file>", "also write the route and its places to a .gpx or .kml file")
-    .option("--overwrite", "replace an output that wiki did not write, or that was edited")
+    .option("--within <metres>", "the maximum distance from the route (default: 500)", metres)
+    .option("--top <n>", "list only the n highest-ranked places (default: all)", wholeNumber(1))
+    .option("--out <file>", "also write the route and its places to a .gpx or .kml file", notEmpty)
+    .option("--overwrite", "replace the --out file even if another program wrote or edited it")
     .action(
       action<AlongFlags, [string, string]>(async (call, file, track) => {
         const { listAlong } = await import("../along.js");
@@ -136,12 +144,13 @@ export function addPlaces(program: Command): void {
     );
 
   const search = listCommand("search <file> <text...>", {
-    summary: "List the places with a name, or with a name that begins so",
+    summary: "Search for places by name",
+    operands: ["a name, or the beginning of one"],
     example: "wiki places search malta.gpkg fort st elmo",
   });
   takeDashedWords(search)
-    .option("--lat <degrees>", "prefer places near this latitude", latitude)
-    .option("--lon <degrees>", "and this longitude", longitude)
+    .option("--lat <degrees>", "prefer places near this latitude; use with --lon", latitude)
+    .option("--lon <degrees>", "prefer places near this longitude; use with --lat", longitude)
     .action(
       action<QueryFlags, [string, string[]]>((call, file, words) =>
         list(call, file, (places) => places.search(words.join(" "), call.options)),

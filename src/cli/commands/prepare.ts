@@ -17,26 +17,33 @@ function part(text: string): Part {
 function describe({ cache, part, parts, scanned_bytes, reused_bytes }: PrepareResult): string {
   const reused = reused_bytes > 0 ? `; ${formatBytes(reused_bytes)} had been read before` : "";
   const read = `Read ${formatBytes(scanned_bytes)} of the dump${reused}.`;
-  if (part === undefined) return `${cache} has the index and the redirects. ${read}`;
-  return `${cache} has part ${part} of ${parts}. ${read} When all are done, run this without --part.`;
+  if (part === undefined) return `${cache} now has the Wikidata index and redirects. ${read}`;
+  return (
+    `${cache} has part ${part} of ${parts}. ` +
+    `${read} When all parts are done, run this without --part to join them.`
+  );
 }
 
 export function addPrepare(program: Command): void {
   plainCommand(program, "prepare", {
-    summary: "Fill a cache from the Wikidata dumps, on one machine or many",
+    summary: "Index the Wikidata dumps into a cache that jobs share, on one machine or many",
     example:
       "wiki prepare --inputs inputs.json --cache cache --part 3/16\n" +
       "wiki prepare --inputs inputs.json --cache cache",
   })
-    .requiredOption("--inputs <file>", "the list of dumps", notEmpty)
+    .requiredOption("--inputs <file>", "the inputs.json file that names the Wikidata dumps", notEmpty)
     .addOption(
-      new Option("--cache <dir>", "the cache to fill (default: WIKI_CACHE)")
+      new Option("--cache <dir>", "the cache folder to fill (default: $WIKI_CACHE)")
         .env("WIKI_CACHE")
         .argParser(notEmpty)
         .makeOptionMandatory(),
     )
-    .option("--part <i/n>", "read only this share of the dump; a call without it joins the parts", part)
-    .option("--reindex", "read the dump again if the cache's index lacks what places need")
+    .option(
+      "--part <i/n>",
+      "read only part i of n, such as 3/16; afterwards, run without --part to join the parts",
+      part,
+    )
+    .option("--reindex", "read the dump again if the cached index lacks data that exports need")
     .addOption(threadsOption())
     .addOption(reserveOption())
     .addOption(decompressorOption())

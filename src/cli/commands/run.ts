@@ -15,10 +15,10 @@ const { inputs, unset, contact, via, osm, bbox } = RUN_OPTIONS;
 /** A flag is listed under the first heading that has it. */
 const FLAG_GROUPS = {
   "Options:": { inputs, unset, contact, via },
-  "Which places:": { ...OPTIONS.fetch, osm, bbox, ...SELECTION_OPTIONS },
-  "Items and articles:": { ...OPTIONS.import, ...OPTIONS.articles },
-  "Requests and photos:": OPTIONS.commons,
-  "What to write:": RUN_OPTIONS,
+  "Choosing places:": { ...OPTIONS.fetch, osm, bbox, ...SELECTION_OPTIONS },
+  "Wikidata and Wikipedia:": { ...OPTIONS.import, ...OPTIONS.articles },
+  "Photos from Commons:": OPTIONS.commons,
+  "Output files:": RUN_OPTIONS,
 };
 
 function describeCost({ seconds, disk_bytes: bytes }: Pick<RunEstimate, "seconds" | "disk_bytes">): string {
@@ -51,7 +51,7 @@ function describeEstimate(estimate: RunEstimate): string {
     `Rough estimates for about ${counted(estimate.subjects, "subject")}${selected}:`,
     `  ${"".padEnd(9)}${"time".padStart(11)}  ${"disk".padStart(8)}`,
     ...estimate.steps.flatMap(describeEstimateStep),
-    `  ${"in all".padEnd(9)}${describeCost(estimate)}  of ${formatBytes(estimate.free_bytes)} free`,
+    `  ${"total".padEnd(9)}${describeCost(estimate)}  of ${formatBytes(estimate.free_bytes)} free`,
     ...(estimate.api_requests > 0
       ? [`Wikidata and Wikipedia requests: about ${formatCount(estimate.api_requests)}.`]
       : []),
@@ -59,7 +59,9 @@ function describeEstimate(estimate: RunEstimate): string {
     ...(estimate.upper_bound
       ? ["These figures are an upper bound: the selection is known only after the import."]
       : []),
-    ...(estimate.cache_may_answer ? ["The cache may answer many of these, which is not counted here."] : []),
+    ...(estimate.cache_may_answer
+      ? ["These figures ignore the cache, which may save many of the requests."]
+      : []),
   ].join("\n");
 }
 
@@ -77,9 +79,9 @@ async function dryRun(call: Call<RunOptions>): Promise<void> {
 
 export function addRun(program: Command): void {
   const command = scanningCommand(program, "run", {
-    summary: "Do every step that is not finished",
+    summary: "Run all the steps of a job, or resume where it stopped",
     example: `${REGION_EXAMPLE}\nwiki run --work work --main-photos --contact YOUR_EMAIL --dry-run`,
-  }).option("--dry-run", "check the tools and inputs, estimate time, disk and requests, and stop");
+  }).option("--dry-run", "only check the tools and inputs, and estimate the time, disk space and requests");
   for (const [heading, options] of Object.entries(FLAG_GROUPS))
     addFlags(command.optionsGroup(heading), options);
   command.action(

@@ -37,9 +37,9 @@ function describeStep(
 function describeAge({ date, updating_since: since, error }: JobSummary): string[] {
   const days = Math.floor((Date.now() - Date.parse(date ?? "")) / DAY_MS);
   const lines =
-    days > OLD_AFTER_DAYS ? [`The data is ${days} days old. wiki update brings it up to date.`] : [];
+    days > OLD_AFTER_DAYS ? [`The data is ${days} days old. Run wiki update to bring it up to date.`] : [];
   if (since) lines.push(`The job has been updating since ${formatTime(since)}.`);
-  if (error) lines.push(`The last attempt ended so: ${error.split("\n")[0]}`);
+  if (error) lines.push(`The last attempt ended with this error: ${error.split("\n")[0]}`);
   return lines;
 }
 
@@ -51,8 +51,8 @@ function describeStatus({ work, steps, sources, holder, next }: Status, job: Job
   if (dated.length > 0)
     lines.push(...dated.map(({ name, date }) => `${name.padEnd(nameWidth)}  ${date}`), "");
   lines.push(...describeAge(job));
-  if (holder) lines.push(`${holder.pid ? `Process ${holder.pid}` : "A process"} holds ${work}.`);
-  if (steps.some(({ failures }) => failures > 0)) lines.push("wiki failures lists the failures.");
+  if (holder) lines.push(`${holder.pid ? `Process ${holder.pid}` : "A process"} is using ${work}.`);
+  if (steps.some(({ failures }) => failures > 0)) lines.push("Run wiki failures to list the failures.");
   lines.push(next.reason);
   if (next.command) lines.push(`Next: ${next.command}`);
   return lines.join("\n");
@@ -60,7 +60,7 @@ function describeStatus({ work, steps, sources, holder, next }: Status, job: Job
 
 export function addStatus(program: Command): void {
   const command = readingCommand(program, "status", {
-    summary: "Show how far each step is, and what to run next",
+    summary: "Show the progress of each step, and what to run next",
     example: "wiki status --work work\nwiki status --work work/*",
   });
   takeManyJobs(command).action(

@@ -15,19 +15,19 @@ const HELP = {
     example: "wiki subjects --work work --osm malta-latest.osm.pbf",
   },
   import: {
-    summary: "Find the subjects' items, classes and locales in Wikidata",
+    summary: "Look up the tagged objects in Wikidata, with their classes and the areas that contain them",
     example: "wiki import --work work --cache cache",
   },
   articles: {
-    summary: "Keep the leads of the subjects' Wikipedia articles",
+    summary: "Get the lead section of each Wikipedia article",
     example: "wiki articles --work work --selected landmarks.json",
   },
   commons: {
-    summary: "Fetch photos and their credits from Wikimedia Commons",
+    summary: "Download photos and their credits from Wikimedia Commons",
     example: "wiki commons --work work --main-photos --contact YOUR_EMAIL",
   },
   shards: {
-    summary: "Write the geographic shards and their index",
+    summary: "Write the data as shards, one archive per map cell, with an index",
     example: "wiki shards --work work --out public/wiki",
   },
   export: {
@@ -103,10 +103,8 @@ function describeCommons(result: ResultOf<"commons">): string {
   const traffic = `Downloaded ${downloaded} in ${counted(requests, "request")}.`;
   return [
     `Commons: ${held} and ${counted(categories, "category", "categories")}.`,
-    requests > 0 ? traffic : "Nothing was asked.",
-    failures > 0
-      ? `${counted(failures, "failure")} to be tried again by the next call; see wiki failures.`
-      : "",
+    requests > 0 ? traffic : "No requests were sent.",
+    failures > 0 ? `${counted(failures, "failure")} will be retried by the next run; see wiki failures.` : "",
   ]
     .filter(Boolean)
     .join(" ");
@@ -136,6 +134,7 @@ function describeExport(result: ResultOf<"export">): string {
     photos_left_out > 0 && `${counted(photos_left_out, "photo")} that cannot be credited`,
   ].filter(Boolean);
   const leftOut = lacks.length > 0 ? ` Left out: ${lacks.join(", ")}.` : "";
-  const failed = failures > 0 ? ` ${counted(failures, "failure row")} may hide more: see wiki failures.` : "";
+  const failed =
+    failures > 0 ? ` ${counted(failures, "failure")} may have left data out; see wiki failures.` : "";
   return `Places: ${parts.join(", ")}, in ${out}.${leftOut}${failed}`;
 }

@@ -51,7 +51,7 @@ function errorOf(jobs: UpdatedJob[]): WikiError | undefined {
       retryAfter,
     });
   }
-  const message = `${which} Do what each error says, and run the same command again.`;
+  const message = `${which} Fix the error shown for each job, and run the same command again.`;
   return left.some(({ code }) => code === "input")
     ? new InputError(message)
     : new WikiError("failed", message);
@@ -59,7 +59,7 @@ function errorOf(jobs: UpdatedJob[]): WikiError | undefined {
 
 export function addUpdate(program: Command): void {
   const command = readingCommand(program, "update", {
-    summary: "Bring jobs up to date, fetching only what is new or changed",
+    summary: "Bring jobs up to date, downloading only what is new or changed",
     example: "wiki update --work work/* --contact YOUR_EMAIL",
   });
   addFlags(takeManyJobs(command), UPDATE_OPTIONS)

@@ -7,12 +7,13 @@ import { notEmpty, plainCommand } from "../flags.js";
 
 export function addVerify(program: Command): void {
   plainCommand(program, "verify <out>", {
-    summary: "Check an output folder against every rule of its readers",
+    summary: "Check that a folder of shards is complete and valid",
+    operands: ["the folder that wiki shards wrote"],
     example: "wiki verify work/out",
   })
     .option(
       "--keep <file>",
-      "the file of shards --keep, for the shards that were not written again",
+      "the file that was given to wiki shards --keep, to find the shards that were not rewritten",
       notEmpty,
     )
     .action(

@@ -16,7 +16,10 @@ function describeWay(stages: Stage[], indent = ""): string[] {
 
 export function addWhy(program: Command): void {
   readingCommand(program, "why <id...>", {
-    summary: "Trace an OSM object, an item or an article to the shards",
+    summary: "Explain why an OSM object, item or article is or is not in the output",
+    operands: [
+      "an OSM object (n123), a Wikidata item (Q42), an article (de:Title), or the URL of one of these",
+    ],
     example:
       "wiki why --work work n123\nwiki why --work work Q42\nwiki why --work work https://de.wikipedia.org/wiki/Zugspitze",
   }).action(
