@@ -40,7 +40,7 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync(WORK, { recursive: true, force: true });
 const standIn = await startRegion();
 console.log("Geofabrik, Wikidata, Wikipedia and Commons are played by a stand-in with an invented valley.");
-console.log("A few of its tags are wrong on purpose, to show failure rows.");
+console.log("A few of its tags are wrong on purpose, to show how failures are reported.");
 
 const region = ["--region", "valdoria", "--languages", "en,de,fr,es", "--contact", "demo@example.org"];
 await wiki("run", "--work", WORK, ...region, "--main-photos", "--export", PLACES, "--via", standIn.origin);
@@ -62,5 +62,5 @@ console.log(`
 Next:
   node bin/wiki.js places search ${PLACES} grau
   node bin/wiki.js view --work ${WORK}        the places on a map, with their text and photos
-  node bin/wiki.js failures --work ${WORK}    what could not be settled, and why
+  node bin/wiki.js failures --work ${WORK}    the lookups that failed, and why
 `);

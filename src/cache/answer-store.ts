@@ -76,7 +76,7 @@ export class AnswerStore {
     const partial = join(dirname(path), randomUUID() + PARTIAL_SUFFIX);
     this.write(() => {
       if (kind !== WITHDRAWN && this.spareBytes() < content.length)
-        throw new Error("its disk is at the reserve");
+        throw new Error("its disk has no free space beyond --reserve");
       mkdirSync(dirname(path), { recursive: true });
       writeUnsynced(path, Buffer.concat([Buffer.from(checksumLine(content)), content]), partial);
     });
@@ -94,7 +94,8 @@ export class AnswerStore {
     } catch (error) {
       const cause = codeOf(error) || messageOf(error);
       this.report.warn(
-        `Cannot write to the cache ${this.cache.folder} (${cause}). Other jobs will ask again.`,
+        `Cannot write to the cache ${this.cache.folder} (${cause}). ` +
+          "This job continues, but other jobs must repeat its requests.",
       );
     }
   }

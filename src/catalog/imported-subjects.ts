@@ -57,9 +57,8 @@ export async function warnOfChangedSubjects(job: JobView): Promise<void> {
   if (job.waitsFor.has("import") || (await compareSubjects({ ...job, isGlance: true }, path)) !== "changed")
     return;
   job.report.warn(
-    "The subjects have changed since they were imported, so this has the earlier ones, " +
-      `not those of ${path}. ` +
-      `To import them: wiki import --restart --work ${job.work}`,
+    `${path} has changed since it was imported, so this output is based on the earlier subjects. ` +
+      `To import the new ones, run: wiki import --restart --work ${job.work}`,
   );
 }
 

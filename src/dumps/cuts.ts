@@ -16,7 +16,7 @@ const TRIAL_BYTES = 2 ** 18;
 export class UncuttableError extends InputError {
   constructor({ path }: Dump, why: string) {
     super(
-      `${path} cannot be cut into parts: ${why}. ` +
+      `${path} cannot be split into parts: ${why}. ` +
         "Use the .bz2 or .gz as Wikimedia publishes it, or leave out --part.",
     );
   }

@@ -109,7 +109,7 @@ const MOST_LINES_BEFORE_A_RECORD = 1000;
 export function checkTally(dump: Dump, tally: LineTally, expected: JsonDumpKind, isWhole: boolean): void {
   if (tally.records === 0 && tally.anonymous > (isWhole ? 0 : MOST_LINES_BEFORE_A_RECORD)) {
     throw new InputError(
-      `${dump.path}: no line of it is a record of ${expected}. Give one with a record on each line.`,
+      `${dump.path}: no line is a record of ${expected}. Give a file with one record on each line.`,
     );
   }
   if (isWhole && tally.openArrays > 0) throw cutShort(dump, "the array is not closed by ]");

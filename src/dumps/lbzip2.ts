@@ -41,7 +41,7 @@ export async function* lbzip2Blocks(
     yield block;
   }
   if (count !== wrapped.length)
-    throw new ProgramError(program, null, 0, "it did not give back the blocks that it was given");
+    throw new ProgramError(program, null, 0, "its output does not match the blocks that it was given");
 }
 
 /** What precedes each mark, wherever the chunks are cut. */

@@ -23,7 +23,8 @@ const STRANGERS: [string, string][] = [
 function strangerIn(head: Buffer): string | undefined {
   const format = STRANGERS.find(([magic]) => head.toString("hex").startsWith(magic))?.[1];
   if (format) return `${format}. Use the .bz2 or .gz file, or recompress this one`;
-  if (head.includes("OSMHeader")) return "an OpenStreetMap extract. Check which file goes where";
+  if (head.includes("OSMHeader"))
+    return "an OpenStreetMap extract. Check that each file is given under the right key or option";
   if (/^\s*<(!doctype html|html|head|body)/i.test(new TextDecoder().decode(head))) {
     return "an HTML page, probably an error page saved by the download. Download the dump again";
   }

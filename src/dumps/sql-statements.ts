@@ -38,7 +38,7 @@ export function passStatement(lines: Buffer, start: number, table?: SqlTable): S
 
 function checkInsert([, name, columns]: RegExpExecArray, table: SqlTable): void {
   if (name !== table.name)
-    throw new RecordError(`rows of the table \`${name}\` stand among those of \`${table.name}\``);
+    throw new RecordError(`rows of the table \`${name}\` are mixed with those of \`${table.name}\``);
   if (columns !== undefined && columns.replace(/[` ]/g, "") !== table.columns.join()) {
     throw new RecordError(
       `an INSERT names other columns than the CREATE TABLE of \`${name}\`, or has them in another order`,

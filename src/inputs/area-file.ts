@@ -36,7 +36,9 @@ export function readAreaFile(path: string, within?: number): AreaShape {
   const { polygons, lines } = readShapes(path);
   if (lines.length > 0) return { polygons, lines, within: within ?? DEFAULT_WITHIN };
   if (within === undefined) return { polygons };
-  throw new InputError(`${path} has only polygons, and --within is a distance from lines. Leave it out.`);
+  throw new InputError(
+    `${path} has only polygons, but --within is a distance from a route. Remove --within.`,
+  );
 }
 
 /** Why an area can hold nothing of what lies in `bounds`. Undefined if it touches them. The names are for the text. */
@@ -53,6 +55,9 @@ export function whyMissed(
   const remedy =
     meant && new Area(meant).touches(bounds)
       ? "Its longitudes and latitudes seem to be swapped. Swap them back: in GeoJSON and in a box, longitude comes first"
-      : "Check that both are of the same region";
-  return `${name} lies in ${shown(area.bounds())} and misses ${boundsName}, which lies in ${shown(bounds)}. ${remedy}.`;
+      : "Check that both cover the same region";
+  return (
+    `${name} lies in ${shown(area.bounds())} and does not overlap ${boundsName}, ` +
+    `which lies in ${shown(bounds)}. ${remedy}.`
+  );
 }

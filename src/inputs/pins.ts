@@ -85,7 +85,7 @@ function notAsStated({ namedAt, path }: InputFile): InputError {
   return new InputError(
     `${namedAt ? `${namedAt}: ` : ""}${path} has changed, and does not have the SHA-256 that is stated for it. ` +
       'Put the right file back, or correct or remove its "sha256". ' +
-      "If wiki fetched it, wiki fetch --restart downloads it again.",
+      "If wiki fetch downloaded the file, run wiki fetch --restart to download it again.",
   );
 }
 

@@ -59,7 +59,9 @@ class Collector {
     const lon = numberOf(x);
     const lat = numberOf(y);
     if (Number.isNaN(lon + lat))
-      this.fail(`a position needs two numbers such as 8.54 and 47.37, and has ${shown(x)} and ${shown(y)}`);
+      this.fail(
+        `a position needs two numbers such as 8.54 and 47.37, but this one has ${shown(x)} and ${shown(y)}`,
+      );
     // Some programs count on past 180 to cross the antimeridian.
     if (Math.abs(lon) > 360 || Math.abs(lat) > 90) {
       this.fail(
@@ -127,7 +129,9 @@ function readGpx(text: string, collector: Collector): void {
 
 function readGeoJson(text: string, collector: Collector): void {
   const listOf = (value: unknown): unknown[] =>
-    Array.isArray(value) ? value : collector.fail(`GeoJSON has a list where this has ${shown(value)}`);
+    Array.isArray(value)
+      ? value
+      : collector.fail(`GeoJSON requires a list here, but the file has ${shown(value)}`);
   const pathOf = (positions: unknown): Path => {
     const path: Path = [];
     for (const position of listOf(positions)) collector.add(path, listOf(position)[0], listOf(position)[1]);

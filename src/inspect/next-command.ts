@@ -65,14 +65,14 @@ export function nextOf(
   if (stopped) {
     return {
       command: null,
-      reason: `"${stopped.step}" stopped before its end. Run the same command again to continue it.`,
+      reason: `"${stopped.step}" stopped before it finished. Run the same command again to continue it.`,
     };
   }
   const index = others.find(({ step }) => step === "index make")?.result as { complete: boolean } | undefined;
   if (index?.complete === false) {
     return { command: commandOn(work, "index make"), reason: "The index covers only a part of the store." };
   }
-  const retry = commons.failures > 0 ? " Another commons call would try its failures again." : "";
+  const retry = commons.failures > 0 ? " Run wiki commons again to retry its failures." : "";
   return { command: null, reason: `Everything is finished.${retry}` };
 }
 
@@ -98,19 +98,24 @@ function adviceFor(
   if (standing === commons && isBusy) {
     return {
       command,
-      reason: "Wikimedia was busy. Call again later, with the same flags; the answers so far are kept.",
+      reason: "Wikimedia was busy. Progress is kept: run the step again later, with the same options.",
     };
   }
   if (state === "stopped") {
     const hasFailed = error && !error.startsWith("Stopped by");
     if (command === "export") {
-      const first = hasFailed ? " First do what its error says." : "";
-      return { command, reason: `The export stopped before its end, and will begin again.${first}` };
+      const first = hasFailed ? " First fix the error shown above." : "";
+      return {
+        command,
+        reason: `The export stopped before it finished, and will start from the beginning.${first}`,
+      };
     }
-    const first = hasFailed ? "Do what its error says, then give" : "Give";
+    const first = hasFailed ? "Fix the error shown above, then run" : "Run";
     return {
       command,
-      reason: `The ${command} step stopped before its end. ${first} it the same flags, without --restart.`,
+      reason:
+        `The ${command} step stopped before it finished. ` +
+        `${first} it again with the same options, without --restart.`,
     };
   }
   if (state === "stale") return { command, reason: `The ${command} step is out of date. ${reason}`.trim() };

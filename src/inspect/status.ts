@@ -102,9 +102,9 @@ function dueCommand(catalog: Catalog, whyRestarted?: string): Next | undefined {
     command: commandOn(catalog.work, command),
     reason,
   });
-  if (unfinishedUpdate(catalog)) return next("update", "An update has begun and not ended.");
+  if (unfinishedUpdate(catalog)) return next("update", "An update was started and has not finished.");
   const restart = (["run", "fetch"] as const).find((each) => restartDue(each).get(catalog));
-  if (restart) return next(restart, "A restart has begun and not ended.");
+  if (restart) return next(restart, "A restart was started and has not finished.");
   return whyRestarted ? next("run", whyRestarted) : undefined;
 }
 
@@ -153,7 +153,7 @@ async function glanceAt(
   earlier: PlannedStep[],
 ): Promise<PlannedStep | Obstacle | undefined> {
   const stream = Object.values(lastOptions(catalog, name)).find(isStream);
-  if (stream) return { problem: `Its last call read ${stream}, which cannot be read again.` };
+  if (stream) return { problem: `Its last run read ${stream}, which cannot be read again.` };
   try {
     const all: PlannedStep[] = [];
     for (const call of await callsOf(name, catalog, settings))

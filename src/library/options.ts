@@ -33,7 +33,7 @@ export function checked<Options>(name: string, given: Options, own: Shape): Opti
     const meant = meantBy(key, [...Object.keys(own), ...ALL_NAMES]);
     if (meant) throw new InputError(`${name} has no option "${key}". Did you mean ${meant}?`);
   }
-  for (const key of strangers) warn(name, `${name} has no option "${key}", so that is ignored.`, options);
+  for (const key of strangers) warn(name, `${name} has no option "${key}", so it is ignored.`, options);
   return options as Options;
 }
 

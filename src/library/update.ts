@@ -109,7 +109,9 @@ async function hasChangedInput(options: RunOptions): Promise<boolean> {
 function requireJob(work: string): void {
   requireFolder(work);
   if (readSettings(work) || Catalog.existsIn(work) || existsSync(inputsPath({ work }))) return;
-  throw new InputError(`${work} is no job. Write a job.json there, such as {"region": "andorra"}.`);
+  throw new InputError(
+    `${work} is not a job's work directory. Write a job.json there, such as {"region": "andorra"}.`,
+  );
 }
 
 function failureOf(error: unknown): Pick<UpdatedJob, "state" | "error" | "code" | "reason" | "retry_after"> {

@@ -132,6 +132,6 @@ export function lackOf(held: Contents, wanted = FULL_CONTENTS): string | undefin
   if (!hasLanguages) lacks.push(`no descriptions, aliases or labels beyond ${languages.join(", ")}`);
   const properties = wanted.properties.filter((property) => !held.properties.includes(property));
   if (properties.length > 0)
-    lacks.push(`no statements of ${properties.length} of the Wikidata properties that describe places`);
+    lacks.push(`no statements for ${properties.length} of the Wikidata properties that describe places`);
   return lacks.length > 0 ? lacks.join(", and ") : undefined;
 }

@@ -51,19 +51,19 @@ export function requireContactFor(access: Access, url: URL): void {
   if (!isWikimedia(url)) return;
   const { contact } = access;
   if (!contact) {
-    throw new InputError(`Wikimedia wants to be able to reach whoever calls it. ${HOW_TO_GIVE_A_CONTACT}`);
+    throw new InputError(`Wikimedia requires a contact address with every request. ${HOW_TO_GIVE_A_CONTACT}`);
   }
   if (isLoopback(routeOf(access, url)) || !isPlaceholder(contact)) return;
   throw new InputError(
-    `${contact.place}: "${contact.text}" is a placeholder, and Wikimedia wants a contact that reaches ` +
-      `you. ${HOW_TO_GIVE_A_CONTACT}`,
+    `${contact.place}: "${contact.text}" is a placeholder, but Wikimedia requires a real contact. ` +
+      `${HOW_TO_GIVE_A_CONTACT}`,
   );
 }
 
 export function warnOfOddContact({ contact }: Access, warn: (text: string) => void): void {
   if (!contact || hasKnownForm(contact)) return;
   warn(
-    `${contact.place}: "${contact.text}" is no e-mail address, URL or wiki user name (User:NAME). ` +
+    `${contact.place}: "${contact.text}" is not an e-mail address, a URL or a wiki user name (User:NAME). ` +
       "Wikimedia does not count it as a contact, and then allows only 10 requests a minute.",
   );
 }

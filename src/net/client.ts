@@ -140,7 +140,7 @@ export class HttpClient {
   ): Promise<Value> {
     const { pace } = this.hostOf(first);
     if (request.isDispensable && pace.isPostponing()) {
-      throw new Postponed("busy", `${first.host} has asked not to be sent such requests for now.`);
+      throw new Postponed("busy", `${first.host} is rate-limiting such requests for now.`);
     }
     for (let attempt = 0; ; attempt++) {
       const { url, response } = await this.follow(first, request);
@@ -279,5 +279,5 @@ function inflated(packed: Buffer): Buffer {
 
 function tooLarge(): RetryableFailure {
   const limit = `${MAX_BODY_BYTES / 2 ** 20} MiB`;
-  return new RetryableFailure("too_large", `The answer is larger than the limit of ${limit}.`, true);
+  return new RetryableFailure("too_large", `The response is larger than the limit of ${limit}.`, true);
 }

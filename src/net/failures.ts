@@ -59,7 +59,10 @@ export function shaped<Value>(value: unknown, schema: z.ZodType<Value>): Outcome
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;
   const where = path.length > 0 ? ` at ${path.join(".")}` : "";
-  return new RetryableFailure("bad_answer", `The API's answer has an unknown shape${where}: ${message}.`);
+  return new RetryableFailure(
+    "bad_answer",
+    `The API's response has an unexpected format${where}: ${message}.`,
+  );
 }
 
 /** The start of a server's text, on one line that is safe in a terminal. */

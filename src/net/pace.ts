@@ -45,7 +45,10 @@ export class Pace {
     const left = limiter.backoffLeft(origin);
     if (left === 0) return;
     const wait = formatDuration(left / 1000);
-    tell(`${new URL(origin).host} was busy at the last call. Waiting out the remaining ${wait}.`);
+    tell(
+      `${new URL(origin).host} was busy during the last run. ` +
+        `Waiting another ${wait} before the first request.`,
+    );
   }
 
   /** Waits until a request may start. */

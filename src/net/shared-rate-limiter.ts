@@ -121,8 +121,8 @@ export class SharedRateLimiter implements RateLimiter {
       this.file?.close();
       this.file = undefined;
       this.report.warn(
-        `Cannot share a pace through the cache ${this.cacheFolder} (${codeOf(error)}), so this job ` +
-          "keeps its own. Run no other job beside it.",
+        `Cannot share a rate limit through the cache ${this.cacheFolder} (${codeOf(error)}), so this job ` +
+          "uses its own. Do not run other jobs at the same time.",
       );
       return undefined;
     }

@@ -14,7 +14,8 @@ export class BusyStop extends TryLaterError {
   constructor(cause: string, seconds: number, service = "Wikimedia") {
     super(
       "busy",
-      `${service} is busy ${cause} Progress is kept: call again in ${formatDuration(seconds)} or later, ` +
+      `${service} is busy ${cause} Progress is kept: ` +
+        `run the command again in ${formatDuration(seconds)} or later, ` +
         "without --restart.",
       { retryAfter: Math.ceil(seconds) },
     );
@@ -65,8 +66,9 @@ export class Health {
   private stop(requests: string, failure: RetryableFailure): WikiError {
     if (failure instanceof Refused) {
       return new InputError(
-        `The step ends because ${requests} to ${this.host} were refused. ${failure.message}\n` +
-          "Check the contact, the address and the proxy, then call again without --restart. Progress is kept.",
+        `The step stopped because ${requests} to ${this.host} were refused. ${failure.message}\n` +
+          "Check the contact, the address and the proxy, then run the command again without --restart. " +
+          "Progress is kept.",
       );
     }
     const stop = new BusyStop(

@@ -164,7 +164,7 @@ class Watchdog {
     this.stop();
     this.bytes = 0;
     this.cancel = clock.after(this.patience, () => {
-      const fault = this.bytes === 0 ? "was silent" : "sent less than 1 kB/s";
+      const fault = this.bytes === 0 ? "sent nothing" : "sent less than 1 kB/s";
       this.verdict = new Unanswered("timeout", `${this.host} ${fault} for ${this.patience / 1000} s.`);
       this.end();
     });

@@ -1,7 +1,7 @@
 // The rules that choose among places. A job's selection and an export apply the same ones.
 import { Area, type AreaShape } from "../model/area.js";
 import { type Box, boxesMeet } from "../model/grid.js";
-import { counted, formatCount } from "../model/units.js";
+import { counted } from "../model/units.js";
 import { checkedKinds } from "./kind.js";
 import type { Kind } from "./kind-list.js";
 import type { Outline } from "./place.js";
@@ -54,6 +54,12 @@ export function whyNone({ places, inArea, ofKind, bestRank }: Passed, choice: Ch
   if (places === 0) return `The job has no place${there}.`;
   if (inArea === 0) return `The job has ${counted(places, "place")}, and none lies${there}.`;
   if (ofKind === 0)
-    return `The job has ${counted(inArea, "place")}${there}, and none is of --kinds ${choice.kinds?.join()}.`;
-  return `--min-rank is ${choice.minRank}, and the highest rank among the ${formatCount(ofKind)} left is ${bestRank}.`;
+    return (
+      `The job has ${counted(inArea, "place")}${there}, ` +
+      `and none matches --kinds ${choice.kinds?.join()}.`
+    );
+  return (
+    `--min-rank is ${choice.minRank}, ` +
+    `but the highest rank among the ${counted(ofKind, "remaining place")} is ${bestRank}.`
+  );
 }

@@ -76,7 +76,8 @@ export function datesApart(catalogs: Catalog[]): string[] {
       if (days <= most) continue;
       most = days;
       warning = [
-        `The jobs' data are ${days} days apart: "${older.source}" is of ${older.date} in ${older.work}, and of ` +
+        `The jobs' data are ${days} days apart: ` +
+          `"${older.source}" dates from ${older.date} in ${older.work}, and from ` +
           `${newer.date} in ${newer.work}. Bring the older job up to date, and export again.`,
       ];
     }
@@ -92,19 +93,20 @@ export function gapsOf(catalog: Catalog, asked: string[] = []): string[] {
   if (hasObjects(catalog) && !hasObjectDetails(catalog)) {
     gaps.push(
       `${work} has no OSM tags and label points, so places lack OSM's names and kinds, and lie in the ` +
-        `middle of their box. With the extract in place, this adds them: wiki run ${onJob}`,
+        `middle of their box. To add them, make sure that the extract is there and run: wiki run ${onJob}`,
     );
   }
   const lack = lackOf(itemContents(catalog));
   const lacking = [
-    lack && `has ${lack}, so places lack facts and rank less well`,
+    lack && `has ${lack}, so places lack facts and their ranks are less accurate`,
     lacksAreas(catalog) &&
       "does not know the parts and centres of its areas, so some are misplaced or left out",
   ].filter(Boolean);
   if (lacking.length > 0) {
     gaps.push(
       `${work} ${lacking.join(". It ")}. ` +
-        `With its inputs in place, this adds what it lacks: wiki run ${onJob} --reindex`,
+        "To add the data, make sure that the job's input files are there and run: " +
+        `wiki run ${onJob} --reindex`,
     );
   }
   if (!getStep(catalog, "articles")) {
@@ -115,8 +117,8 @@ export function gapsOf(catalog: Catalog, asked: string[] = []): string[] {
   const unfinished = ["articles", "commons"].filter((step) => getStep(catalog, step)?.done === false);
   for (const step of unfinished) {
     gaps.push(
-      `The ${step} step in ${work} is not finished, so places lack what it has yet to find. ` +
-        `To finish it: wiki ${step} ${onJob}`,
+      `The ${step} step in ${work} is not finished, so some places lack data. ` +
+        `To finish it, run: wiki ${step} ${onJob}`,
     );
   }
   for (const language of asked.filter((each) => !hasArticlesIn(catalog, each))) {

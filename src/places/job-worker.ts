@@ -90,7 +90,7 @@ export function createWorker({
         return serialize([]);
       }
       if (changed) {
-        const remedy = "Call again when no step runs there";
+        const remedy = "Export again when no step is running there";
         throw new TryLaterError("locked", `${changed.work} has changed during the export. ${remedy}.`);
       }
       for (const catalog of isLive ? catalogs : []) {

@@ -56,7 +56,7 @@ export async function entryMismatch(
 ): Promise<string | undefined> {
   if (!isOnDisk(file)) return `is listed in ${INDEX_NAME}, but is not there`;
   const { size } = statSync(file);
-  if (size !== entry.bytes) return `has ${size} bytes, and ${INDEX_NAME} says ${entry.bytes}`;
+  if (size !== entry.bytes) return `has ${size} bytes, but ${INDEX_NAME} says ${entry.bytes}`;
   const digest = await sha256OfFile(file, signal);
-  return digest === entry.sha256 ? undefined : `has another SHA-256 than ${INDEX_NAME} says`;
+  return digest === entry.sha256 ? undefined : `does not have the SHA-256 that ${INDEX_NAME} lists`;
 }

@@ -46,7 +46,7 @@ function findFile({ path, file, bytes }: ShardEntry & { file: string }, list: st
   const files = readings.filter(isOnDisk);
   if (files.length > 0) return files.find((each) => statSync(each).size === bytes) ?? files[0];
   throw new InputError(
-    `${list} lists ${path}, and there is no file ${readings.join(" or ")}. ` +
+    `${list} lists ${path}, but there is no file ${readings.join(" or ")}. ` +
       "Put the shard there, or correct the list.",
   );
 }

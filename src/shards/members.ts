@@ -22,7 +22,7 @@ export function factMember(catalog: Catalog, fact: StoredFact, withText: boolean
     const remedy = "Restore the work directory from a copy, or start again in a new one";
     throw new InputError(
       `${join(catalog.work, CATALOG_FILE)} is damaged: ` +
-        `the ${fact.kind} fact ${fact.key} has other bytes than it had. ${remedy}.`,
+        `the ${fact.kind} fact ${fact.key} does not match its checksum. ${remedy}.`,
     );
   }
   return { name: factPath(fact.kind, fact.sha256), bytes: fact.body };
@@ -58,6 +58,6 @@ function readAsset(work: string, digest: string, key: string): Buffer {
   const fault = bytes ? "was damaged, and has been removed" : "is gone";
   throw new InputError(
     `${path}, the photo of ${key}, ${fault}. ` +
-      `Run "wiki commons --work ${work}" to fetch it again, and then this command.`,
+      `Run "wiki commons --work ${work}" to download it again, and then repeat this command.`,
   );
 }

@@ -77,7 +77,7 @@ export async function openShards(out: string): Promise<Shards> {
 function entriesFor({ shards }: ShardIndex, box: Box | undefined): ShardEntry[] {
   if (!box) return shards;
   if (box.length !== 4 || !box.every(Number.isFinite) || box[1] > box[3]) {
-    throw new InputError(`[${box}] is no box. Give [west, south, east, north] in degrees.`);
+    throw new InputError(`[${box}] is not a bounding box. Give [west, south, east, north] in degrees.`);
   }
   const [west, south, east, north] = box.map(cellIndex);
   const crossesAntimeridian = box[0] > box[2];

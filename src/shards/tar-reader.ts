@@ -77,7 +77,7 @@ export async function* checkedMembers(path: string, entry: ShardEntry): AsyncGen
   } catch (error) {
     if (!(error instanceof ShardDamage)) throw explained(error, path);
     throw new InputError(
-      `${path} ${error.message}. Fetch or write it again; wiki verify lists all that is wrong.`,
+      `${path} ${error.message}. Copy or write the shard again. Run wiki verify to list all faults.`,
     );
   }
 }

@@ -33,7 +33,7 @@ export function changedSource(
     problem:
       `${given.namedAt}: the input "${role}" has changed: ` +
       `${step} began with ${api ?? dump}, and now it is ${now}.`,
-    remedy: "Name that one again, or add --restart to start again with this one.",
+    remedy: "Restore the earlier input, or add --restart to start again with the new one.",
   };
 }
 
@@ -62,7 +62,7 @@ export function requireFewSubjects({ work }: JobView, subjects: number | undefin
   const account = role === "wikidata" ? "" : " Articles then need a Wikimedia Enterprise account.";
   throw new InputError(
     `The job has more than ${formatCount(MAX_API_SUBJECTS)} subjects, ` +
-      `too many to ask the "${role}" API for.${account} ${howToUseDumps(work)}`,
+      `which is too many for the "${role}" API.${account} ${howToUseDumps(work)}`,
   );
 }
 
@@ -77,5 +77,5 @@ export function adviceOnDumps(work: string, subjects: number, apiSeconds: number
 }
 
 function howToUseDumps(work: string): string {
-  return `To use dumps: wiki fetch --work ${shellWord(work)} --region NAME --source dumps --restart`;
+  return `To use dumps, run: wiki fetch --work ${shellWord(work)} --region NAME --source dumps --restart`;
 }

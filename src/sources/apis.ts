@@ -127,7 +127,7 @@ export class Apis {
   /** Records that a fact keeps the answer that it had before the update. */
   notUpdated(fact: FactName, { detail }: Fault): void {
     const { catalog, step } = this.context;
-    putFailure(catalog, step, { ...fact, reason: NOT_UPDATED, detail: `The older answer stays. ${detail}` });
+    putFailure(catalog, step, { ...fact, reason: NOT_UPDATED, detail: `The older data is kept. ${detail}` });
   }
 
   /** Ends with each key kept or failed. */
@@ -176,7 +176,8 @@ export class Apis {
 
   private async askAndKeep<Answer>(keys: string[], request: BatchRequest<Answer>): Promise<Outcomes<Answer>> {
     const outcomes = await request.ask(keys);
-    if (outcomes.size === 0) throw new RetryableFailure("bad_answer", "The API's answer says nothing of it.");
+    if (outcomes.size === 0)
+      throw new RetryableFailure("bad_answer", "The API's response does not mention it.");
     this.context.catalog.transaction(() => {
       for (const [key, outcome] of outcomes)
         if (!(outcome instanceof RetryableFailure)) request.keep(key, outcome);

@@ -165,7 +165,7 @@ const commons = {
 const shards = {
   ...common,
   out: folder("the folder to write the shards to (default: WORK/out)"),
-  counts: file("a JSON file of counts to add to those in index.json"),
+  counts: file("a JSON file of counts to merge into those of index.json"),
   done: noted(
     file("a JSON file of shards to list in index.json without writing them, as {PATH: {sha256, bytes}}"),
   ),

@@ -113,7 +113,8 @@ class Run implements Sequence {
     const all = { ...options, ...this.settings };
     const calls: StepCall[] = [];
     const { steps, reason } = takenBack(catalog, this.settings);
-    if (reason && !all.restart) report.info(`${reason} So ${steps[0]} and the steps after it begin again.`);
+    if (reason && !all.restart)
+      report.info(`${reason} The ${steps[0]} step and the steps after it start again.`);
     for (const name of STEP_NAMES) {
       const restart = all.restart || steps.includes(name);
       calls.push(...(await callsInRun(name, catalog, { ...all, restart }, options)));
@@ -125,8 +126,9 @@ class Run implements Sequence {
       (await import("../sources/osm/area.js")).readArea(all);
     } else if ((all.bbox ?? all.area) && !existsSync(inputsPath(all)) && all.inputs === undefined) {
       throw new InputError(
-        `${all.bbox ? "--bbox" : "--area"} chooses a part of an extract, and ${all.work} has no inputs.json that names one. ` +
-          "Add --region with the region around it, such as --region andorra.",
+        `${all.bbox ? "--bbox" : "--area"} selects a part of an extract, ` +
+          `but ${all.work} has no inputs.json that names one. ` +
+          "Add --region with a region that contains the area, such as --region andorra.",
       );
     }
     return calls;
@@ -229,7 +231,8 @@ function costsOf(
   const free = freeBytesAt(options.work);
   if (needed > 0 && needed + (options.reserve ?? DEFAULT_RESERVE) > free) {
     report.warn(
-      `The run may need ${formatBytes(needed)} besides the reserve, and ${formatBytes(free)} are free. ` +
+      `The run may need ${formatBytes(needed)} of disk space besides the reserve, ` +
+        `but only ${formatBytes(free)} are free. ` +
         "It stops safely if space runs out.",
     );
   }
@@ -259,7 +262,7 @@ function announce(run: Run, planned: PlannedStep[]): void {
     report.info(`to do: ${[...new Set(toDo.map(({ step }) => step))].join(", ")}`);
     const { downloads = [], disk_bytes: lacking } = toDo[0];
     if (downloads.length > 0) report.info(`${formatBytes(lacking)} to download`);
-    const saving = costs.cache_may_answer ? ", less what the cache has" : "";
+    const saving = costs.cache_may_answer ? " (less if the cache has some of the data)" : "";
     report.info(
       `${costs.upper_bound ? "at most" : "roughly"} ${formatDuration(costs.seconds)}${requests} and ${formatBytes(costs.disk_bytes)} of disk` +
         `${saving}; ${formatBytes(costs.free_bytes)} are free`,

@@ -90,9 +90,14 @@ export function settingsAfter(
     const key = spelled(typed, "_").replace(/^-+/, "").replaceAll("-", "_");
     const name = NAMES.get(key) as keyof Settings | undefined;
     if (!name) {
-      throw new InputError(`--unset: "${typed}" is no setting. They are ${[...NAMES.keys()].join(", ")}.`);
+      throw new InputError(
+        `--unset: "${typed}" is not a setting. The settings are ${[...NAMES.keys()].join(", ")}.`,
+      );
     }
-    if (name in own) throw new InputError(`The call both gives and unsets "${key}". Leave one out.`);
+    if (name in own)
+      throw new InputError(
+        `"${key}" is both given as an option and named in --unset. Remove one of the two.`,
+      );
     delete settings[name];
     if (name === "area" && !own.within) delete settings.within;
   }

@@ -29,7 +29,9 @@ export class SideFileDamage extends InputError {
     { step }: FileFormat,
     what = "is damaged",
   ) {
-    super(`${path} ${what}. Put back a copy, or run wiki ${step} with --restart and the dumps at hand.`);
+    super(
+      `${path} ${what}. Restore it from a copy, or run wiki ${step} with --restart, which needs the dumps.`,
+    );
     this.fault = `${path} ${what}`;
   }
 }

@@ -95,13 +95,13 @@ export function explained(error: unknown, folder: string): unknown {
     return new InputError(`${path} does not exist. Check the path, or put the file back.`, options);
   if (/^(EEXIST|ENOTDIR|EISDIR)$/.test(code)) {
     return new InputError(
-      `Cannot use ${path}: a file stands where a folder is needed, or the reverse. Use another path.`,
+      `Cannot use ${path}: there is a file where a folder is needed, or the reverse. Use another path.`,
       options,
     );
   }
   if (/^(ENAMETOOLONG|ELOOP)$/.test(code)) {
     return new InputError(
-      `Cannot use ${path}: its name is too long, or its links run in a circle. Use another path.`,
+      `Cannot use ${path}: its name is too long, or its symbolic links form a loop. Use another path.`,
       options,
     );
   }

@@ -194,7 +194,10 @@ export class Catalog {
   /** For the end of a reading. In a read-only folder, nothing kept the folder's owner from writing meanwhile. */
   requireUndisturbed(): void {
     if (!this.fingerprint || this.fingerprint === fingerprintOf(join(this.work, CATALOG_FILE))) return;
-    throw new TryLaterError("locked", `${this.work} has changed while it was read. Call again.`);
+    throw new TryLaterError(
+      "locked",
+      `${this.work} has changed while it was being read. Run the command again.`,
+    );
   }
 
   close(): void {

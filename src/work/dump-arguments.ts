@@ -68,7 +68,7 @@ function otherRoles({ catalog, step }: JobView, roles: string[], otherRole?: str
     state: "changed",
     input: "dumps",
     problem: `The dumps have changed: ${step} began with ${earlier.map(({ path }) => path).join(", ")}.`,
-    remedy: "Give the same ones, or add --restart to start again.",
+    remedy: "Give the same dumps, or add --restart to start again.",
   };
 }
 

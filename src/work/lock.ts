@@ -43,8 +43,8 @@ export function lockWork(work: string, step: string): WorkLock {
     const holder = pid ? `Another process (${pid}, wiki ${running})` : "Another process";
     throw new TryLaterError(
       "locked",
-      `${holder} holds ${work}. Call again when it has ended; ` +
-        `"wiki status --work ${work}" shows how far it is.`,
+      `${holder} is using ${work}. Try again when it has finished; ` +
+        `"wiki status --work ${work}" shows its progress.`,
     );
   }
   try {
@@ -78,7 +78,7 @@ export async function withOutputLock<T>(folder: string, write: () => Promise<T>)
   const path = join(folder, OUTPUT_LOCK_FILE);
   const lock = tryLock(path, 0);
   if (!lock)
-    throw new TryLaterError("locked", `Another job is writing to ${folder}. Call again when it has ended.`);
+    throw new TryLaterError("locked", `Another job is writing to ${folder}. Try again when it has finished.`);
   try {
     return await write();
   } finally {

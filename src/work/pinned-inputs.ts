@@ -133,7 +133,7 @@ export class InputComparison<Role extends string = string> {
       problem:
         `${place} input "${earlier.role}" has changed: ` +
         `${file.path} is not the file that ${this.step} began with${was}.`,
-      remedy: "Put that file back, or add --restart to start again with this one.",
+      remedy: "Restore the earlier file, or add --restart to start again with the new one.",
     };
   }
 

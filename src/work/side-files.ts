@@ -98,7 +98,7 @@ export class SideFile {
     this.catalog.rollback();
     if (this.origin.get(this.catalog)?.isFromCache) this.distrust.set(this.catalog, true);
     this.remove();
-    this.job.report.warn(`${error.fault}, so it is dropped, and made again where it is needed.`);
+    this.job.report.warn(`${error.fault}, so it is discarded, and will be rebuilt when it is needed.`);
     return true;
   }
 
@@ -112,7 +112,8 @@ export class SideFile {
     const spare = this.job.spareBytes?.(cache.folder) ?? Number.POSITIVE_INFINITY;
     if (spare < statSync(path).size && !isOneDisk(path, cache.folder)) {
       return this.job.report.warn(
-        `The cache ${cache.folder} gets no ${kind.name}: it would pass the reserve.`,
+        `${kind.name} was not saved to the cache ${cache.folder}, ` +
+          "because that would leave less free disk space than --reserve.",
       );
     }
     try {

@@ -187,7 +187,7 @@ test("--dry-run, status, why, failures, export and verify know an API job", asyn
 
   const printed = async (...args) => (await wiki([...args, "--work", job.work])).stdout;
   assert.match(await printed("failures"), /en:Place 3/);
-  assert.match(await printed("why", "Q404"), /The API has answered that there is none/);
+  assert.match(await printed("why", "Q404"), /The API reports that it does not exist/);
   assert.match(await printed("why", "Q5000"), /Q5000/);
   assert.match(await printed("status"), /articles/);
   await wikiResult(["verify", job.path("out")]);

@@ -130,5 +130,5 @@ test("a job keeps its own pace, and says so, where the cache cannot hold one", (
   const limiter = limiterAt(t, cache, (text) => warnings.push(text));
   assert.ok(limiter.claimStart(60_000) > 30_000);
   assert.ok(limiter.claimStart(60_000) > 30_000);
-  assert.match(warnings.join("\n"), /^Cannot share a pace through the cache .* beside it\.$/);
+  assert.match(warnings.join("\n"), /^Cannot share a rate limit through the cache .* at the same time\.$/);
 });

@@ -228,7 +228,7 @@ test("the loss guard keeps the old export until --max-loss allows the loss", asy
   web.extract("a", [1, 2]);
   const refused = await web.call("update", "--work", work);
   assert.deepEqual([refused.status, placesIn(work).length], [2, 14]);
-  assert.match(refused.stdout, /failed .* now gives 2 places, and gave 14/);
+  assert.match(refused.stdout, /failed .* now gives 2 places, down from 14/);
   const allowed = await web.call("update", "--work", work, "--max-loss", 90);
   assert.deepEqual([allowed.status, placesIn(work), allowed.asked], [0, ["Q1", "Q2"], []]);
   assert.match(allowed.stdout, / 2 +-12 /);

@@ -79,6 +79,6 @@ test("one host's stored backoff and failures do not touch another's", async (t) 
     assert.equal(String(await ask(sound)), "Here");
   }
   await assert.rejects(ask(down), { reason: "busy" });
-  await assert.rejects(ask(waiting), /Waiting out the remaining/);
+  await assert.rejects(ask(waiting), /Waiting another/);
   assert.deepEqual([waiting.log, [...stored.keys()]], [[], [waiting.origin, down.origin]]);
 });

@@ -113,7 +113,7 @@ test("the four requests, in their order, give the four facts; a second call asks
   assert.deepEqual(readFileSync(assetFile(job.work, sha256)), picture(7));
 
   const again = await job.start().ended;
-  assert.equal(again.stdout, "Commons: 1 photo, 1 description and 1 category. Nothing was asked.\n");
+  assert.equal(again.stdout, "Commons: 1 photo, 1 description and 1 category. No requests were sent.\n");
   assert.equal(commons.log.length, 5);
 });
 

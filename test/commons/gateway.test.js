@@ -51,7 +51,10 @@ test("behind a gateway, each redirect is held to the real hosts and goes through
 test("a text that is no contact gets one warning", async (t) => {
   const { job } = await setUp(t, [photo("A.png")], undefined, AS_GATEWAY);
   const { status, stderr } = await job.call(["--contact", "Ada Lovelace"]);
-  assert.deepEqual([status, stderr.match(/warning: --contact: "Ada Lovelace" is no e-mail/g).length], [0, 1]);
+  assert.deepEqual(
+    [status, stderr.match(/warning: --contact: "Ada Lovelace" is not an e-mail/g).length],
+    [0, 1],
+  );
 });
 
 test("run takes --via, and ships a thumbnail in place of a refused original", async (t) => {

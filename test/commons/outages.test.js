@@ -99,7 +99,7 @@ for (const status of [502, 500, 403]) {
 test("silence for each of a few photos is a stop", async (t) => {
   const { job } = await setUp(t, photos(3), (request) => isThumbnail(request) || undefined, AS_GATEWAY);
   useClock(t);
-  await job.fails(75, /was silent/);
+  await job.fails(75, /sent nothing/);
 });
 
 test("a thumbnail that alone gets 429 stops one call, and a host that gives nothing else stops all", async (t) => {
@@ -119,7 +119,7 @@ test("a thumbnail that alone gets 429 stops one call, and a host that gives noth
 test("a new shape of every imageinfo is a stop, and of some a failure row", async (t) => {
   const { commons, job } = await setUp(t, photos(2, { imageinfo: { sha1: {} } }), undefined, AS_GATEWAY);
   commons.wiki.edit("Example.jpg", { imageinfo: { sha1: {} } });
-  for (const _ of ["first call", "second call"]) await job.fails(75, /unknown shape/);
+  for (const _ of ["first call", "second call"]) await job.fails(75, /unexpected format/);
   commons.wiki.edit("Example.jpg", { imageinfo: {} });
   await job.run();
   assert.deepEqual(Object.values(job.failures()), ["bad_answer", "bad_answer"]);

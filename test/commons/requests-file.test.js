@@ -103,7 +103,7 @@ test("a fault of syntax or encoding is named with its line", async () => {
     [good.replace('"Q1"', "“Q1”"), /line 2: not JSON.*curly/],
     [Buffer.from(good, "latin1"), /line 2: not JSON in UTF-8\. Save the file as UTF-8/],
     [Buffer.from(`\ufeff${good}`, "utf16le"), /line 1: not JSON in UTF-8\. Save the file as UTF-8/],
-    [good.replace("Île", "x".repeat(2 ** 21)), /key "Q1\.files": a name or a gap is longer/],
+    [good.replace("Île", "x".repeat(2 ** 21)), /key "Q1\.files": a name or a run of white space is longer/],
     [`${'{"Q1":'.repeat(1e5)}`, /key "Q1": unknown key "Q1"/],
   ];
   for (const [content, message] of faults) await assert.rejects(fileOf(content).check(assert.fail), message);

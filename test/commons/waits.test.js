@@ -151,7 +151,7 @@ test("a signal ends the wait for a TLS handshake, and the wait for an earlier ca
   await stopsAtOnce(connecting, "SIGTERM", 143);
   assert.match(job.rows("SELECT error FROM steps")[0].error, /Stopped by SIGTERM/);
 
-  for (const message of [/Trying again in 10 min/, /Waiting out the remaining 10 min/]) {
+  for (const message of [/Trying again in 10 min/, /Waiting another 10 min/]) {
     const running = job.start([], REAL_TIME);
     while (!message.test(running.output.stderr)) await once(running.child.stderr, "data");
     await stopsAtOnce(running, "SIGINT", 130);

@@ -286,7 +286,7 @@ test("wrong input is refused", async () => {
   const fails = (args, message) => wikiFails(["tables", "--work", scratch(), ...args], 2, message);
   await fails([fileWith(xmlDump(FIRST_PART).replace("</mediawiki>", ""))], /<\/mediawiki>/);
   await fails([dumps[0], fileWith(xmlDump([], { language: "de" }))], /enwiki.*dewiki/);
-  await fails([dumps[0], "--out", dumps[1]], /a file stands where a folder is needed/);
+  await fails([dumps[0], "--out", dumps[1]], /there is a file where a folder is needed/);
 });
 
 test("tables of another job are replaced only with --overwrite, and a job's own after a restart", async () => {

@@ -188,7 +188,7 @@ test("a child that is killed or fails is exit 1, not the input's end, and builti
     ["pigz", "exit 3", /pigz failed with status 3/],
     ["lbzip2", "kill -9 $$", /lbzip2 was killed by SIGKILL/],
     ["lbzip2", "exit 3", /lbzip2 failed with status 3/],
-    ["lbzip2", "exit 0", /lbzip2 failed \(it did not give back the blocks/],
+    ["lbzip2", "exit 0", /lbzip2 failed \(its output does not match the blocks/],
   ];
   for (const [program, ending, message] of cases) {
     const job = new Job({ tags: TAGS, wikidata: DUMPS[program] });

@@ -19,7 +19,7 @@ test("a file that is no dump is refused with what it seems to be", async () => {
     [bzip2(""), /is empty/],
     [gzip(gzip("[\n]\n")), /gzip inside another compression/],
     [gzip("-- MariaDB dump"), /seems to be an SQL dump/],
-    [gzip(JSON.stringify(manyItems(1), null, 2)), /no line of it is a record/],
+    [gzip(JSON.stringify(manyItems(1), null, 2)), /no line is a record/],
   ];
   for (const [wikidata, message] of strangers)
     await new Job({ tags: ["Q1"], wikidata }).fails("import", 2, message);

@@ -53,7 +53,7 @@ test("doctor passes sound services, and names each assumption that fails", async
   const { result } = await w.fails(["doctor", "--json"], 1, /4 checks failed/);
   assert.deepEqual(namesIn(result, "failed"), ["osmium", "wikipedia lead", "geofabrik", "qrank"]);
   const detailOf = (name) => result.checks.find((check) => check.name === name).detail;
-  assert.match(detailOf("wikipedia lead"), /unknown shape at latest/);
+  assert.match(detailOf("wikipedia lead"), /unexpected format at latest/);
   assert.match(detailOf("qrank"), /ignores Range/);
 });
 

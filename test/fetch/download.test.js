@@ -171,14 +171,14 @@ test("a listing leads neither out of the folder nor to another host", async (t) 
   geofabrik.publish({ id: "away", name: "Away", urls: { pbf: "https://other.example/a.pbf" } }, "1", "x");
   await w.fails([...w.fetch, "--region", "away"], 1, /not at https:\/\/download\.geofabrik\.de/);
   geofabrik.publish({ id: "../up", name: "Up" }, "1", "x");
-  await w.fails([...w.fetch, "--region", "up"], 1, /no plain file name/);
+  await w.fails([...w.fetch, "--region", "up"], 1, /not a plain file name/);
 
   const listing = "/wikidatawiki/20261201/dumpstatus.json";
   const sound = dumps.files.get(listing);
   dumps.files.set(listing, sound.replace('"url":"/', '"url":"//other.example/'));
   await w.fails([...w.fetch, "--source", "dumps"], 1, /not at https:\/\/dumps\.wikimedia\.org/);
   dumps.files.set(listing, sound.replace('{"wikidatawiki-', '{"../wikidatawiki-'));
-  await w.fails([...w.fetch, "--source", "dumps"], 1, /no plain file name/);
+  await w.fails([...w.fetch, "--source", "dumps"], 1, /not a plain file name/);
   w.intercept = ({ method, path }) =>
     method === "GET" && path.endsWith(".pbf")
       ? { status: 302, headers: { location: "https://other.example/a.pbf" } }

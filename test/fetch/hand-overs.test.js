@@ -68,7 +68,7 @@ test("a refusal by storage is not laid to the account, and a 429 may be the mont
   Object.assign(w.env, WITH_ACCOUNT);
   const fetch = [...w.fetch, "--source", "dumps"];
   w.intercept = ({ host }) => (host === STORAGE_HOST ? { status: 403 } : undefined);
-  await w.fails(fetch, 1, /amazonaws\.com does not give .* try again later/);
+  await w.fails(fetch, 1, /amazonaws\.com does not serve .* try again later/);
   w.intercept = ({ path }) => (path.endsWith("/download") ? { status: 429 } : undefined);
   await w.fails(fetch, 75, /1,500 chunks a month/);
 });
@@ -85,6 +85,6 @@ test("a mirror that redirects elsewhere is left, and the warning says where it l
     "https://mirror.example",
   ]);
   assert.equal(status, 0, stderr);
-  assert.match(stderr, /mirror fails .* redirects to https:\/\/other\.example.* The origin is asked/);
+  assert.match(stderr, /mirror failed.* redirects to https:\/\/other\.example.* Trying the original server/);
   assert.ok(w.log.every(({ host }) => host !== "other.example"));
 });

@@ -24,5 +24,5 @@ test("a dated file that lacks its digest, or is over a week old, is not taken", 
   const { geofabrik } = w.hosts;
   geofabrik.publish(ORLEN, geofabrikDate(9), "old");
   geofabrik.files.delete(`${geofabrik.publish(ORLEN, geofabrikDate(0), "unchecked")}.md5`);
-  await w.fails([...w.fetch, "--region", "orlen"], 75, /nor a dated file of the last 7 days/);
+  await w.fails([...w.fetch, "--region", "orlen"], 75, /nor a dated extract from the last 7 days/);
 });

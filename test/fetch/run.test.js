@@ -66,7 +66,7 @@ test("one command goes from a region's name to a places file, and a rerun asks n
 test("a bad flag of any step is refused before the download", async (t) => {
   const w = await world(t);
   const run = ["run", "--work", w.work, "--region", "valdoria"];
-  await w.fails([...run, "--export", "places.shp"], 2, /says no format/);
+  await w.fails([...run, "--export", "places.shp"], 2, /Cannot tell the format/);
   await w.fails([...run, "--languages", "jp"], 2, /Did you mean ja/);
   await w.fails([...run, "--selected", "absent.json"], 2, /absent\.json/);
   await w.fails(["run", "--work", w.work, "--source", "dumps"], 2, /--source needs --region/);

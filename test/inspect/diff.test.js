@@ -233,7 +233,7 @@ test("a shard that was kept is read from the other folder, and a damaged one is 
   writeFileSync(common, readFileSync(common).reverse());
   await assert.rejects(diff({ old: OUT, new: copy }), {
     code: "input",
-    message: new RegExp(`^${common} has another SHA-256`),
+    message: new RegExp(`^${common} does not have the SHA-256`),
   });
   rmSync(common);
   assert.deepEqual(countsOf(await diff({ old: OUT, new: copy })), [0, 0, 0, 0, 0]);

@@ -95,7 +95,7 @@ test("a mistyped option is refused by name, another step's is accepted, and any 
     await assert.rejects(call({ ...options, ...wrong }), { code: "input", message });
   }
   await library.extractSubjects({ ...options, selected: "later.json", text: false, test: 1, bbox: null });
-  assert.deepEqual(warnings, ['subjects has no option "test", so that is ignored.']);
+  assert.deepEqual(warnings, ['subjects has no option "test", so it is ignored.']);
 });
 
 test("each function takes every flag of its command, and every option that docs/library.md gives it", async () => {
@@ -157,7 +157,7 @@ test("the reader gives each fact and photo of a box once", async () => {
   const assets = await all(shards.assets());
   assert.deepEqual(assets.map((asset) => asset.sha256).sort(), digests.sort());
   for (const asset of assets) assert.equal(sha256(asset.bytes), asset.sha256);
-  await assert.rejects(all(shards.facts([8, 47, 9, 46])), /is no box/);
+  await assert.rejects(all(shards.facts([8, 47, 9, 46])), /is not a bounding box/);
 });
 
 test("the reader gives a subject's facts", async () => {

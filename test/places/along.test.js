@@ -98,10 +98,10 @@ test("a place that the route passes twice comes once, at the first pass", async 
 
 test("a route without places is told why", async () => {
   const swapped = gpxOf(THERE_AND_BACK.map((point) => point.toReversed()));
-  await wikiFails(["places", "along", FILE, swapped], 2, /misses .*places\.gpkg.*swapped/);
+  await wikiFails(["places", "along", FILE, swapped], 2, /does not overlap .*places\.gpkg.*swapped/);
   const warningOf = async (...flags) => (await wiki(["places", "along", FILE, TRACK, ...flags])).stderr;
   assert.match(await warningOf("--within", "50"), /No place is within 50 m.*larger --within/);
-  assert.match(await warningOf("--kinds", "water"), /of those kinds/);
+  assert.match(await warningOf("--kinds", "water"), /matches --kinds/);
 });
 
 test(

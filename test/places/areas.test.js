@@ -83,7 +83,7 @@ test("a file that cannot be meant gets a message with the cause", () => {
     ["<kml></kml>", /<kml> and not GPX/],
     [line([[2600000, 1200000]]), /projected.*EPSG:4326/],
     [line([[35.6, 139.7]]), /no latitude 139.7.*swapped/],
-    [line([1, 2]), /has a list where this has 1/],
+    [line([1, 2]), /requires a list here, but the file has 1/],
     ['{"type":"Topology"}', /not GeoJSON.*"Topology"/],
     ['{\n"type":"Point",}', /line 2: not JSON/],
     ["name\n1\n1 2\n3 4\n5 5\nEND\n", /cut short/],
@@ -99,7 +99,10 @@ test("a file that cannot be meant gets a message with the cause", () => {
   assert.throws(() => readAreaFile(large), /limit of 100 MB/);
   const andorra = [1.4, 42.4, 1.8, 42.7];
   const why = (box) => whyMissed({ box }, "--area", andorra, "the extract");
-  assert.match(why([42.5, 1.5, 42.6, 1.6]), /lies in 42.5,1.5,42.6,1.6 and misses the extract.*swapped/);
+  assert.match(
+    why([42.5, 1.5, 42.6, 1.6]),
+    /lies in 42.5,1.5,42.6,1.6 and does not overlap the extract.*swapped/,
+  );
   assert.match(why([8, 46, 9, 47]), /same region/);
   assert.equal(why([1, 42, 1.5, 42.5]), undefined);
 });

@@ -180,7 +180,7 @@ test("a current file is not written again, and a changed one is", async () => {
 test("a wrong call is refused before anything is written", async () => {
   const folder = scratch();
   const out = join(folder, "p.gpkg");
-  await region.fails("export", 2, /p\.sqlite says no format.*\.gpkg/, ["--out", join(folder, "p.sqlite")]);
+  await region.fails("export", 2, /the format of .*p\.sqlite.*\.gpkg/, ["--out", join(folder, "p.sqlite")]);
   await region.fails("export", 2, /rank from 0 to 1/, ["--out", out, "--min-rank", "50"]);
   const refusals = [
     [{ kinds: ["mountain"] }, /no kind "mountain"/],

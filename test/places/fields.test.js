@@ -300,5 +300,8 @@ test("each source names its region and date, and jobs that are over a week apart
     return warnings.join();
   };
   assert.equal(await warningsWith("08"), "");
-  assert.match(await warningsWith("09"), /8 days apart: "osm" is of 2026-11-01 in .* and of 2026-11-09 in /);
+  assert.match(
+    await warningsWith("09"),
+    /8 days apart: "osm" dates from 2026-11-01 in .* and from 2026-11-09 in /,
+  );
 });

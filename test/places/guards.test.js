@@ -49,7 +49,7 @@ for (const suffix of SUFFIXES) {
     const job = await finished({}, ["--export", out]);
     const before = readFileSync(out);
     inputs({ places: 20, work: job.work });
-    const message = new RegExp(`${job.work} now gives 20 places, and gave 40.*extract`);
+    const message = new RegExp(`${job.work} now gives 20 places, down from 40.*extract`);
     await job.fails("run", 2, message, ["--restart", "--export", out]);
     await job.fails("export", 2, message, ["--out", out, "--restart", "--overwrite", "--max-loss", "49"]);
     assert.deepEqual([readFileSync(out), readdirSync(dirname(out))], [before, [`p${suffix}`]]);
@@ -71,7 +71,7 @@ test("one job's lost texts are not hidden by another job's gain, in either order
   await exported([one.work, other.work], out);
   await finished({ places: 90, work: one.work });
   await finished({ first: 100, texts: 5, work: other.work });
-  const message = new RegExp(`^${other.work} now gives 5 texts, and gave 40`);
+  const message = new RegExp(`^${other.work} now gives 5 texts, down from 40`);
   await assert.rejects(exported([one.work, other.work], out), { code: "input", message });
   await assert.rejects(exported([other.work, one.work], out), { code: "input", message });
   assert.equal((await exported([other.work, one.work], out, { maxLoss: 100 })).with_text, 95);
@@ -91,11 +91,11 @@ test("failure rows are counted, and a loss that a retry could undo exits with 75
     `INSERT INTO failures SELECT kind, key, step, 'http_error', 'HTTP 500' FROM facts WHERE kind = 'file';
      DELETE FROM facts WHERE kind = 'file'`,
   );
-  await job.fails("export", 75, /0 photos, and gave 12.*12 failure rows.*wiki run/, ["--out", out]);
+  await job.fails("export", 75, /0 photos, down from 12.*12 failures.*wiki run/, ["--out", out]);
   const { stdout } = await job.start("export", ["--out", fileOf()]).ended;
-  assert.match(stdout, /12 failure rows/);
+  assert.match(stdout, /12 failures/);
   assert.equal((await job.run("run", flags, { env: ON_LOOPBACK })).export.failures, 0);
-  await job.fails("run", 2, /0 photos, and gave 12.*--main-photos/, ["--restart", "--no-main-photos"]);
+  await job.fails("run", 2, /0 photos, down from 12.*--main-photos/, ["--restart", "--no-main-photos"]);
 });
 
 test("the loss guard knows an export from a catalog of version 2", async () => {
@@ -110,7 +110,7 @@ test("the loss guard knows an export from a catalog of version 2", async () => {
      DELETE FROM notes WHERE step = 'exports'; DROP TABLE page_texts; DROP TABLE object_areas; PRAGMA user_version = 2`,
   );
   inputs({ places: 20, work: job.work });
-  await job.fails("run", 2, /now gives 20 places, and gave 40/, ["--restart", "--export", out]);
+  await job.fails("run", 2, /now gives 20 places, down from 40/, ["--restart", "--export", out]);
 });
 
 test("areas outside the extract, which an export of version 2 counted, are no loss", async () => {

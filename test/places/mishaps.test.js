@@ -136,8 +136,11 @@ test("a stopped export does not say that its progress is kept", async () => {
   const call = job.start("export", flags, { env: ON_LOOPBACK });
   const { status, stderr } = await call.ended.finally(() => gateway.close());
   assert.equal(status, 130, stderr);
-  assert.match(stderr, /Stopped by SIGINT\. An earlier file is as it was, and the next call begins again/);
+  assert.match(
+    stderr,
+    /Stopped by SIGINT\. The output file is unchanged\. The next run starts this step from/,
+  );
   const { next } = await job.run("status");
   assert.equal(next.command, `wiki export --work ${job.work} --out ${out} --qrank latest`);
-  assert.match(next.reason, /will begin again/);
+  assert.match(next.reason, /will start from the beginning/);
 });

@@ -190,8 +190,11 @@ test("a wrong file, kind, coordinate, language or id gets a clear error", async 
   const places = openPlaces(named);
   assert.throws(() => places.near({ lat: Number.NaN, lon: 0 }), /lat must be a number from -90 to 90/);
   assert.throws(() => places.search("bern", { lat: 46 }), /lon must be .* not given/);
-  assert.throws(() => places.get("Q1", { language: "Italian?" }), /"Italian\?" is no language code.*has: en/);
-  assert.throws(() => places.get("Bern"), /names no place/);
+  assert.throws(
+    () => places.get("Q1", { language: "Italian?" }),
+    /"Italian\?" is not a language code.*has: en/,
+  );
+  assert.throws(() => places.get("Bern"), /is not the id of a place/);
   assert.equal(places.get("en:Bern"), undefined);
   places.close();
   await wikiFails(["places", "search", named, "x", "--kinds", "peaks"], 2, /no kind "peaks".* peak,/);

@@ -48,7 +48,7 @@ for (const [name, dump] of Object.entries({ bz2: bzip2(TEXT, { level: 1 }), gzip
 test("a dump that cannot be cut is refused with --part, and read in one pass without", async () => {
   const cache = scratch();
   const ofTar = prepareArguments(jobOn(gzip(tar({ "all.json": TEXT }))), cache, "1/2");
-  await wikiFails(ofTar, 2, /wikidata\.dump cannot be cut into parts: it is a tar\. .*leave out --part/);
+  await wikiFails(ofTar, 2, /wikidata\.dump cannot be split into parts: it is a tar\. .*leave out --part/);
   const job = jobOn(gzip(TEXT));
   await wikiFails(prepareArguments(job, cache, "1/2"), 2, /it is one gzip stream/);
   await wikiResult(prepareArguments(job, cache));
@@ -60,7 +60,7 @@ test("a wrong part, table or cache is refused before the dump is read", async ()
   const cache = scratch();
   for (const part of ["0/4", "5/4", "3"])
     await wikiFails(prepareArguments(job, cache, part), 2, /I from 1 to N/);
-  await wikiFails(prepareArguments(job, job.path("page.dump"), "1/2"), 2, /a file stands where a folder/);
+  await wikiFails(prepareArguments(job, job.path("page.dump"), "1/2"), 2, /there is a file where a folder/);
   job.setInputs({ wikidata_pages: "redirect.dump" });
   await wikiFails(prepareArguments(job, cache), 2, /key "wikidata_pages"/);
   job.setInputs({ wikidata: { api: "http://127.0.0.1:1/w/api.php" } });

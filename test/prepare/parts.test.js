@@ -172,7 +172,7 @@ test("parts of another dump of the same size and ends, or of another N, are left
   assert.deepEqual(await itemsOfEntry(preparation), WHOLE);
   assert.match(
     preparation.warnings.join("\n"),
-    /other bytes.*\n.*joined from 4 parts\. Those of 5 are left out/,
+    /a different file.*\n.*split into 4 parts\. Parts of a split into 5 are ignored/,
   );
 });
 

@@ -56,7 +56,10 @@ test(
     const log = (name) => readFileSync(job.path(name), "utf8");
     assert.match(log("wiki-part-3.log"), /Killed.*has part 3 of 3\. .* had been read before/s);
     // Slurm's number for a job that is in no array.
-    assert.match(log("wiki-join-4294967294.log"), /has the index and the redirects\. Read 0 B of the dump/);
+    assert.match(
+      log("wiki-join-4294967294.log"),
+      /has the Wikidata index and redirects\. Read 0 B of the dump/,
+    );
 
     const cached = await runToShards(job, ["--cache", job.path("the cache")]);
     assert.ok(!cached.stages.has("reading Wikidata"));

@@ -52,7 +52,7 @@ test("--reindex gives a released job's places their descriptions, and changes no
   assert.deepEqual(await cellsOf(job), before);
 });
 
-const LACKS = /no statements of \d+ of the Wikidata properties.*--reindex/;
+const LACKS = /no statements for \d+ of the Wikidata properties.*--reindex/;
 const warningsOf = ({ events }) => events.filter(({ text }) => LACKS.test(text)).length;
 const lacksProperties = async (job) => warningsOf(await succeed(job, "export --out lacks.geojsonl")) === 1;
 const passes = ({ events }) => events.some(({ stage }) => stage === "reading Wikidata");

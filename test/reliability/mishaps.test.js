@@ -90,7 +90,7 @@ for (const [signal, status] of [
         await startHanging(job, "subjects", "osmium", {
           flags: ["--osm", job.path(job.write("a.opl", "n1 T x1 y1\n"))],
         }),
-        "An earlier file is as it was",
+        "The output file is unchanged",
       );
     },
   );
@@ -110,7 +110,7 @@ test("a second process is told who holds the work directory; a stopped step take
   const job = newJob();
   const { child, ended } = await hangingImport(job);
   for (const step of ["import", "shards", "run"])
-    await job.fails(step, 75, new RegExp(`Another process \\(${child.pid}, wiki import\\) holds`));
+    await job.fails(step, 75, new RegExp(`Another process \\(${child.pid}, wiki import\\) is using`));
   child.kill("SIGTERM");
   await ended;
   job.setInputs({ wikidata: job.write("other", bzip2(wikidataDump(ITEMS.slice(1)))) });

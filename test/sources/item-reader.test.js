@@ -76,7 +76,7 @@ test("an index of version 1 gives items without details, whichever version wrote
     const { contents } = index.header;
     assert.match(
       lackOf(contents),
-      /^no descriptions.* beyond en, de, fr, es, mul, and no statements of \d+ /,
+      /^no descriptions.* beyond en, de, fr, es, mul, and no statements for \d+ /,
     );
     assert.deepEqual(spilled(index, [1]), [{ ...cutItem(1, PEAK), contents, details: undefined }]);
   }

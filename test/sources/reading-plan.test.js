@@ -119,6 +119,6 @@ test("a costly read of a .gz comes with advice", () => {
   );
   assert.match(
     describeReading(dump, upTo(90e9), 5000),
-    /about 90(\.0)? GB .* The \.bz2 suits --cache better/,
+    /about 90(\.0)? GB .* With --cache, the \.bz2 dump is faster/,
   );
 });

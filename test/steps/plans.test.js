@@ -259,7 +259,7 @@ async function checkPlans(job) {
     return refusal;
   }
   // Only osmium can tell whether another extract has the same subjects, and status does not wait for it.
-  if (/may now give other subjects/.test(status.steps[1].reason)) return refusal;
+  if (/may now give different subjects/.test(status.steps[1].reason)) return refusal;
   const changed = estimate.steps.findIndex(({ state }) => state === "changed");
   const upToRefusal = (steps) => steps.slice(0, changed < 0 ? 5 : changed + 1);
   assert.deepEqual(

@@ -266,7 +266,7 @@ test("typed files read the same with a BOM, CRLF, blank lines and odd paths; an 
   job.write("subjects.ndjson", asSaved(reference.read("subjects.ndjson").toString()));
   const { stderr } = await runAll(job);
   assert.equal(stderr.match(/warning: .*"remark" is unknown/g).length, 1);
-  assert.match(stderr, /skipping subjects: .* is used as it is/);
+  assert.match(stderr, /skipping subjects: .* is used unchanged/);
   // Its index names no extract among the sources, since it read none.
   const listed = (each) => JSON.parse(each.read("out/index.json")).shards;
   assert.deepEqual(listed(job), listed(reference));

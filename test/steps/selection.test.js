@@ -69,9 +69,9 @@ test("rules fetch only their places, a wider one only the rest, and a narrower o
   const narrow = outputsOf(job);
 
   const asked = await job.call("export", ["--out", job.path("q.gpkg"), "--kinds", "castle", "--top", "3"]);
-  assert.match(asked.stderr, /has selected: 1 more place, .* wiki run --work \S+ --top 3\n/);
+  assert.match(asked.stderr, /match 1 more place that .* wiki run --work \S+ --top 3\n/);
   const within = await job.call("export", ["--out", job.path("q.gpkg"), "--top", "1"]);
-  assert.doesNotMatch(within.stderr, /asks for more/);
+  assert.doesNotMatch(within.stderr, /has not selected/);
   assert.deepEqual(idsIn(job.path("q.gpkg")), ["Q13"]);
 
   assert.deepEqual(await leadsFor("--unset", "top"), [6, 9, 12]);
@@ -98,7 +98,7 @@ for (const source of ["APIs", "dumps"]) {
     assert.equal(job.rows("SELECT * FROM objects").length, 3);
     const west = outputsOf(job);
     const beyond = await job.call("export", ["--out", job.path("q.gpkg"), "--area", "8,45,9,47"]);
-    assert.match(beyond.stderr, /outside its area.* --area \S*8,45,9,47/);
+    assert.match(beyond.stderr, /outside the job's area.* --area \S*8,45,9,47/);
 
     await runWith(job, ["--area", "8.025,45,9,47"], server);
     if (server) assert.deepEqual(leadsIn(server.log), range(13));
@@ -132,17 +132,20 @@ test("a run that was stopped and then narrowed does not fetch what it had wanted
 
 test("an area that misses, and a rule that keeps nothing, are refused with their cause", async () => {
   const job = new Job({ ...WORLD, tags: WORLD.tags.slice(0, -1) });
-  await job.fails("run", 2, /misses the extract.* seem to be swapped/, ["--area", "45,8,47,9"]);
+  await job.fails("run", 2, /does not overlap the extract.* seem to be swapped/, ["--area", "45,8,47,9"]);
   await job.fails("run", 2, /--within is a distance from a route/, ["--within", "100"]);
   await job.fails("run", 2, /no kind "sight".* groups are: inhabited/, ["--kinds", "sight"]);
   await job.fails("run", 2, /gone\.gpx/, ["--area", job.path("gone.gpx")]);
   await job.fails("run", 2, /needs the job's extract/, ["--area", "Valdoria"]);
   await job.run("import");
-  await job.fails("run", 2, /keeps nothing. The job has 12 places, and none is of --kinds lake/, [
+  await job.fails("run", 2, /keeps nothing. The job has 12 places, and none matches --kinds lake/, [
     "--kinds",
     "lake",
   ]);
-  await job.fails("run", 2, /the highest rank among the 12 left is 0\.\d+/, ["--min-rank", "0.99"]);
+  await job.fails("run", 2, /the highest rank among the 12 remaining places is 0\.\d+/, [
+    "--min-rank",
+    "0.99",
+  ]);
   assert.throws(() => job.read("job.json"), { code: "ENOENT" });
 
   // No source can settle this tag, so it stays open.
@@ -180,7 +183,7 @@ test("a boundary is found by name or id, and run --bbox exports only what lies i
     "twin",
   ]);
   await job.fails("run", 2, /no boundary called "Twim".* similar:\n +r100/, ["--area", "Twim"]);
-  await job.fails("run", 2, /no whole outline of r300/, ["--area", "Cut"]);
+  await job.fails("run", 2, /no complete outline of r300/, ["--area", "Cut"]);
   await runWith(job, ["--area", "vallee"]);
   assert.deepEqual(numbersIn(job.path("p.gpkg")), [1, 2]);
   await runWith(job, ["--area", "r200"]);

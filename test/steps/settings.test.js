@@ -44,9 +44,9 @@ test("a run saves its settings, and keeps them through a restart and a move", as
   assert.deepEqual(saved(moved), { bbox: BOX, main_photos: false, api: commons.api });
   assert.ok(!Object.keys((await moved.output()).facts).some((name) => name.startsWith("file ")));
 
-  await moved.fails("run", 2, /now gives other subjects/, ["--unset", "bbox", "--no-text"]);
-  await moved.fails("run", 2, /"box" is no setting/, ["--unset", "box"]);
-  await moved.fails("run", 2, /both gives and unsets "main_photos"/, [
+  await moved.fails("run", 2, /now gives different subjects/, ["--unset", "bbox", "--no-text"]);
+  await moved.fails("run", 2, /"box" is not a setting/, ["--unset", "box"]);
+  await moved.fails("run", 2, /"main_photos" is both given as an option and named in --unset/, [
     "--unset",
     "main-photos",
     "--main-photos",

@@ -46,8 +46,8 @@ test("newer subjects are named by import, shards and status, and their restart k
 
   await job.run("subjects");
   const { stderr } = await job.fails("import", 2, /"subjects" has changed.*Add --restart/);
-  assert.doesNotMatch(stderr, /Put that file back/);
-  assert.match(await said(job, "shards"), /warning: The subjects have changed/);
+  assert.doesNotMatch(stderr, /Restore the earlier file/);
+  assert.match(await said(job, "shards"), /warning: .* has changed since it was imported/);
   const { steps, next } = await job.run("status");
   assert.deepEqual([steps[1].state, next.command], ["stale", `wiki import --restart --work ${job.work}`]);
   assert.doesNotMatch(await said(job, "import", ["--restart"]), /reading (Wikidata|the \w+ table)/);
@@ -62,12 +62,12 @@ test("a restart that is refused drops nothing", async () => {
     const { result } = await job.fails(step, 75, /reserve/, ["--restart", "--reserve", "900000GB", "--json"]);
     assert.equal(result.reason, "disk");
   }
-  await job.fails("import", 2, /a file stands where/, [
+  await job.fails("import", 2, /there is a file where/, [
     "--restart",
     "--cache",
     job.path("inputs.json/cache"),
   ]);
-  await job.fails("run", 2, /a file stands where/, ["--restart", "--out", job.path("inputs.json")]);
+  await job.fails("run", 2, /there is a file where/, ["--restart", "--out", job.path("inputs.json")]);
   assert.deepEqual(state(), before);
 });
 
@@ -235,7 +235,7 @@ test("an import that goes on without its dump is refused, and calls nothing miss
   const dump = job.read("wikidata.dump");
   await importUntil(job, "took the index", { cache });
   rmSync(job.path("wikidata.dump"));
-  await job.fails("import", 2, /has yet to read from the "wikidata" dump/, ["--cache", cache]);
+  await job.fails("import", 2, /still needs the "wikidata" dump/, ["--cache", cache]);
   job.write("wikidata.dump", dump);
   const { facts, failures } = await job.finish();
   assert.deepEqual(

@@ -141,8 +141,8 @@ test("dumps and APIs give the same unlinked places, with text and a photo", asyn
   await fromApis.run("lint");
 
   const why = async (id) => (await fromApis.call("why", [id])).stdout;
-  assert.match(await why("Q10"), /in exports and in no shard[\s\S]*Hidden Keep \(10\)/);
-  assert.match(await why("en:Hidden Keep (10)"), /in exports and in no shard/);
+  assert.match(await why("Q10"), /in places files but not in the shards[\s\S]*Hidden Keep \(10\)/);
+  assert.match(await why("en:Hidden Keep (10)"), /in places files but not in the shards/);
   assert.match(await why("Q12"), /seems to be Q1,/);
   assert.match(await why("Q16"), /no known kind/);
 });

@@ -88,12 +88,16 @@ function warnOfOtherContents(
   const { path } = sides.new;
   const dropped = onlyIn(sides.old, sides.new);
   if (dropped)
-    report.warn(`${path} has no texts in ${dropped}, so those count as lost, and their places as changed.`);
+    report.warn(
+      `${path} has no texts in ${dropped}, so those texts count as lost, and their places count as changed.`,
+    );
   const gained = onlyIn(sides.new, sides.old);
-  if (gained) report.warn(`Only ${path} has ${gained}, so each place with a text there counts as changed.`);
+  if (gained)
+    report.warn(`Only ${path} has texts in ${gained}, so each place with such a text counts as changed.`);
   const hasLostAll = photos.old > 0 && photos.gone === photos.old;
   if (hasLostAll && !database.prepare("SELECT 1 FROM new.photos").get())
     report.warn(
-      `${path} has no photos, so all count as lost. Was it made with --no-photos, or without commons?`,
+      `${path} has no photos, so all photos count as lost. ` +
+        "Was it made with --no-photos, or without the commons step?",
     );
 }

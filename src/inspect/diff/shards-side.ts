@@ -48,14 +48,18 @@ export async function attachShards(
       if (member.type !== "file" || isAssetPath(member.name)) continue;
       const fact = parsedOrUndefined(member.bytes.toString());
       if (!isObject(fact) || typeof fact.key !== "string")
-        throw new InputError(`${file}: ${member.name} is no fact. wiki verify lists all that is wrong.`);
+        throw new InputError(
+          `${file}: ${member.name} is not a valid fact. Run wiki verify to list all faults.`,
+        );
       tables.add(fact as Fact);
     }
     stage.advance(entry.bytes);
   }
   const { languages, strayPhotos } = tables.finish();
   if (strayPhotos > 0)
-    report.warn(`${path} has ${counted(strayPhotos, "photo")} that no place names. Those are not compared.`);
+    report.warn(
+      `${path} has ${counted(strayPhotos, "photo")} that no place uses. These photos are not compared.`,
+    );
   return {
     path,
     languages,

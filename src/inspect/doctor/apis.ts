@@ -38,7 +38,7 @@ export function apiChecks(session: Session, access: Access): Check[] {
     run: async () =>
       requireThat(
         access.contact && hasKnownForm(access.contact),
-        "It is no e-mail address, URL or wiki user name.",
+        "The contact is not an e-mail address, a URL or a wiki user name.",
       ),
   };
   return [
@@ -57,7 +57,7 @@ function wikidataChecks({ client }: Session): Check[] {
       assumption: "wbgetentities gives whole items, and marks an absent id as missing",
       async run() {
         const items = await askItems(api, [ITEM, ABSENT_ITEM]);
-        requireThat(settled(items.get(ABSENT_ITEM)) === null, `It gives an item for ${ABSENT_ITEM}.`);
+        requireThat(settled(items.get(ABSENT_ITEM)) === null, `The API returned an item for ${ABSENT_ITEM}.`);
         present(settled(items.get(ITEM)), `item ${ITEM}`);
       },
     },
@@ -74,7 +74,7 @@ function wikidataChecks({ client }: Session): Check[] {
       assumption: "a query confirms that an absent item has no page",
       async run() {
         const page = settled((await askItemPages(api, [ABSENT_ITEM])).get(ABSENT_ITEM));
-        requireThat(page.absent === ABSENT_ITEM, `It has a page for ${ABSENT_ITEM}.`);
+        requireThat(page.absent === ABSENT_ITEM, `The API returned a page for ${ABSENT_ITEM}.`);
       },
     },
   ];
@@ -108,7 +108,7 @@ function wikipediaChecks({ client }: Session): Check[] {
       async run() {
         const lead = await askLead(api, TITLE);
         if (!lead) found(page, TITLE);
-        requireThat(lead, `It has no page ${TITLE}, and api.php has.`);
+        requireThat(lead, `rest.php has no page ${TITLE}, although api.php lists it.`);
         const { reason, detail } = pageOfRendered(lead, { language: "en", api: api.url.href });
         requireThat(!reason, detail as string);
       },
@@ -162,11 +162,14 @@ function commonsChecks({ client }: Session, access: Access): Check[] {
     },
     {
       name: "commons smaller thumbnails",
-      assumption: `thumbnails of ${SMALLER_WIDTHS.join(", ")} px can be had in place of a refused original`,
+      assumption: `thumbnails of ${SMALLER_WIDTHS.join(", ")} px exist, to replace a refused original`,
       async run() {
         for (const width of SMALLER_WIDTHS) {
           const source = settled(await askThumbnail(api, found(file, FILE).key, width));
-          requireThat(source.url.includes(`${width}px-`), `For ${width} px it gives ${excerpt(source.url)}.`);
+          requireThat(
+            source.url.includes(`${width}px-`),
+            `For ${width} px the API returned ${excerpt(source.url)}.`,
+          );
           settled(await media.download(source));
         }
       },

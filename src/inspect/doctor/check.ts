@@ -16,13 +16,13 @@ export function requireThat(holds: unknown, otherwise: string): asserts holds {
 
 export function settled<Value>(outcome: Outcome<Value> | undefined): Value {
   if (outcome instanceof RetryableFailure) throw outcome;
-  requireThat(outcome !== undefined, "The answer says nothing of what was asked.");
+  requireThat(outcome !== undefined, "The response does not contain what was requested.");
   return outcome;
 }
 
 /** A step would write `missing` here, for something that is known to exist. */
 export function present<Value>(value: Value | null | undefined, what: string): Value {
-  requireThat(value, `It answers that there is no ${what}.`);
+  requireThat(value, `The API reports that there is no ${what}.`);
   return value;
 }
 

@@ -10,7 +10,7 @@ import { type Check, found, requireThat, Untested } from "./check.js";
 
 const REGION = "andorra";
 const SMALL_WIKI = "simplewiki";
-const SERVES_RANGES = "and the file is served in ranges";
+const SERVES_RANGES = "and the server supports range requests";
 
 /** Asks for the start of a file. A server that would send all of it is cut off. */
 function askRange(host: Pick<Enterprise, "once">, { address }: RemoteFile): Promise<unknown> {
@@ -42,9 +42,12 @@ export function downloadChecks(session: Session): Check[] {
     },
     {
       name: "geofabrik dated files",
-      assumption: "an extract of the last seven days lies beside -latest, for when that leads nowhere",
+      assumption: "a dated extract from the last seven days exists, as a fallback for the -latest file",
       async run() {
-        requireThat(await newestDatedExtract(session, found(region, "The region")), "There is none.");
+        requireThat(
+          await newestDatedExtract(session, found(region, "The region")),
+          "No such extract was found.",
+        );
       },
     },
     {

@@ -69,20 +69,21 @@ export async function verifyShards({ out, keep, signal, onProgress }: VerifyOpti
       stage.advance(entry.bytes);
     }
     for (const { name, first, other } of checker.digests.conflicts()) {
-      faults.about(shardPath(other))("same_bytes", `${name} has other bytes than in ${shardPath(first)}`);
+      faults.about(shardPath(other))("same_bytes", `${name} differs from its copy in ${shardPath(first)}`);
     }
   } finally {
     checker.digests.close();
   }
   if (shards.some(([, entry]) => !isOnDisk(fileOf(entry)))) {
     report.info(
-      "The shards step lists without writing what --keep finds unchanged, and what --done names. " +
+      "The shards step lists a shard without writing it if --keep finds it unchanged or --done names it. " +
         "Give verify the same --keep, or copy those shards into the folder.",
     );
   }
   if (faults.counts.closure && index.counts.unresolved_entity) {
     report.info(
-      `${INDEX_NAME} counts unresolved entities. If those are the absent ones, wiki failures says why.`,
+      `${INDEX_NAME} counts unresolved entities. They may be the ones that the shards lack. ` +
+        "Run wiki failures to see why.",
     );
   }
   if (checker.credits.count > 0) report.warn(checker.credits.warning());
@@ -161,7 +162,8 @@ class ShardChecker {
       const { name, bytes } = member;
       const digest = sha256(bytes);
       if (isAssetPath(name)) {
-        if (name !== assetPath(digest)) complain("member", `${name} is not named by its bytes`);
+        if (name !== assetPath(digest))
+          complain("member", `${name} is not named after the SHA-256 of its content`);
         photos.takeAsset(name.slice(assetPath("").length), bytes.length);
         this.totals.assets++;
         continue;
@@ -171,7 +173,7 @@ class ShardChecker {
       const fact = checkedFact(name, bytes, complain);
       if (!fact) continue;
       if (name !== factPath(fact.kind, digest))
-        complain("member", `${name} is not named by its kind and bytes`);
+        complain("member", `${name} is not named after its kind and the SHA-256 of its content`);
       const order = previous
         ? byCodePoint(previous.kind, fact.kind) || byCodePoint(previous.key, fact.key)
         : -1;
@@ -186,7 +188,7 @@ class ShardChecker {
       closure.takeFact(fact);
       this.credits.takeFact(fact);
     }
-    if (facts !== entry.facts) complain("index", `has ${facts} facts, and ${INDEX_NAME} says ${entry.facts}`);
+    if (facts !== entry.facts) complain("index", `has ${facts} facts, but ${INDEX_NAME} says ${entry.facts}`);
     if (shard === COMMON_SHARD) this.classes = { entities: closure.entities, followed: new Set() };
     photos.end();
     closure.end(this.classes);

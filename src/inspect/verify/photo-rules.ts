@@ -70,14 +70,14 @@ export class PhotoRules {
         JSON.parse(description.version).description,
       );
       if ([own, ...versions].some((version) => version !== description.version))
-        fault("is of another revision than its commons fact");
+        fault("has a different revision from its commons fact");
     }
   }
 
   private checkSize(file: Fact): void {
     const size = this.assets.get(dig(file.asset, "sha256"));
     if (size !== dig(file.asset, "bytes"))
-      this.complain("asset", `${nameOf(file)} gives another size than its asset's ${size} bytes`);
+      this.complain("asset", `${nameOf(file)} states a size that differs from its asset's ${size} bytes`);
   }
 }
 
@@ -111,8 +111,8 @@ export class CreditRules {
     const examples = [...this.shipped].slice(0, NAMED).map((key) => `${key} ${this.reasons.get(key)}`);
     return (
       `${counted(this.count, "photo")} cannot be credited: ${examples.join("; ")}` +
-      `${this.count > NAMED ? "; and more" : ""}. To leave such photos out, take them from requests.json ` +
-      "and call wiki commons with --restart."
+      `${this.count > NAMED ? "; and more" : ""}. To leave such photos out, remove them from requests.json ` +
+      "and run wiki commons with --restart."
     );
   }
 }

@@ -14,14 +14,14 @@ import { deadEnd, type Ending, factStage, pageEnding, type Stage, waitingFor } f
 const NO_DESCRIPTION: Ending = {
   state: "waiting",
   reason: "no_description",
-  note: "Its description could not be settled. The next commons call tries again.",
+  note: "Its description could not be downloaded. The next run of wiki commons retries it.",
 };
 
 export function notNeeded(catalog: Catalog): Ending {
   const where = AREA.get(catalog) ? " in the job's --area" : "";
   return (
     waitingFor(catalog, "import") ??
-    deadEnd("not_needed", `No tag${where} leads to it, and it is no class or locale of a subject.`)
+    deadEnd("not_needed", `No tag${where} leads to it, and it is not a class or locale of a subject.`)
   );
 }
 
@@ -76,7 +76,7 @@ export function articleStage(catalog: Catalog, key: string, identity?: string): 
         return deadEnd("not_selected", `${identity} is not in the selection.`);
       return (
         pageEnding(catalog, language) ??
-        deadEnd("not_needed", "No tag names it, and no sitelink of a subject.")
+        deadEnd("not_needed", "Neither an OSM tag nor a subject's sitelink names it.")
       );
     },
   });
@@ -114,7 +114,7 @@ function whyNoPhoto(catalog: Catalog, identity: string): Ending {
     return deadEnd("not_selected", `No photo was requested, and ${identity} is not in the selection.`);
   const [candidate] = photoCandidates(catalog, identity);
   const hint = candidate
-    ? `--main-photos would ask for ${candidate}.`
+    ? `--main-photos would download ${candidate}.`
     : "Neither Wikidata nor its article has an image for it.";
   const waiting = waitingFor(catalog, "commons");
   return waiting

@@ -111,7 +111,9 @@ async function fromPage(catalog: Catalog, { language, titles }: PageTag, typed: 
     const item = itemWithArticle(catalog, key);
     if (item === undefined) continue;
     const way = await fromIdentity(catalog, qidOf(item));
-    const note = `It is a sitelink of ${qidOf(item)}, which is no subject, and only subjects get articles.`;
+    const note =
+      `It is a sitelink of ${qidOf(item)}, which is not a subject of this job. ` +
+      "Only subjects get articles.";
     return broughtBy(catalog, qidOf(item), ["links"]).links.length > 0
       ? way
       : [{ kind: "article", key, ...deadEnd("not_a_subject", note) }, ...way];
@@ -207,7 +209,7 @@ function roleStages(catalog: Catalog, item: number): Stage[] {
     roles.push({ ...entityStage(catalog, key, "class"), next: shardStages(catalog, [COMMON_SHARD]) });
   const { count, first } = placesIn(catalog, key);
   if (count > 0) {
-    const note = `It is in the shards of ${counted(count, "place")}${count > 1 ? ", of which this is one" : ""}.`;
+    const note = `It is in the shards of ${counted(count, "place")}${count > 1 ? ", such as this one" : ""}.`;
     roles.push({
       ...entityStage(catalog, key, "locale"),
       next: [{ kind: "subject", key: qidOf(first), state: "present", note }],
@@ -220,7 +222,7 @@ function shardStages(catalog: Catalog, shards: ShardId[]): Stage[] {
   const stale = {
     state: "waiting",
     reason: "stale",
-    note: "The job has changed since it was written.",
+    note: "The job has changed since this shard was written.",
   } as const;
   const ending =
     waitingFor(catalog, "shards") ?? (areShardsCurrent(catalog) ? { state: "present" as const } : stale);

@@ -59,7 +59,8 @@ export function pageEnding(catalog: Catalog, language: string): Ending | undefin
   if (hasSource || !getStep(catalog, "articles")) return waitingFor(catalog, "articles");
   return deadEnd(
     "no_snapshot",
-    `The articles step has had no "${language}" snapshot or API. Add one to inputs.json, and call it again.`,
+    `The articles step has had no "${language}" snapshot or API. ` +
+      "Add one to inputs.json, and run the step again.",
   );
 }
 
@@ -101,7 +102,7 @@ export function factStage<Kind extends FactKind>(
       state: "missing",
       reason,
       note:
-        WHY_MISSING[reason] ?? (isFromApi ? "The API has answered that there is none." : WHY_MISSING[kind]),
+        WHY_MISSING[reason] ?? (isFromApi ? "The API reports that it does not exist." : WHY_MISSING[kind]),
     };
   }
   const failure = getFailure(catalog, kind, key);

@@ -25,7 +25,7 @@ export function parseTarget(text: string): Target {
   const target = targetIn(text);
   if (target) return target;
   throw new InputError(
-    `"${text}" names no OSM object, item or article. Give one such as n123, Q42 or de:Title, ` +
+    `"${text}" is not an OSM object, an item or an article. Give one such as n123, Q42 or de:Title, ` +
       "or the address of its page.",
   );
 }

@@ -17,7 +17,10 @@ export function unlinkedEnding(catalog: Catalog, id: string): Ending | undefined
   if (!verdict || verdict.is === "tagged" || verdict.is === "absent") return undefined;
   if (verdict.is === "open") return waitingFor(catalog, "import");
   if (verdict.is === "place")
-    return { state: "present", note: "No OSM object links it, so it is in exports and in no shard." };
+    return {
+      state: "present",
+      note: "No OSM object links it, so it is in places files but not in the shards.",
+    };
   const why =
     verdict.is === "duplicate"
       ? `it seems to be ${verdict.of}, a tagged place of the same name within 2 km`

@@ -145,7 +145,7 @@ export function jsonOf(response: HttpResponse): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw new RetryableFailure("bad_answer", `The API's answer is not JSON. It starts: ${excerpt(text)}`);
+    throw new RetryableFailure("bad_answer", `The API's response is not JSON. It starts: ${excerpt(text)}`);
   }
 }
 
@@ -169,7 +169,10 @@ function answerOf<Answer>(json: unknown, schema: z.ZodType<Answer>, parameters: 
   const answer = shaped(json, schema);
   if (answer instanceof RetryableFailure) throw answer;
   if (saysSomething(json as RawAnswer, parameters)) return answer;
-  throw new RetryableFailure("bad_answer", "The API's answer is empty, or says nothing of what was asked.");
+  throw new RetryableFailure(
+    "bad_answer",
+    "The API's response is empty, or does not contain what was requested.",
+  );
 }
 
 /** The API names even what it lacks. */

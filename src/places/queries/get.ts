@@ -35,7 +35,8 @@ export function lookUp(file: PlacesFile, typed: string): Hit | undefined {
   const page = parseWikipediaTag(id);
   if ("titles" in page) return withTitle(file, page.language, page.titles)[0];
   throw new InputError(
-    `"${typed}" names no place. Give an item (Q42), an OSM object (n123) or an article (de:Title), ` +
-      "or look for a name with search.",
+    `"${typed}" is not the id of a place. ` +
+      "Give an item (Q42), an OSM object (n123) or an article (de:Title), " +
+      "or look for a name with wiki places search.",
   );
 }

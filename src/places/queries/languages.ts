@@ -26,7 +26,8 @@ export function preferredLanguages(available: string[], typed?: string | readonl
       if (["", "*", "c", "posix"].includes(tag)) return [];
       if (LANGUAGE_TAG.test(tag) || wikipediaLanguage(tag)) return fallbacksOf(tag);
       throw new InputError(
-        `"${locale.trim()}" is no language code. Give a code, a locale or a list, such as de, pt-BR or fr,en. ` +
+        `"${locale.trim()}" is not a language code. ` +
+          "Give a code, a locale or a list, such as de, pt-BR or fr,en. " +
           `The file has: ${available.join(", ")}.`,
       );
     });

@@ -108,7 +108,7 @@ const TEXTS_OF_PLACE = `SELECT fid, ${TEXT_COLUMNS.filter((name) => name !== "ht
 function checkedNumber(name: string, value: unknown, least: number, most: number): number {
   if (typeof value === "number" && value >= least && value <= most) return value;
   const range = most === Number.POSITIVE_INFINITY ? `${least} up` : `${least} to ${most}`;
-  throw new InputError(`${name} must be a number from ${range}, and is ${value ?? "not given"}.`);
+  throw new InputError(`${name} must be a number from ${range}, but is ${value ?? "not given"}.`);
 }
 
 function checkedPoint({ lon, lat }: { lon?: number; lat?: number }): Point {

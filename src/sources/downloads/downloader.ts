@@ -22,7 +22,10 @@ function identityOf({ address, digest, bytes }: RemoteFile): unknown[] {
 
 /** An error's message ends with advice for a call that stops, and this one goes on. */
 function mirrorTrouble({ name }: RemoteFile, { cause }: WikiError): string {
-  return `The mirror fails for ${name}. ${cause instanceof RetryableFailure ? cause.message : ""}`.trim();
+  return (
+    `Downloading ${name} from the mirror failed. ` +
+    `${cause instanceof RetryableFailure ? cause.message : ""}`.trim()
+  );
 }
 
 export interface Routes {
@@ -55,7 +58,7 @@ export class Downloader {
         const failed = files[fetched.length];
         files = await relist();
         if (files.some((file) => isDeepStrictEqual(identityOf(file), identityOf(failed)))) throw error;
-        this.session.report.warn(`${error.finding} Starting again with what is listed now.`);
+        this.session.report.warn(`${error.finding} Starting again with the files that the server lists now.`);
         await this.abandon(failed, files);
       }
     }
@@ -79,7 +82,10 @@ export class Downloader {
       const sha256 = await slot.exclusively(this.session, () => this.fill(slot, file));
       if (sha256) return { path: slot.path, sha256 };
     }
-    throw new WikiError("failed", `${slots[0].path} is not the published file. Remove it, and call again.`);
+    throw new WikiError(
+      "failed",
+      `${slots[0].path} is not the published file. Remove it, and run the command again.`,
+    );
   }
 
   /** The SHA-256 of the file, once the slot has it. Undefined if the slot holds something else. */
@@ -90,7 +96,7 @@ export class Downloader {
       if (sha256) slot.noteWhole(sha256);
       const isOurs = slot.read()?.whole !== undefined;
       if (sha256 || !isOurs) return sha256;
-      this.session.report.warn(`${slot.path} is damaged, and is downloaded again.`);
+      this.session.report.warn(`${slot.path} is damaged, so it is downloaded again.`);
       rmSync(slot.path);
     }
     const part = await PartFile.open(this.session, this.folder, slot, file);
@@ -112,7 +118,7 @@ export class Downloader {
       if (!(error instanceof WikiError) || isOurDisk) throw error;
       this.session.report.detail(error.message);
       const finding = error instanceof Outdated ? error.finding : mirrorTrouble(file, error);
-      this.session.report.warn(`${finding} The origin is asked instead.`);
+      this.session.report.warn(`${finding} Trying the original server instead.`);
     }
   }
 
@@ -127,9 +133,11 @@ export class Downloader {
     );
     if (part.isWhole) return;
     part.empty();
-    const finding = `${address} does not match its published ${file.algorithm.toUpperCase()} digest.`;
-    if (!hadBytes) throw new Outdated(finding, "Nothing of it is kept. Try again later.");
-    this.session.report.warn(`${finding} The part from before may be at fault, so it starts again.`);
+    const finding = `${address} does not match its published ${file.algorithm.toUpperCase()} checksum.`;
+    if (!hadBytes) throw new Outdated(finding, "The download was discarded. Try again later.");
+    this.session.report.warn(
+      `${finding} The part that was downloaded earlier may be damaged, so the download starts again.`,
+    );
     await this.complete(part, file, address);
   }
 

@@ -59,7 +59,7 @@ async function listDates(session: Session, folder: string): Promise<string[]> {
 }
 
 function noneFinished(what: string, folder: string): TryLaterError {
-  const message = `No date in ${folder} has ${what} finished. Call again in a day or two.`;
+  const message = `No dump in ${folder} has finished writing ${what} yet. Try again in a day or two.`;
   return new TryLaterError("busy", message, { retryAfter: RETRY_SECONDS });
 }
 
@@ -120,7 +120,8 @@ export async function listEntities(session: Session, tablesDate: string): Promis
   if (!newer) throw noneFinished("a JSON dump", ENTITIES);
   const { file } = newer;
   session.report.warn(
-    `${file.name} is newer than the tables of ${tablesDate}, which lack its last redirects.`,
+    `${file.name} is newer than the page and redirect tables of ${tablesDate}, ` +
+      "so the latest redirects are unknown.",
   );
   return file;
 }

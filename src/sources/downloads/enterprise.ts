@@ -56,7 +56,7 @@ export class Enterprise {
     const count = (await this.json(`${SNAPSHOTS}${wiki}_namespace_0`, snapshotSchema))?.chunks?.length ?? 0;
     if (chunks.length < count) {
       const finding = `${address} lists only ${chunks.length} of the ${count} chunks of its snapshot.`;
-      throw new TryLaterError("busy", `${finding} Call again later.`, { retryAfter: EXPORT_SECONDS });
+      throw new TryLaterError("busy", `${finding} Try again later.`, { retryAfter: EXPORT_SECONDS });
     }
     return chunks
       .sort((a, b) => a.identifier.localeCompare(b.identifier, "en", { numeric: true }))
@@ -76,7 +76,8 @@ export class Enterprise {
       return await this.authorized(request, read);
     } catch (error) {
       if (!(error instanceof BusyStop)) throw error;
-      const quota = "Enterprise also answers HTTP 429 once a free account has had its 1,500 chunks a month.";
+      const quota =
+        "Enterprise also answers HTTP 429 once a free account has used its quota of 1,500 chunks a month.";
       throw new TryLaterError("busy", `${error.message} ${quota}`, { retryAfter: error.retry_after });
     }
   }
@@ -98,7 +99,7 @@ export class Enterprise {
       const isAtStorage = !isAtEnterprise(url.href);
       // S3 says so of a signature that has run out, and may of a file that is gone.
       if (isAtStorage && status === FORBIDDEN) {
-        throw new Outdated(`${url.host} does not give ${request.address} (HTTP ${status}).`);
+        throw new Outdated(`${url.host} does not serve ${request.address} (HTTP ${status}).`);
       }
       const isRefusal = !isAtStorage && REFUSING_STATUSES.includes(status);
       return isRefusal ? { refusal: status } : { value: read(response, url) };
@@ -108,7 +109,7 @@ export class Enterprise {
     if (!isFresh) return this.authorized(request, read);
     throw new InputError(
       `Wikimedia Enterprise refuses ${request.address} with HTTP ${answer.refusal}. ` +
-        "Check the account, and call again. Progress is kept.",
+        "Check the account, and run the command again. Progress is kept.",
     );
   }
 
@@ -125,7 +126,7 @@ export class Enterprise {
       try {
         return shapedJson(response, loginSchema).access_token;
       } catch {
-        throw new RetryableFailure("bad_answer", "The answer to the login has no access_token.");
+        throw new RetryableFailure("bad_answer", "The response to the login has no access_token.");
       }
     });
   }

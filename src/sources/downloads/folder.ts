@@ -140,7 +140,7 @@ export class DownloadFolder {
       "disk",
       `${formatBytes(bytes)} are left to download, and only ${formatBytes(free)} are free at ${this.path}, ` +
         `with a reserve of ${formatBytes(this.reserve)}. Free some space, lower --reserve or name another ` +
-        "folder with --dumps, and call again.",
+        "folder with --dumps, and run the command again.",
     );
   }
 }

@@ -39,13 +39,16 @@ export async function listExtract(session: Session, region: Region): Promise<Rem
   if (latest) return latest;
   const dated = await newestDatedExtract(session, region);
   if (dated) {
-    session.report.warn(`${address} leads to no extract with a digest, so ${dated.address} is taken.`);
+    session.report.warn(
+      `${address} does not lead to an extract with a checksum, so ${dated.address} is used instead.`,
+    );
     return dated;
   }
   throw new TryLaterError(
     "busy",
-    `Geofabrik does not have ${address} with its digest, nor a dated file of the last ${DATED_DAYS} days. ` +
-      "That can last for a day after an update, so call again later.",
+    `Geofabrik does not have ${address} with its checksum, ` +
+      `nor a dated extract from the last ${DATED_DAYS} days. ` +
+      "This can last for a day after Geofabrik updates its files, so try again later.",
     { retryAfter: RETRY_SECONDS },
   );
 }
@@ -67,7 +70,10 @@ export async function newestDatedExtract(session: Session, region: Region): Prom
 function addressOf({ id, urls: { pbf = "" } }: Region): string {
   if (URL.canParse(pbf) && isWithin([GEOFABRIK], new URL(pbf))) return pbf;
   const given = `"${excerpt(pbf)}" for ${excerpt(id)}`;
-  throw new WikiError("failed", `${INDEX} gives ${given}, which is not at ${GEOFABRIK}. It is not asked.`);
+  throw new WikiError(
+    "failed",
+    `${INDEX} gives ${given}, which is not at ${GEOFABRIK}, so it is not downloaded.`,
+  );
 }
 
 /** Undefined if the address leads in a circle, or to no file with a digest. */

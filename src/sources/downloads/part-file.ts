@@ -145,14 +145,17 @@ export class PartFile {
     if (status === 206 && Number(start) !== this.bytes) {
       throw new RetryableFailure(
         "bad_answer",
-        `Asked from byte ${this.bytes}, it answers "${excerpt(range)}".`,
+        `The request was for the bytes from ${this.bytes} on, ` +
+          `but the server sent the range "${excerpt(range)}".`,
       );
     }
     const announced = Number(status === 206 ? ofRange : header("content-length"));
     const listed = this.file.isSizeRough ? undefined : this.file.bytes;
     if (Number.isNaN(announced)) return listed;
     if (listed === undefined || listed === announced) return announced;
-    throw new Outdated(`${address} has ${formatCount(announced)} bytes, and not ${formatCount(listed)}.`);
+    throw new Outdated(
+      `${address} has ${formatCount(announced)} bytes, but its listing says ${formatCount(listed)}.`,
+    );
   }
 
   /** Keeps a fault of the disk from being taken for one of the network. */

@@ -78,7 +78,7 @@ export function findRegion(regions: Region[], typed: string): Region {
   const fitting = regions.filter((region) => [...namesOf(region), ...codesOf(region)].includes(key));
   if (fitting.length === 1) return fitting[0];
   if (fitting.length > 1) {
-    throw new InputError(`--region: "${typed}" fits several regions. Give one of ${listed(fitting)}.`);
+    throw new InputError(`--region: "${typed}" matches several regions. Give one of ${listed(fitting)}.`);
   }
   const near = key.length < LEAST_LETTERS ? [] : nearRegions(regions, key);
   const hint = near.length > 0 ? `Did you mean ${listed(near)}?` : "See https://download.geofabrik.de/.";

@@ -40,7 +40,7 @@ export class Outdated extends WikiError {
 /** A name from a listing, which must not lead out of a folder or an address. */
 export function plainName(name: string, listing: string): string {
   if (PLAIN_NAME.test(name)) return name;
-  throw new WikiError("failed", `${listing} names "${excerpt(name)}", which is no plain file name.`);
+  throw new WikiError("failed", `${listing} names "${excerpt(name)}", which is not a plain file name.`);
 }
 
 /** The digests by name in the output of md5sum, sha1sum or sha256sum. */

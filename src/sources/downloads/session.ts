@@ -134,11 +134,11 @@ export class Session {
 function errorOf(address: string, trouble: RetryableFailure): WikiError {
   const finding = `${address}: ${trouble.message}`;
   if (trouble instanceof Unanswered) {
-    const remedy = "Progress is kept: check the connection, and call again without --restart.";
+    const remedy = "Progress is kept: check the connection, and run the command again without --restart.";
     return new TryLaterError("busy", `${finding} ${remedy}`, { retryAfter: OUTAGE_SECONDS });
   }
   if (trouble instanceof Refused) return new InputError(`${finding} Check the contact and the proxy.`);
-  const remedy = "Nothing is lost. If it stays so, the service has changed.";
+  const remedy = "Nothing is lost. Try again later. If the error persists, the service has probably changed.";
   return new WikiError("failed", `${finding} ${remedy}`, { cause: trouble });
 }
 

@@ -32,7 +32,7 @@ export function readArea({ area, within }: AreaOptions): AreaShape | undefined {
   }
   const box = typeof area === "string" ? numbersIn(area) : area;
   if (!box || isBoxOnEarth(box)) return box && { box };
-  throw new InputError(`--area ${area} is no box. Give west,south,east,north in degrees.`);
+  throw new InputError(`--area ${area} is not a bounding box. Give west,south,east,north in degrees.`);
 }
 
 /** Where only osmium could tell, a glance gets an area that is not the job's, and has no shape. */
@@ -59,7 +59,7 @@ async function boundaryShape(job: JobView, options: AreaOptions, boundary: strin
   const gone = extracts.find(({ path }) => !existsSync(path));
   if (gone || extracts.length === 0) {
     throw new InputError(
-      `--area "${boundary}" is taken for a boundary's name, and that needs the job's extract` +
+      `--area "${boundary}" is read as the name of a boundary, and looking it up needs the job's extract` +
         `${gone ? `, ${gone.path}. Put it back` : '. Name it under "osm" in inputs.json'}, ` +
         "or give west,south,east,north or a file such as ./tour.gpx.",
     );

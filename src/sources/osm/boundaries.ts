@@ -42,8 +42,9 @@ export async function findBoundary(job: Job, extracts: InputFile[], typed: strin
       if (polygons) return polygons;
     }
     throw new InputError(
-      `--area ${typed}: ${where} has no whole outline of ${osm}. It is absent, cut by the extract's edge, or ` +
-        "no closed area. Use a larger extract, or give the area as a file.",
+      `--area ${typed}: ${where} has no complete outline of ${osm}. ` +
+        "It is absent, cut by the extract's edge, or " +
+        "not a closed area. Use a larger extract, or give the area as a file.",
     );
   } finally {
     rmSync(folder, { recursive: true, force: true });
@@ -74,7 +75,9 @@ async function idOfName(readers: Reader[], typed: string, where: string): Promis
   const found = byName.size > 0 ? byName : byOtherName;
   if (found.size === 1) return [...found.keys()][0];
   if (found.size > 1)
-    throw new InputError(`--area: several boundaries are called "${typed}". Give one's id:${listed(found)}`);
+    throw new InputError(
+      `--area: several boundaries are called "${typed}". Give the id of one of them:${listed(found)}`,
+    );
   throw new InputError(
     `--area: ${where} has no boundary called "${typed}". Give a boundary's name or id, west,south,east,north, ` +
       `or a file such as ./tour.gpx.${similar.size > 0 ? ` These are similar:${listed(similar)}` : ""}`,

@@ -45,7 +45,8 @@ export async function planLanguages(
     return { added, needsDump, deferred: [] };
   const why =
     `This job has ${lack}, so it needs the ` +
-    `"wikidata" dump (${getPin(catalog, "import", "wikidata")?.path}) again. Call with that in inputs.json.`;
+    `"wikidata" dump (${getPin(catalog, "import", "wikidata")?.path}) again. ` +
+    "Name that dump in inputs.json, and run the command again.";
   job.report.warn(`${added.join(", ")} cannot be added yet. ${why}`);
   return { added: [], needsDump: false, deferred: added, why };
 }

@@ -114,7 +114,7 @@ export async function askItemPages(api: ActionApi, ids: string[]): Promise<Outco
     const { title, aliases: redirects } = followAliases(id, { normalized: [], redirects: query.redirects });
     const page = query.pages.find((each) => each.title === title);
     if (redirects.some(({ to }) => itemNumber(to) === undefined))
-      pages.set(id, new RetryableFailure("bad_answer", `${id} redirects to a page that is no item.`));
+      pages.set(id, new RetryableFailure("bad_answer", `${id} redirects to a page that is not an item.`));
     else if (page?.missing) pages.set(id, { redirects, absent: title });
     else if (page?.pageid || title === undefined) pages.set(id, { redirects });
   }
@@ -132,7 +132,7 @@ function itemUnder(id: string, entity: unknown): Outcome<Item | null> {
   const { redirects } = entity as z.infer<typeof entitySchema>;
   return redirects?.from === id
     ? item
-    : new RetryableFailure("bad_answer", `The API gave another item for ${id}.`);
+    : new RetryableFailure("bad_answer", `The API returned a different item for ${id}.`);
 }
 
 function itemOf(json: unknown): Outcome<Item> {

@@ -32,7 +32,7 @@ const SITELINKS = answers<true>("sitelink");
 /** The items that were asked for again, until all have been. */
 const ASKED_AGAIN = answers<true>("item asked again");
 
-const NOT_ASKED: Fault = { reason: "not_asked", detail: "The API has not been asked for it." };
+const NOT_ASKED: Fault = { reason: "not_asked", detail: "It has not been requested from the API yet." };
 
 const numberOf = (id: string): number => itemNumber(id) as number;
 const sitelinkKey = (site: string, title: string): string => `${site}:${title}`;
@@ -160,7 +160,10 @@ class AskedItems implements Items {
     });
     const { length } = left();
     if (length > 0)
-      return report.warn(`The API did not answer for ${counted(length, "item")}. Call again with --reindex.`);
+      return report.warn(
+        `The API did not answer for ${counted(length, "item")}. ` +
+          "To retry, run the command again with --reindex.",
+      );
     catalog.transaction(() => {
       setItemContents(catalog, FULL_CONTENTS);
       for (const id of ids) ASKED_AGAIN.clear(catalog, id);
@@ -314,7 +317,7 @@ class AskedItems implements Items {
     if (absent || redirects.length > 0) return;
     NO_ITEM.clear(this.context.catalog, id);
     for (const kind of ["item", "item-page"]) this.apis.answersAt(this.address)?.remove(kind, id);
-    const detail = `The API gave no item for ${id}, and then a page of that name.`;
+    const detail = `The API returned no item for ${id}, although it lists a page of that name.`;
     this.faults.set(id, this.apis.unanswered(new RetryableFailure("changed_meanwhile", detail)));
   }
 }

@@ -145,7 +145,8 @@ class IndexedItems implements Items {
     if (this.source.outOfReach.has(item)) {
       return failed(
         "needs_dump",
-        `It is in the "wikidata" dump (${this.dumpPath}). Call articles again with that dump in inputs.json.`,
+        `It is in the "wikidata" dump (${this.dumpPath}). ` +
+          "Run wiki articles again with that dump in inputs.json.",
       );
     }
     if (this.caveat) return failed("absence_unproven", `It was not found, but ${this.caveat}.`);
@@ -169,8 +170,8 @@ class IndexedItems implements Items {
     const jsonDate = sourceDate("import", "wikidata").get(this.context.catalog);
     const [tables, json] = [listed.date, jsonDate].map((date) => date ?? "an unknown date");
     return (
-      `The page table of ${tables} has ${qidOf(item)} as an item, and the JSON dump of ${json} lacks it, ` +
-      "so it was made, merged or deleted between the two. Use newer dumps, or the API."
+      `The page table of ${tables} has ${qidOf(item)} as an item, but the JSON dump of ${json} lacks it, ` +
+      "so it was created, merged or deleted between those dates. Use newer dumps, or the API."
     );
   }
 }

@@ -44,7 +44,10 @@ export class Entities {
   private lookUp(key: string, target: number | undefined): Settlement {
     const failed = (reason: string, detail: string): Settlement => ({ status: "failed", reason, detail });
     if (target === undefined)
-      return failed("redirect_loop", `The redirects from ${key} are cyclic, or more than ${MAX_REDIRECTS}.`);
+      return failed(
+        "redirect_loop",
+        `The redirects from ${key} form a loop, or a chain of more than ${MAX_REDIRECTS}.`,
+      );
     const revision = itemRevision(this.context.catalog, target);
     if (revision !== undefined) return { status: "present", target, revision };
     const unreadable = whyUnreadable(this.context.catalog, target);

@@ -43,7 +43,7 @@ export const KEPT_MEMBERS = members({
 export const MAX_KEPT_BYTES = MAX_FACT_BYTES;
 const MAX_KEPT_VALUES = 500_000;
 export const TOO_LARGE =
-  "What is kept of it would be larger than the limit of 16 MiB or 500,000 JSON values.";
+  "The item's stored data would be larger than the limit of 16 MiB or 500,000 JSON values.";
 const [COMMA, OPEN_ARRAY, OPEN_OBJECT] = Buffer.from(",[{");
 
 export type Sitelink = [site: string, title: string];

@@ -85,5 +85,8 @@ export function describeReading(dump: Dump, spans: Span[], itemCount: number): s
   const reading = `reading ${amount} for ${counted(itemCount, "item")}`;
   const isCostly = bytes > Math.max(LARGE_BYTES, LARGE_SHARE * dump.size);
   if (dump.compression !== "gzip" || !isCostly) return reading;
-  return `${reading}. The .bz2 suits --cache better: there an item costs one small block, not a large member`;
+  return (
+    `${reading}. With --cache, the .bz2 dump is faster, ` +
+    "because much less of it must be read for each item"
+  );
 }

@@ -243,7 +243,7 @@ export class WikidataDumps {
 
 export function dumpNeeded({ catalog, step }: Job, role: WikidataRole): InputError {
   return new InputError(
-    `${step} has yet to read from the "${role}" dump (${getPin(catalog, "import", role)?.path}), ` +
-      "which is not at hand. Put it back, name it in inputs.json, and run the same command again.",
+    `${step} still needs the "${role}" dump (${getPin(catalog, "import", role)?.path}), ` +
+      "which was not found. Put it back, name it in inputs.json, and run the same command again.",
   );
 }

@@ -102,7 +102,9 @@ export class ApiLanglinks implements LanglinksSource {
     const outcomes: Outcomes<TitledPage> = new Map();
     for (const [title, page] of await this.askResuming(titles)) {
       const isSamePage = page && (page instanceof RetryableFailure || page.pageid === ids.get(title));
-      const gone = `The page "${title}" has no Wikidata item, and was gone before its langlinks were read.`;
+      const gone =
+        `The page "${title}" has no Wikidata item, ` +
+        "and disappeared before its language links could be read.";
       outcomes.set(title, isSamePage ? page : new RetryableFailure("changed_meanwhile", gone));
     }
     return outcomes;

@@ -187,7 +187,7 @@ export class ApiPages implements Pages {
     TITLES.clear(this.context.catalog, this.keyOf(title));
     this.apis.answersAt(this.address)?.remove("title", tidyTitle(title));
     if (this.changed.has(title)) {
-      const detail = `The API lists the page "${target.title}", and rest.php beside it does not give it.`;
+      const detail = `The API lists the page "${target.title}", but the wiki's rest.php does not return it.`;
       this.faults.set(title, this.apis.unanswered(new RetryableFailure("changed_meanwhile", detail)));
     }
     this.changed.add(title);

@@ -36,8 +36,8 @@ export function lackingDump(what: string, role: string): Fault {
   return {
     reason: "needs_dump",
     detail:
-      `The page has no Wikidata item, so ${what} must identify it. ` +
-      `Call articles again with "${role}" in inputs.json.`,
+      `The page has no Wikidata item, so identifying it needs ${what}. ` +
+      `Run wiki articles again with "${role}" in inputs.json.`,
   };
 }
 
@@ -95,7 +95,7 @@ function otherCount(language: string, chunks: InputFile[], earlier: Pin[]): Chan
     problem:
       `${chunks[0].namedAt}: the input "${input}" has changed: ` +
       `articles began with ${counted(earlier.length, "file")}, and now it has ${chunks.length}.`,
-    remedy: "Give the same ones, or add --restart to start again with these.",
+    remedy: "Give the same files as before, or add --restart to start again with the new ones.",
   };
 }
 

@@ -118,7 +118,9 @@ export async function searchWikipedia(
       if (box[3] - box[1] >= NARROWEST_DEGREES)
         level.push(...quartersOf(box).filter((each) => area.touches(each)));
       else {
-        const detail = "More articles lie on this spot than a search gives. Wikidata's dump has them all.";
+        const detail =
+          "More articles have this position than one search can return. " +
+          "To get them all, use the Wikidata dump.";
         fail(name, { reason: "too_many_articles", detail });
       }
     });

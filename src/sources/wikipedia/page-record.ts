@@ -105,7 +105,7 @@ function checkedPage(record: PageRecord, language: string, api?: string): PageRo
   if (isRedirect)
     return faulty(
       "redirect_stub",
-      "The snapshot has only a redirect under this title, and no page that lists it.",
+      "The snapshot has only a redirect under this title, and no page lists that redirect.",
     );
   if (languageOf(record.in_language) !== language)
     return faulty("wrong_language", `Its record is not marked as being in "${language}".`);

@@ -100,7 +100,7 @@ export class Snapshot implements Pages {
     if (round > roundsDone) {
       if (!this.lacking) return { status: "pending" };
       const dump = `the "${snapshotRole(this.language, 0)}" snapshot (${this.lacking})`;
-      return failed("needs_dump", `It must be looked for in ${dump}. Call articles again with that dump.`);
+      return failed("needs_dump", `Looking it up needs ${dump}. Run wiki articles again with that dump.`);
     }
     const page = pageNamed(catalog, this.language, tidyTitle(title));
     if (page) return page.reason ? failed(page.reason, page.detail as string) : { status: "found", page };
@@ -141,7 +141,9 @@ export class Snapshot implements Pages {
     }
     const doubt = doubtAbout(language, read);
     if (number === 1 && doubt) {
-      report.warn(`Titles that are not found become failure rows, not missing, because ${doubt}.`);
+      report.warn(
+        `Titles that are not found are recorded as failures rather than as missing, because ${doubt}.`,
+      );
     }
     catalog.transaction(() => {
       markFoundTitles(catalog, language, number);

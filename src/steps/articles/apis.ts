@@ -29,7 +29,7 @@ export function planApis(
   const { addresses, added } = named;
   return {
     has: (language) => addresses.has(language),
-    reason: added.length > 0 ? "inputs.json names an API that has not been asked." : undefined,
+    reason: added.length > 0 ? "inputs.json names an API that has not been queried yet." : undefined,
     async check(countSelected) {
       if (added.length > 0) requireFewSubjects(job, await countSelected(), snapshotRole(added[0], 0));
       requireAccess(access, [...addresses.values()]);

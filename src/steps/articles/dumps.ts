@@ -88,7 +88,7 @@ function whySettleMore(catalog: Catalog, atHand: string[]): string | undefined {
   const had = HAD_DUMPS.get(catalog) ?? [];
   const canSettleMore =
     atHand.some((dump) => !had.includes(dump)) && hasFailure(catalog, "articles", "needs_dump");
-  return canSettleMore ? "A dump that was lacking is at hand." : undefined;
+  return canSettleMore ? "A dump that was absent is now available." : undefined;
 }
 
 async function dumpsAtHand(files: Record<string, InputFile | undefined>): Promise<string[]> {

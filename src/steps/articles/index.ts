@@ -195,7 +195,7 @@ async function carryOut(
 function basisOf(catalog: Catalog, selection: Selection): Basis {
   return {
     ...selectionBasis(catalog, selection),
-    "import retries": [IMPORT_RETRIES.get(catalog), "Import has tried its failures again."],
+    "import retries": [IMPORT_RETRIES.get(catalog), "The import step has retried its failures."],
     unlinked: [SEARCH.get(catalog)?.digest, "The unlinked places have changed."],
   };
 }

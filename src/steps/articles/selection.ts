@@ -85,9 +85,11 @@ export class Chooser {
     if (kept.length > 0 || !isFinal || isInDoubt) return kept;
     const cause =
       identities.length > 0
-        ? `The rules keep ${counted(identities.length, "place")}, and selected.json names none of them.`
+        ? `The filters keep ${counted(identities.length, "place")}, but selected.json names none of them.`
         : whyNone(passed, choice);
-    throw new InputError(`The selection keeps nothing. ${cause} Widen the rule, or remove it with --unset.`);
+    throw new InputError(
+      `The selection keeps nothing. ${cause} Widen the filter, or remove it with --unset.`,
+    );
   }
 
   /** For a plan. Undefined before the import. A tag that articles has not tried may yet lead to a further place. */

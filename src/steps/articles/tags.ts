@@ -120,8 +120,8 @@ export class TagResolver {
     return {
       reason,
       detail:
-        `The page has no Wikidata item, so ${articleKey(language, requested)} ` +
-        `must identify it. ${detail}`,
+        `The page has no Wikidata item, so identifying it needs ` +
+        `${articleKey(language, requested)}. ${detail}`,
     };
   }
 
@@ -138,7 +138,7 @@ export class TagResolver {
     if (name !== undefined && item === undefined) {
       return {
         reason: "redirect_loop",
-        detail: `The redirects from the page's item ${qidOf(name)} are cyclic, or too many.`,
+        detail: `The redirects from the page's item ${qidOf(name)} form a loop, or too long a chain.`,
       };
     }
     const pages = [tagged, canonical];
@@ -152,7 +152,7 @@ export class TagResolver {
         continue;
       return {
         reason: "past_limit",
-        detail: `The article ${articleKey(language, requested)} is too large for a fact.`,
+        detail: `The article ${articleKey(language, requested)} exceeds the size limit of a fact.`,
       };
     }
     const identity = item === undefined ? `wiki-${canonical.language}-${canonical.page.pageid}` : qidOf(item);

@@ -131,12 +131,12 @@ function announceWork({ catalog, report }: StepContext, { endpoint, cache, fresh
     counted(categories, "category", "categories"),
     counted(descriptions, "description"),
     counted(files, "photo"),
-    ...(old > 0 ? [`a check of ${counted(old, "old answer")}`] : []),
+    ...(old > 0 ? [`a check of ${counted(old, "old response")}`] : []),
   ];
   report.info(
     `Asking ${endpoint.api.host} for ${amounts.join(", ")}: about ${counted(requests, "request")}, ` +
       `${formatBytes(bytes)} and ${formatDuration(seconds)} at the pace that Wikimedia allows` +
-      `${cache ? ", less what the cache has" : ""}.`,
+      `${cache ? " (less if the cache has some of the data)" : ""}.`,
   );
   return true;
 }

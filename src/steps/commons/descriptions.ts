@@ -42,7 +42,7 @@ function describe(key: string, pages: FilePages, api: string): Outcome<Descripti
   if (!page)
     return new RetryableFailure(
       "no_page",
-      "The answer has no page for it: its redirects loop or leave the wiki, or it has just moved.",
+      "The API returned no page for it: its redirects loop or leave the wiki, or it has just moved.",
     );
   const { title, pageid, imagerepository, revisions, categories } = page;
   if (page.invalidreason)
@@ -64,7 +64,7 @@ function describe(key: string, pages: FilePages, api: string): Outcome<Descripti
   if (newest && "filehidden" in newest)
     return new RetryableFailure("file_hidden", "The file's newest upload is hidden.");
   if (!newest || !revisions?.length || pageid === undefined)
-    return new RetryableFailure("bad_answer", "The API's answer about it is incomplete.");
+    return new RetryableFailure("bad_answer", "The API's response for it is incomplete.");
   const imageinfo = shaped(newest, imageInfoSchema);
   if (imageinfo instanceof RetryableFailure) return imageinfo;
   return {

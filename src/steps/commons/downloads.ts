@@ -150,7 +150,10 @@ export class Downloads {
       if (!(error instanceof BusyStop) || error.isOutage) throw error;
       wasBusy.set(context.catalog, true);
       if (!isTriedOnce) throw error;
-      return new RetryableFailure("http_error", "The server says that it is busy for this thumbnail alone.");
+      return new RetryableFailure(
+        "http_error",
+        "The server reports that it is busy, but only for this thumbnail.",
+      );
     }
   }
 

@@ -151,8 +151,8 @@ function whyAgain(
   const isKnownNew = newRequests !== undefined && TAKEN_FILE.get(job.catalog) !== undefined;
   const mustTakeBack = mainPhotos === false && hasMainRequests(job.catalog);
   if (isKnownNew || mustChoose || mustTakeBack) return "Its requests have changed.";
-  if (!job.isGlance && hasLostPhotos(job)) return "A photo is lost.";
-  return old > 0 ? "Some of its answers are older than --max-age." : undefined;
+  if (!job.isGlance && hasLostPhotos(job)) return "A stored photo is gone or damaged.";
+  return old > 0 ? "Some of its stored responses are older than --max-age." : undefined;
 }
 
 /** What is requested is taken to include all that an earlier call has `answered`. */

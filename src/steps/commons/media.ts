@@ -43,5 +43,8 @@ function pictureOf(response: HttpResponse): Buffer {
   }
   const body = bodyOf(response);
   if (!response.header("content-type")?.startsWith("text/html")) return body;
-  throw new Unanswered("not_an_image", "The download is a web page, such as a login page, and no image.");
+  throw new Unanswered(
+    "not_an_image",
+    "The download is a web page, such as a login page, instead of an image.",
+  );
 }

@@ -187,7 +187,10 @@ export class PhotoFetcher {
       ledger.fail(
         "file",
         key,
-        new RetryableFailure("past_limit", "Its new description is past the limits of a fact."),
+        new RetryableFailure(
+          "past_limit",
+          "Its new description exceeds the size or nesting limit of a fact.",
+        ),
       );
     } else if (file && ledger.isWithdrawn(description)) ledger.fail("file", key, NO_LONGER_FREE);
     else if (file) ledger.put(file, checkedAt);

@@ -60,7 +60,7 @@ export class RequestsFile {
       const others = strangers > 1 ? ` and ${counted(strangers - 1, "other")}` : "";
       warn(
         `${this.path}, key "${firstStranger}"${others}: not an identity such as Q42 or wiki-de-123, ` +
-          "so no shard gets its answers.",
+          "so what it requests will not be in any shard.",
       );
     }
     const { categories, commons, files } = counts;
@@ -115,7 +115,7 @@ export class RequestsFile {
     if (size <= MAX_FILE_BYTES) return;
     throw new InputError(
       `${this.path} is larger than the limit of ${formatBytes(MAX_FILE_BYTES)}. ` +
-        "Split it and call once for each part: requests add up.",
+        "Split it, and run wiki commons once for each part. The results accumulate.",
     );
   }
 }

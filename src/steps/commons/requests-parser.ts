@@ -65,7 +65,9 @@ export class RequestsParser {
     this.bytesSinceToken += bytes.length - start;
     this.tokenizer.write(bytes.subarray(start));
     if (this.bytesSinceToken > MAX_NAME_BYTES) {
-      throw this.misshapen(`a name or a gap is longer than the limit of ${formatBytes(MAX_NAME_BYTES)}`);
+      throw this.misshapen(
+        `a name or a run of white space is longer than the limit of ${formatBytes(MAX_NAME_BYTES)}`,
+      );
     }
   }
 

@@ -5,7 +5,8 @@ import { type Note, note } from "../../work/notes.js";
 
 export const NO_LONGER_FREE = new RetryableFailure(
   "no_longer_free",
-  "Its licence or credit has changed, and no longer allows its use. It returns if that is mended.",
+  "Its licence or credit has changed, and no longer allows its use. " +
+    "The photo returns if this is fixed on Commons.",
 );
 
 /**

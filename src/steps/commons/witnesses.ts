@@ -44,6 +44,7 @@ export function staleness(
   if (check.pageid !== stored.pageid || check.revision >= stored.revision) return undefined;
   return new RetryableFailure(
     "stale_answer",
-    `The server gave revision ${check.revision} of the description, after ${stored.revision} earlier.`,
+    `The server returned revision ${check.revision} of the description, ` +
+      `which is older than the stored revision ${stored.revision}.`,
   );
 }

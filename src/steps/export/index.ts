@@ -74,7 +74,7 @@ function openFurther(work: string): Catalog {
 function requireAtRest(work: string): void {
   const { step = "" } = holderOf(work) ?? {};
   if (!FEEDING_STEPS.includes(step)) return;
-  throw new TryLaterError("locked", `wiki ${step} is running in ${work}. Call again when it has ended.`);
+  throw new TryLaterError("locked", `wiki ${step} is running in ${work}. Try again when it has finished.`);
 }
 
 function requireWhole(catalog: Catalog, { maxLoss }: Pick<Request, "maxLoss">): void {
@@ -113,7 +113,7 @@ function basisOf(catalogs: Catalog[], { out, parts, slimming, languages, choiceK
       [VERSION, FORMAT_VERSION, TEXT_RULES],
       `Another version of wiki has written ${out}.`,
     ],
-    [`flags of ${path}`]: [flags, `The flags have changed since ${out} was written.`],
+    [`flags of ${path}`]: [flags, `The options have changed since ${out} was written.`],
     [`jobs of ${path}`]: [jobs, `The job has changed since ${out} was written.`],
   };
 }
@@ -180,7 +180,7 @@ async function writeFile(context: StepContext, catalogs: Catalog[], request: Req
   });
   rememberCounts(catalogs, request, given);
   if (tally.places === 0 && passed.places > 0)
-    context.report.warn(`${whyNone(passed, choice)} So the file is empty.`);
+    context.report.warn(`${whyNone(passed, choice)} The file is therefore empty.`);
   const { size: bytes, ino } = statSync(out);
   const failures = failuresOf(catalogs, FEEDING_STEPS).all;
   const result: ExportResult = { step: "export", out, ...tally, failures, languages, bytes };
@@ -209,7 +209,7 @@ async function plan(job: JobView, options: Options): Promise<Plan<ExportResult>>
   });
   const written = writtenNote(out).get(job.catalog);
   const isOurs = isIntact(job.catalog, out);
-  const lost = `${out} ${written ? "is gone or was changed" : "is yet to be written"}.`;
+  const lost = `${out} ${written ? "is gone or was changed" : "has not been written yet"}.`;
   const reason = isOurs ? whyStale(job, basis) : lost;
   if (written && !reason && !mustDownload && standingResult(job)) return finished({ ...written.result, out });
   return {

@@ -40,7 +40,7 @@ interface Loss {
 const SOURCES: Record<keyof Counts, { steps: string[]; cause: string }> = {
   places: {
     steps: WIKI_STEPS,
-    cause: "Its extract, its subjects or selected.json have probably shrunk",
+    cause: "The job's extract, its subjects or selected.json have probably shrunk",
   },
   texts: {
     steps: WIKI_STEPS,
@@ -48,7 +48,9 @@ const SOURCES: Record<keyof Counts, { steps: string[]; cause: string }> = {
   },
   photos: {
     steps: [...WIKI_STEPS, "commons"],
-    cause: "It was probably run without --main-photos or its requests, or Commons has withdrawn them",
+    cause:
+      "The job probably ran without --main-photos or its requests file, " +
+      "or Commons no longer offers the photos",
   },
 };
 
@@ -103,8 +105,9 @@ export function refuseUnfinished(catalogs: Catalog[], { parts, maxLoss }: Reques
     const step = steps.find((each) => getStep(catalog, each)?.done === false);
     if (!step) continue;
     throw new InputError(
-      `The ${step} step in ${catalog.work} is not finished, so places would lack what it has yet to find. ` +
-        `Finish it with "wiki ${step} --work ${shellWord(catalog.work)}" and the flags that it began with, ` +
+      `The ${step} step in ${catalog.work} is not finished, so some places would lack data. ` +
+        `Finish it with "wiki ${step} --work ${shellWord(catalog.work)}" and the ` +
+        "options that it began with, " +
         "or add --max-loss 100 to export what is there.",
     );
   }
@@ -132,17 +135,17 @@ export function refuseLoss(
       const explains = (rows: number): boolean =>
         !isTooMuch(was, now + rows * (what === "texts" ? languages : 1));
       const problem =
-        `${works.join(" with ")} now gives ${counted(now, what.slice(0, -1))}, and gave ` +
-        `${formatCount(was)} to the last export, so ${out} is left as it was.`;
+        `${works.join(" with ")} now gives ${counted(now, what.slice(0, -1))}, down from ` +
+        `${formatCount(was)} at the last export, so ${out} was not replaced.`;
       if (explains(retried)) {
-        const remedy = `This tries them again: wiki run ${onJob}`;
-        return new TryLaterError("busy", `${problem} It has ${counted(retried, "failure row")}. ${remedy}`);
+        const remedy = `To retry, run: wiki run ${onJob}`;
+        return new TryLaterError("busy", `${problem} The job has ${counted(retried, "failure")}. ${remedy}`);
       }
       const cause = explains(all)
-        ? `It has ${counted(all, "failure row")}: see wiki failures ${onJob}`
+        ? `The job has ${counted(all, "failure")}: see wiki failures ${onJob}`
         : SOURCES[what].cause;
       const percent = Math.ceil((100 * (was - now)) / was);
-      return new InputError(`${problem} ${cause}. If the loss is right, add --max-loss ${percent}.`);
+      return new InputError(`${problem} ${cause}. To accept the loss, add --max-loss ${percent}.`);
     });
   // Calling again is of no use unless it can undo every loss.
   const refusal = refusals.find((each) => each instanceof InputError) ?? refusals[0];

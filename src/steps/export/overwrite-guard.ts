@@ -14,6 +14,6 @@ export async function refuseOverwriting({ out, format, overwrite }: Output): Pro
   if (await format.isUntouched(out)) return;
   throw new InputError(
     `${out} was not written by wiki, or another program has changed it since. ` +
-      "Give the path of a new file, or add --overwrite to replace this one with all that it holds.",
+      "Give the path of a new file, or add --overwrite to replace this one and lose its content.",
   );
 }

@@ -33,7 +33,7 @@ function formatOf(out: string): Format {
   const format = FORMATS.find(({ suffix }) => out.toLowerCase().endsWith(suffix));
   if (format) return format;
   const suffixes = FORMATS.map(({ suffix }) => suffix).join(", ");
-  throw new InputError(`The name ${out} says no format of places. End it in one of ${suffixes}.`);
+  throw new InputError(`Cannot tell the format of ${out} from its name. End the name in one of ${suffixes}.`);
 }
 
 function furtherWorks({ work, also = [] }: ExportOptions): string[] {

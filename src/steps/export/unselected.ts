@@ -46,10 +46,10 @@ export async function warnOfUnselected(job: Job, { choice, areaFlags }: Request)
     if (top > own.top) flags.push(`--top ${top}`);
   }
   if (flags.length === 0 || (lacking.size === 0 && !isBeyond)) return;
-  const what = isBeyond ? "places outside its area" : counted(lacking.size, "more place");
+  const what = isBeyond ? "places outside the job's area" : counted(lacking.size, "more place");
   report.warn(
-    `The export asks for more than ${catalog.work} has selected: ${what}, which the file lacks. ` +
-      `This fetches the rest: ${run} ${flags.join(" ")}`,
+    `The export's filters match ${what} that ${catalog.work} has not selected, so the file is incomplete. ` +
+      `To get the rest, run: ${run} ${flags.join(" ")}`,
   );
 }
 

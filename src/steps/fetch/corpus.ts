@@ -115,7 +115,7 @@ class Corpus {
 async function withCorpus<T>(options: CorpusOptions, use: (corpus: Corpus) => Promise<T>): Promise<T> {
   if (!/^[a-z][a-z0-9_]{1,63}$/.test(options.wiki)) {
     throw new InputError(
-      `--wiki: "${options.wiki}" is no name of a database, such as enwiki or frwiktionary.`,
+      `--wiki: "${options.wiki}" is not a wiki's database name, such as enwiki or frwiktionary.`,
     );
   }
   const { signal = new AbortController().signal } = options;

@@ -54,7 +54,10 @@ async function plan(job: JobView, options: FetchOptions): Promise<Plan<FetchResu
   if (begun && begun.source !== choices.source) return changed("source", begun.source, choices.source);
   const wanted = names.filter((name) => !draft.isUsers(name));
   if (!wanted.includes("osm")) {
-    report.warn(`${draft.path} has an "osm" of its own, which stays. Remove it to get the region's.`);
+    report.warn(
+      `${draft.path} already names an extract under "osm", so that extract is used. ` +
+        "Remove the key to use the region's extract.",
+    );
   }
   const due = wanted.filter((name) => !isInPlace(job, task, name, begun));
   const unlisted = due.filter((name) => !begun?.sources[name]);
@@ -88,7 +91,7 @@ function changed(input: "region" | "source", before: string, now: string): Chang
     state: "changed",
     input,
     problem: `The job began with --${input} ${before}, and now it is ${now}.`,
-    remedy: "Give that one again, use another work directory, or add --restart.",
+    remedy: "Give the earlier value again, use another work directory, or add --restart.",
   };
 }
 

@@ -163,7 +163,7 @@ function whyAgain(
   if (added.length > 0) return `The entities lack ${added.join(", ")}.`;
   if (mustReindex) return "The items lack languages or properties.";
   if (isEnriched) return "The subjects have gained tags, points or areas.";
-  return hasSearched ? undefined : "The search for unlinked places is not the one that is asked for.";
+  return hasSearched ? undefined : "The settings for unlinked places have changed.";
 }
 
 async function importItems(

@@ -14,7 +14,9 @@ export async function settleTags(context: StepContext, wikidata: Wikidata): Prom
   await wikidata.readTagged();
   await wikidata.withItems(async (items) => {
     if (items.caveat) {
-      context.report.warn(`${items.caveat}, so an item that was not found is a failure row, not missing.`);
+      context.report.warn(
+        `${items.caveat}, so an item that was not found is recorded as a failure rather than as missing.`,
+      );
     }
     await settleLinks(context, items);
     await completeClosures(context, items);

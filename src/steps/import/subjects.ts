@@ -41,9 +41,13 @@ export async function planSubjects(
     if (!hasObjects || (sha256 && sha256 === getPin(job.catalog, job.step, "subjects")?.sha256))
       return "same";
     if (job.isGlance)
-      return writing.reason ? changed("the extract or --bbox may now give other subjects than") : "same";
+      return writing.reason
+        ? changed("the extract or --bbox may now give different subjects from those that")
+        : "same";
     const likeness = await read((preview) => compareSubjects(job, preview));
-    return likeness === "changed" ? changed("the extract or --bbox now gives other subjects than") : likeness;
+    return likeness === "changed"
+      ? changed("the extract or --bbox now gives different subjects from those that")
+      : likeness;
   }
   if (existsSync(path)) requireFile({ path });
   else if (!hasObjects)
@@ -60,8 +64,7 @@ function changed(how: string): Changed {
     input: "subjects",
     problem: `The input "subjects" has changed: ${how} import began with.`,
     remedy:
-      "Add --restart to import the new ones. That keeps the index of Wikidata, " +
-      "and all that Commons answered.",
+      "Add --restart to import the new subjects. The Wikidata index and all downloads from Commons are kept.",
   };
 }
 
@@ -84,7 +87,7 @@ async function countInArea(job: JobView, path: string, given?: GivenArea): Retur
   if (job.waitsFor.size > 0) return undefined;
   if (!existsSync(path))
     throw new InputError(
-      `Another --area needs ${path}, which is gone. First run: wiki subjects --work ${job.work}`,
+      `Changing --area needs ${path}, which is gone. First run: wiki subjects --work ${job.work}`,
     );
   const area = given && new Area(given.shape);
   let count = 0;

@@ -60,7 +60,7 @@ export function planSearch(
     caveat:
       box && !given
         ? "Geofabrik has no outline of the region, so unlinked places come from the box around it, " +
-          "which may hold some of its neighbours. --no-unlinked leaves them all out."
+          "which may include places in neighbouring regions. Add --no-unlinked to omit all unlinked places."
         : undefined,
   };
 }

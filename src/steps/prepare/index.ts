@@ -38,7 +38,8 @@ export async function prepare(options: PrepareOptions): Promise<PrepareResult> {
     if (!file) {
       throw new InputError(
         `${inputs.source} names an API for "wikidata", and only a dump can be prepared. ` +
-          "A job on the APIs needs no preparing; wiki fetch --source dumps gets the dumps.",
+          "A job that uses the APIs does not need wiki prepare. " +
+          "To download the dumps, run wiki fetch --source dumps.",
       );
     }
     const preparation = await open(file, options, report);

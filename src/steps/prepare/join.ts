@@ -52,14 +52,17 @@ export async function survey(preparation: Preparation): Promise<Survey> {
 
   const own = listed.filter((slice, at) => slice.digest === digests[at]);
   if (own.length < listed.length)
-    report.warn(`Parts that were made from other bytes than those of ${dump.path} are left out.`);
+    report.warn(
+      `Some parts in the cache were made from a different file than ${dump.path}, and are ignored.`,
+    );
   const slicesOf = (parts: number): Slice[] => own.filter((slice) => slice.parts === parts);
   const [parts = 1, ...others] = [...new Set(own.map((slice) => slice.parts))].sort(
     (a, b) => countBytes(dump, slicesOf(b)) - countBytes(dump, slicesOf(a)),
   );
   if (others.length > 0)
     report.warn(
-      `The dump is joined from ${counted(parts, "part")}. Those of ${others.join(" or ")} are left out.`,
+      `The index is joined from the split into ${counted(parts, "part")}. ` +
+        `Parts of a split into ${others.join(" or ")} are ignored.`,
     );
   return { digest, parts, slices: slicesOf(parts) };
 }

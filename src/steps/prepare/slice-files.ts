@@ -114,7 +114,7 @@ export async function readSlice(preparation: Preparation, slice: Slice): Promise
   if (!bytes) return undefined;
   const checked = bytes.subarray(CHECKSUM_BYTES);
   if (checked.length === 0 || crc32(checked, crc32(name)) !== bytes.readUInt32LE()) {
-    preparation.report.warn(`${path} is damaged, so that stretch of the dump is read again.`);
+    preparation.report.warn(`${path} is damaged, so that part of the dump is read again.`);
     removeSlice(preparation, slice);
     return undefined;
   }

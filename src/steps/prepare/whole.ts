@@ -39,7 +39,7 @@ export async function prepareWhole(
   const surveyed = await survey(preparation);
   const joined = await joinIndex(preparation, surveyed).catch((error: unknown) => {
     if (!(error instanceof UncuttableError)) throw error;
-    report.info(`${dump.path} cannot be cut, so it is read in one pass, which a stop would lose`);
+    report.info(`${dump.path} cannot be split, so it is read in one pass, which cannot be resumed`);
   });
   const files = { ...tables, wikidata: { path: dump.path, sha256: surveyed.digest } };
   await inScratchJob(sideFilesStep(preparation, files, !joined), preparation, onProgress);

@@ -67,7 +67,7 @@ interface Settings {
 }
 
 const A_SUBJECT = { seconds: 120e-6, bytes: 400, articleBytes: 1200 };
-const CHANGED = "The job has changed since they were written.";
+const CHANGED = "The job has changed since the shards were written.";
 
 /** The index.json of the last finished call, and a digest of what it says besides the shards. */
 const INDEXED = note<{ file: Pin; order: string }>("shards", "index");
@@ -90,7 +90,7 @@ async function plan(job: JobView, options: ShardsOptions): Promise<Plan<ShardsRe
   const mustBeOwn = !settings.earlier && !options.overwrite;
   return {
     state: "to_do",
-    reason: stale ?? (isWhole === false ? `${out} is not as it was written.` : undefined),
+    reason: stale ?? (isWhole === false ? `${out} has changed since the shards were written.` : undefined),
     check() {
       checkOutputFolder(out);
       if (mustBeOwn) refuseForeignShards(job, out, settings.done);
@@ -147,8 +147,8 @@ function warnOfUnfinished({ catalog, waitsFor, report, work }: JobView): void {
   for (const step of FEEDING_STEPS.filter((name) => name !== "subjects")) {
     if (waitsFor.has(step) || getStep(catalog, step)?.done !== false) continue;
     report.warn(
-      `The ${step} step is not finished, so the shards lack what it has yet to find. ` +
-        `To finish it: wiki ${step} --work ${work}`,
+      `The ${step} step is not finished, so the shards are incomplete. ` +
+        `To finish it, run: wiki ${step} --work ${work}`,
     );
   }
 }
@@ -202,7 +202,7 @@ async function write(
   const paths = new Set(shards.map((shard) => shard.path));
   for (const path of Object.keys(settings.done).filter((path) => !paths.has(path))) {
     report.warn(
-      `${options.done} names ${path}, which is no shard of this work directory, so it is not listed.`,
+      `${options.done} names ${path}, which is not a shard of this work directory, so it is not listed.`,
     );
   }
   const sum = (field: "facts" | "bytes"): number => shards.reduce((total, shard) => total + shard[field], 0);

@@ -79,7 +79,7 @@ export function refuseForeignShards({ catalog, waitsFor }: JobView, out: string,
   if (foreign.length === 0) return;
   const which = countedWith(foreign[foreign.length - 1], foreign.length, "shard");
   throw new InputError(
-    `${out} has ${which} that this job did not write, or not alone. To merge with what is there, ` +
+    `${out} has ${which} with data that this job did not write. To merge with what is there, ` +
       `add --keep ${shellWord(index)}. To replace it, add --overwrite.`,
   );
 }

@@ -91,7 +91,7 @@ export function whySkipped(
 ): string | undefined {
   const { work, osm, bbox, subjects, restart } = options;
   const path = resolve(subjectsPath(work, subjects));
-  const usedAsItIs = `${path} is there, and is used as it is`;
+  const usedAsItIs = `${path} already exists, and is used unchanged`;
   const isOurs = OWN_FILE.get(catalog) === relative(work, path);
   const isAskedFor = osm !== undefined && subjects === undefined;
   if (!isOurs && existsSync(path)) return isAskedFor ? undefined : usedAsItIs;

@@ -49,7 +49,8 @@ function requireFolder({ name, type }: TarMember): void {
 }
 
 export function requireOwnName({ name, digest, bytes }: EarlierMember): void {
-  if (sha256(bytes) !== digest) throw new ShardDamage(`has a member that is not named by its bytes: ${name}`);
+  if (sha256(bytes) !== digest)
+    throw new ShardDamage(`has a member that is not named after the SHA-256 of its content: ${name}`);
 }
 
 export function earlierFact({ name, digest, bytes }: EarlierMember): EarlierFact {
@@ -74,7 +75,7 @@ export function earlierFact({ name, digest, bytes }: EarlierMember): EarlierFact
           : undefined,
     };
   } catch (error) {
-    throw new ShardDamage(`has a member that is no fact: ${name} (${messageOf(error)})`);
+    throw new ShardDamage(`has a member that is not a valid fact: ${name} (${messageOf(error)})`);
   }
 }
 

@@ -164,7 +164,7 @@ export class Merge {
   private async checkedFile(earlier: EarlierShard): Promise<ShardFile> {
     const sha256 = await sha256OfFile(earlier.file, this.context.signal);
     const isKnown = sha256 === earlier.sha256 || this.replacements.has(earlier.sha256, sha256);
-    if (!isKnown) throw refusal(earlier, `has the SHA-256 ${sha256}, and the list says ${earlier.sha256}`);
+    if (!isKnown) throw refusal(earlier, `has the SHA-256 ${sha256}, but the list says ${earlier.sha256}`);
     return { sha256, bytes: statSync(earlier.file).size };
   }
 

@@ -72,8 +72,9 @@ export async function matchPhotosToCredits(context: StepContext, kept: KeptFacts
   });
   if (withdrawn.length > 0) {
     report.warn(
-      `Left out ${countedWith(withdrawn[0], withdrawn.length, "photo")} whose description is of another revision. ` +
-        "Request them in a job that asks Commons afresh, and they are shipped again.",
+      `Left out ${countedWith(withdrawn[0], withdrawn.length, "photo")} whose credit belongs to a ` +
+        "different revision of the file. " +
+        "To restore such photos, request them in a job that downloads them from Commons again.",
     );
   }
 }
