@@ -8,6 +8,7 @@ import { readSubjects } from "../inputs/subjects-file.js";
 import type { Box } from "../model/grid.js";
 import type { Subject } from "../model/subject.js";
 import { linkKey } from "../model/tags.js";
+import { shellWord } from "../system/shell.js";
 import type { Catalog } from "../work/catalog.js";
 import type { Job } from "../work/job.js";
 import { note, stageNote } from "../work/notes.js";
@@ -58,7 +59,7 @@ export async function warnOfChangedSubjects(job: JobView): Promise<void> {
     return;
   job.report.warn(
     `${path} has changed since it was imported, so this output is based on the earlier subjects. ` +
-      `To import the new ones, run: wiki import --restart --work ${job.work}`,
+      `To import the new ones, run: wiki import --restart --work ${shellWord(job.work)}`,
   );
 }
 

@@ -6,6 +6,7 @@ const PATHS: Record<string, "folder" | "file" | undefined> = {
   out: "folder",
   file: "file",
   dump: "file",
+  track: "file",
   old: "file",
   new: "file",
 };

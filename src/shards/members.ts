@@ -4,6 +4,7 @@ import { assetFile } from "../catalog/assets.js";
 import type { StoredFact } from "../catalog/contents.js";
 import { sha256 } from "../system/digest.js";
 import { InputError } from "../system/errors.js";
+import { shellWord } from "../system/shell.js";
 import { CATALOG_FILE, type Catalog } from "../work/catalog.js";
 import { articleWithoutText, assetPath, factPath } from "./format.js";
 
@@ -58,6 +59,6 @@ function readAsset(work: string, digest: string, key: string): Buffer {
   const fault = bytes ? "was damaged, and has been removed" : "is gone";
   throw new InputError(
     `${path}, the photo of ${key}, ${fault}. ` +
-      `Run "wiki commons --work ${work}" to download it again, and then repeat this command.`,
+      `Run "wiki commons --work ${shellWord(work)}" to download it again, and then repeat this command.`,
   );
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fingerprintOf } from "../inputs/file-identity.js";
 import { CATALOG_VERSION, migrateCatalog, showAsMigrated } from "../migrations/catalog.js";
 import { explained, InputError, TryLaterError, withPath } from "../system/errors.js";
+import { shellWord } from "../system/shell.js";
 import {
   type Database,
   isImmutable,
@@ -49,7 +50,7 @@ export class Catalog {
   /** Never waits for a running step, and sees what that step has committed. */
   static openForReading(work: string): Catalog {
     const absent = new InputError(
-      `No step has run in ${work} yet. Check --work, or start with: wiki run --work ${work}`,
+      `No step has run in ${work} yet. Check --work, or start with: wiki run --work ${shellWord(work)}`,
     );
     if (!Catalog.existsIn(work)) throw absent;
     return Catalog.open(work, true, (database, version) => {

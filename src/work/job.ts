@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import type { Decompressor } from "../dumps/dump.js";
 import { InputError } from "../system/errors.js";
 import { Reporter } from "../system/progress.js";
+import { shellWord } from "../system/shell.js";
 import { Catalog, readCatalog } from "./catalog.js";
 import { note } from "./notes.js";
 import type { StepOptions } from "./options.js";
@@ -76,7 +77,7 @@ export function requireStep(
 
 function stepNeeded(work: string, step: string, hasBegun = false): InputError {
   const state = hasBegun ? "is not finished" : "has not run";
-  return new InputError(`The ${step} in ${work} ${state}. First run: wiki ${step} --work ${work}`);
+  return new InputError(`The ${step} in ${work} ${state}. First run: wiki ${step} --work ${shellWord(work)}`);
 }
 
 /** For a command that only reads: one consistent view of a job whose import is finished. */

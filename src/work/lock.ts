@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, TryLaterError } from "../system/errors.js";
+import { shellWord } from "../system/shell.js";
 import { openDatabase } from "../system/sqlite.js";
 
 // Node has no file locks of its own. SQLite's are the system's, so they end with the process, however it
@@ -44,7 +45,7 @@ export function lockWork(work: string, step: string): WorkLock {
     throw new TryLaterError(
       "locked",
       `${holder} is using ${work}. Try again when it has finished; ` +
-        `"wiki status --work ${work}" shows its progress.`,
+        `"wiki status --work ${shellWord(work)}" shows its progress.`,
     );
   }
   try {

@@ -181,6 +181,6 @@ test("the user's keys stay, and --restart takes a newer file and drops no step's
 test("--dry-run says that it does not count the cache's answers", async (t) => {
   const web = await world(t);
   const dryRun = ["run", "--work", web.work, "--region", "valdoria", "--dry-run"];
-  assert.match((await web.wiki([...dryRun, "--cache", scratch()])).stdout, /The cache may answer many/);
+  assert.match((await web.wiki([...dryRun, "--cache", scratch()])).stdout, /the cache, which may save many/);
   assert.equal((await web.result(dryRun)).cache_may_answer, false);
 });

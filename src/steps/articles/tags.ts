@@ -120,7 +120,7 @@ export class TagResolver {
     return {
       reason,
       detail:
-        `The page has no Wikidata item, so identifying it needs ` +
+        "The page has no Wikidata item, so identifying it needs " +
         `${articleKey(language, requested)}. ${detail}`,
     };
   }

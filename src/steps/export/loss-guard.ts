@@ -106,9 +106,8 @@ export function refuseUnfinished(catalogs: Catalog[], { parts, maxLoss }: Reques
     if (!step) continue;
     throw new InputError(
       `The ${step} step in ${catalog.work} is not finished, so some places would lack data. ` +
-        `Finish it with "wiki ${step} --work ${shellWord(catalog.work)}" and the ` +
-        "options that it began with, " +
-        "or add --max-loss 100 to export what is there.",
+        `Finish it with "wiki ${step} --work ${shellWord(catalog.work)}" ` +
+        "and the options that it began with, or add --max-loss 100 to export what is there.",
     );
   }
 }

@@ -21,6 +21,7 @@ import { countSubjects, MAX_API_SUBJECTS } from "../../sources/api-plans.js";
 import { sha256OfFile } from "../../system/digest.js";
 import { InputError } from "../../system/errors.js";
 import { portablePath } from "../../system/files.js";
+import { shellWord } from "../../system/shell.js";
 import type { StepContext } from "../../work/context.js";
 import type { StepOptions } from "../../work/options.js";
 import { getPin, identifying, savePin } from "../../work/pin-store.js";
@@ -51,7 +52,7 @@ export async function planSubjects(
   }
   if (existsSync(path)) requireFile({ path });
   else if (!hasObjects)
-    throw new InputError(`${path} does not exist. First run: wiki subjects --work ${job.work}`);
+    throw new InputError(`${path} does not exist. First run: wiki subjects --work ${shellWord(job.work)}`);
   // A mistake in the file must show before the earlier work is dropped.
   if (restart) for await (const _ of readSubjects(path, job.report)) job.signal.throwIfAborted();
   const likeness = await compareSubjects(job, path);
@@ -87,7 +88,7 @@ async function countInArea(job: JobView, path: string, given?: GivenArea): Retur
   if (job.waitsFor.size > 0) return undefined;
   if (!existsSync(path))
     throw new InputError(
-      `Changing --area needs ${path}, which is gone. First run: wiki subjects --work ${job.work}`,
+      `Changing --area needs ${path}, which is gone. First run: wiki subjects --work ${shellWord(job.work)}`,
     );
   const area = given && new Area(given.shape);
   let count = 0;

@@ -25,6 +25,7 @@ import { shardFileSchema, writeShardIndex } from "../../shards/index-file.js";
 import { type EarlierShard, readKeepFile } from "../../shards/keep-file.js";
 import { sha256, sha256OfFile } from "../../system/digest.js";
 import { checkOutputFolder } from "../../system/output-file.js";
+import { shellWord } from "../../system/shell.js";
 import { readJsonFile } from "../../system/typed-files.js";
 import type { Catalog } from "../../work/catalog.js";
 import type { StepContext } from "../../work/context.js";
@@ -148,7 +149,7 @@ function warnOfUnfinished({ catalog, waitsFor, report, work }: JobView): void {
     if (waitsFor.has(step) || getStep(catalog, step)?.done !== false) continue;
     report.warn(
       `The ${step} step is not finished, so the shards are incomplete. ` +
-        `To finish it, run: wiki ${step} --work ${work}`,
+        `To finish it, run: wiki ${step} --work ${shellWord(work)}`,
     );
   }
 }
