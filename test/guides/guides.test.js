@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { buildRegion } from "../../fixtures/build.js";
@@ -36,21 +36,23 @@ test("the app guide gives a file with texts, small photos and credits", async (t
 
 test("the route guide gives a GPX file with the sights in order, and can widen it", async (t) => {
   const guide = await openGuide(t, "route");
-  copyFileSync(new URL("../../fixtures/region/tour.gpx", import.meta.url), guide.path("tour.gpx"));
+  const tour = readFileSync(new URL("../../fixtures/region/tour.gpx", import.meta.url), "utf8");
+  const waterfall = '<trkpt lat="46.556" lon="8.51"/>';
+  writeFileSync(guide.path("tour.gpx"), tour.replace("</trkseg>", `${waterfall}</trkseg>`));
   const gpx = () => readFileSync(guide.path("tour-sights.gpx"), "utf8");
   await guide.upTo("places along");
   assert.match(gpx(), /Alte Mühle.*took tolls.*Sogn Luregn.*<trk>/s);
-  assert.doesNotMatch(gpx(), /Grauhorn|Lake Orlen/);
+  assert.doesNotMatch(gpx(), /Grauhorn|waterfall/);
   guide.standIn.log.length = 0;
   await guide.upTo("water");
-  assert.match(gpx(), /took tolls/);
+  assert.match(gpx(), /took tolls.*<type>waterfall/s);
   assert.ok(!guide.standIn.log.some((request) => isLead(request) && /Falkenwacht/.test(request.path)));
 });
 
 test("the website guide gives a folder with the page and the places, and renews it", async (t) => {
   const guide = await openGuide(t, "website");
   assert.match((await guide.upTo("wiki view")).page, /<script/);
-  await guide.upTo("wiki update");
+  assert.match((await guide.upTo("wiki update")).output, /malta +updated/);
   assert.match(readFileSync(guide.path("site/index.html"), "utf8"), /<title>Places of Malta</);
   const files = readdirSync(guide.path("site"), { recursive: true });
   assert.ok(files.filter((name) => /\.(png|webp|jpg)$/.test(name)).length >= 5, files.join());
