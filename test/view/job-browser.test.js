@@ -124,6 +124,12 @@ inTroubledJob("stray characters show, and objects with a value to write stand ou
     .locator(".unseen")
     .evaluateAll((all) => all.map((each) => getComputedStyle(each, "::before").content));
   assert.deepEqual(signs, ['"␣"', '"U+200B"']);
+  // The sign is white, so it needs a ground of its own.
+  const ground = await page
+    .locator(".unseen")
+    .first()
+    .evaluate((each) => getComputedStyle(each, "::before").backgroundColor);
+  assert.match(ground, /^rgb\(/);
   await go("shard/0299-0263", "Cell 0299-0263");
   assert.match(await link("Gate 1").textContent(), /class Q212 failed.*to fix$/);
   assert.equal((await drawn(["marks"], 63)).find(({ id }) => id === "n1").outcome, "flawed");

@@ -36,7 +36,10 @@ function stepList({ steps, next }: Steps): HTMLElement {
       el("span.muted", STATES[state] ?? state),
       failures > 0 && inward("a", hashOf("failures"), counted(failures, "failure")),
     );
-  const reasons = steps.map(({ step, reason }) => reason && el("p.muted", el("strong", step), `: ${reason}`));
+  const reasons = steps.map(
+    ({ step, reason }) =>
+      reason && !next.reason.includes(reason) && el("p.muted", el("strong", step), `: ${reason}`),
+  );
   return el(
     "div",
     el("ol.steps", ...steps.map(step)),
@@ -67,8 +70,8 @@ export async function showShards(scene: Scene): Promise<void> {
     stepList(steps),
     el(
       "div.figures",
-      figure(formatCount(subjects), "subjects"),
-      figure(formatCount(sizes.cells.length), "cells"),
+      figure(formatCount(subjects), subjects === 1 ? "subject" : "subjects"),
+      figure(formatCount(sizes.cells.length), sizes.cells.length === 1 ? "cell" : "cells"),
       isWritten &&
         figure(formatBytes(sizes.shards.reduce((sum, { bytes = 0 }) => sum + bytes, 0)), "of shards"),
     ),
