@@ -9,13 +9,22 @@ export async function openTab(browser, url, options = {}) {
   page.setDefaultTimeout(60_000);
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
+  const requests = [];
+  page.on("request", (request) => requests.push(request));
   const heading = (name) => page.getByRole("heading", { name, level: 1, exact: true }).waitFor();
   const until = (test, argument) => page.waitForFunction(test, argument, { polling: 50 });
-  const settled = () => until(() => window.map?.loaded() && !window.map.isMoving());
+  const settled = () =>
+    until(
+      () =>
+        document.getElementById("panel").ariaBusy === "false" &&
+        window.map.loaded() &&
+        !window.map.isMoving(),
+    );
   await page.goto(url);
   return {
     page,
     errors,
+    requests,
     heading,
     until,
     settled,
@@ -24,6 +33,11 @@ export async function openTab(browser, url, options = {}) {
       await page.evaluate((to) => location.assign(`#/${to}`), hash);
       await heading(title);
     },
+    button: (name) => page.getByRole("button", { name, exact: true }),
+    /** The names in the panel's lists. */
+    names: () => page.locator("#panel .title").allTextContents(),
+    /** Waits until the list of the places in view has so many. */
+    inView: (count) => page.getByRole("heading", { name: new RegExp(`^${count} places? in view`) }).waitFor(),
     link: (name) => page.locator("#panel").getByRole("link", { name }).first(),
     camera: () =>
       page.evaluate(() =>

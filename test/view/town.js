@@ -86,8 +86,9 @@ const INVENTED = [
 ];
 const LOCALES = { Q91: "New County", Q92: "Old County", Q93: "Newland", Q94: "Oldland" };
 
-export async function townJob() {
-  const places = [...INVENTED, ...(SAMPLES ? realPlaces() : [])].map((place, at) => ({
+/** `more` are further places, in the form of the invented ones. */
+export async function townJob(more = []) {
+  const places = [...INVENTED, ...(SAMPLES ? realPlaces() : []), ...more].map((place, at) => ({
     ...place,
     id: `Q${at + 1}`,
     pageid: at + 1,

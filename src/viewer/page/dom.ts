@@ -23,10 +23,10 @@ export function byId(id: string): HTMLElement {
   return document.getElementById(id) as HTMLElement;
 }
 
-/** In that language itself, which is how its readers look for it. */
-export function languageName(code: string): string {
+/** By default in that language itself, which is how its readers look for it. */
+export function languageName(code: string, inLanguage = code): string {
   try {
-    const name = new Intl.DisplayNames([code, "en"], { type: "language" }).of(code) ?? code;
+    const name = new Intl.DisplayNames([inLanguage, "en"], { type: "language" }).of(code) ?? code;
     return name[0].toUpperCase() + name.slice(1);
   } catch {
     return code; // Some Wikipedias have a code that is no language tag.

@@ -1,5 +1,5 @@
 // Icons are drawn in the browser, so the map needs no sprite.
-import { lookOf } from "./kinds.js";
+import { KINDS, lookOf } from "./kinds.js";
 
 /** An icon's side in CSS pixels, and the pixels that are drawn for each. */
 const SIDE = 26;
@@ -37,15 +37,20 @@ export function kindIcon(kind: string): HTMLElement {
   return Object.assign(badge(kind).canvas, { className: "icon", ariaHidden: "true" });
 }
 
-/** The image of the map's style with this name: that of a kind, or `ring`, which marks a settlement. */
-export function mapImage(name: string): ImageData {
-  const ring = (context: CanvasRenderingContext2D): void => {
+/** The images of the map's style: one for each kind, a ring for settlements, and a halo for the open place. */
+export function mapImages(): [name: string, image: ImageData][] {
+  const pixels = (context: CanvasRenderingContext2D, margin = 0): ImageData => {
+    const side = context.canvas.width - 2 * margin * ICON_RATIO;
+    return context.getImageData(margin * ICON_RATIO, margin * ICON_RATIO, side, side);
+  };
+  const ring = painted((context) => {
     disc(context, 6.5, "white");
     disc(context, 5, lookOf("settlement").colour);
     disc(context, 2.5, "white");
-  };
-  const context = name === "ring" ? painted(ring) : badge(name);
-  const margin = name === "ring" ? 6 * ICON_RATIO : 0;
-  const side = context.canvas.width - 2 * margin;
-  return context.getImageData(margin, margin, side, side);
+  });
+  return [
+    ...KINDS.map((kind): [string, ImageData] => [kind, pixels(badge(kind))]),
+    ["ring", pixels(ring, 6)],
+    ["halo", pixels(painted((context) => disc(context, 12.5, "#e8752a66")))],
+  ];
 }

@@ -3,6 +3,7 @@ import { hashOf } from "./address.js";
 import { button, type Child, el, inward, problem } from "./dom.js";
 import { kindIcon } from "./icons.js";
 import { kindName } from "./kinds.js";
+import { currentVisit } from "./visits.js";
 
 const ROWS_A_PAGE = 50;
 
@@ -17,8 +18,9 @@ export function listRow(
   return el("li", inward("a.row", hash, mark, text, el("span.end", ...end)));
 }
 
-function formatDistance(metres: number): string {
-  return metres < 995 ? `${Math.round(metres / 10) * 10} m` : `${(metres / 1000).toFixed(1)} km`;
+export function formatDistance(metres: number): string {
+  if (metres < 995) return `${metres < 10 ? Math.round(metres) : Math.round(metres / 10) * 10} m`;
+  return `${Number((metres / 1000).toFixed(1))} km`;
 }
 
 export function placeRow({ id, name, kind, description, distance }: Listed): HTMLElement {
@@ -31,7 +33,7 @@ export function placeRow({ id, name, kind, description, distance }: Listed): HTM
   );
 }
 
-/** A list that shows its first page, and a button for each further one. */
+/** A list that shows its first page, and a button for each further one. Back returns to as many rows. */
 export function pagedList<Row>(
   first: Paged<Row>,
   load: (after: string) => Promise<Paged<Row>>,
@@ -40,20 +42,29 @@ export function pagedList<Row>(
 ): HTMLElement {
   const list = el(selector);
   const footer = el("div");
+  const { opened } = currentVisit();
+  // A view may have many lists, and makes them in no fixed order.
+  const key = JSON.stringify(first.rows[0]);
   function append({ rows, next }: Paged<Row>): HTMLElement[] {
     const items = rows.map(render);
     list.append(...items);
-    footer.replaceChildren(
-      ...(next === undefined ? [] : [button("button.more", "Show more", () => more(next))]),
-    );
+    footer.replaceChildren();
+    if (next === undefined) return items;
+    footer.append(button("button.more", "Show more", () => more(next, true)));
+    if (list.childElementCount < (opened.get(key) ?? 0)) void more(next, false);
     return items;
   }
-  function more(after: string): void {
+  async function more(after: string, isAsked: boolean): Promise<void> {
     footer.inert = true;
-    load(after)
-      .then((page) => append(page)[0]?.querySelector("a")?.focus())
-      .catch((error) => footer.append(problem(error)))
-      .finally(() => footer.removeAttribute("inert"));
+    try {
+      const page = await load(after).finally(() => footer.removeAttribute("inert"));
+      const [item] = append(page);
+      if (!isAsked) return;
+      opened.set(key, list.childElementCount);
+      item?.querySelector("a")?.focus();
+    } catch (error) {
+      footer.replaceChildren(footer.firstChild as Node, problem(error));
+    }
   }
   append(first);
   return el("div", list, footer);

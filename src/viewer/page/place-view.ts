@@ -1,5 +1,4 @@
 import type { Card, CardText } from "../answers.js";
-import { Places } from "./data/places.js";
 import { button, type Child, el, joined, languageName, outward, sanitised } from "./dom.js";
 import { kindIcon } from "./icons.js";
 import { jobParts } from "./job/notes.js";
@@ -7,17 +6,21 @@ import { kindName } from "./kinds.js";
 import { longList, placeRow } from "./lists.js";
 import { absence, osmLink, section } from "./place-parts.js";
 import type { Scene } from "./scene.js";
+import { currentVisit } from "./visits.js";
 
 /** In characters. */
 const SHORT_LEAD = 600;
 
 export async function showPlace(scene: Scene, id: string): Promise<void> {
-  const { map, language, show } = scene;
-  const card = await new Places(scene.overview.places, language).card(id);
+  const { map, overview, places, isWanted, signal, show } = scene;
+  const card = await places.card(id);
+  signal.throwIfAborted();
   const { name, kind, description, photo, nearby, job } = card;
   const written = card.texts.filter(({ article }) => article);
   const notes = job && jobParts(scene, card, job);
+  // A site's visitors are spared what only its maker can act on.
   const noReason = [{ note: "The file does not say why. Its work directory does." }];
+  const noArticle = notes?.noArticle ?? (overview.is_live && absence("No article", noReason));
   map.choose(card);
   show(
     name ?? card.id,
@@ -28,11 +31,11 @@ export async function showPlace(scene: Scene, id: string): Promise<void> {
     ),
     notes?.top,
     photo && figure(photo),
-    written.length > 0 ? article(scene, written) : (notes?.noArticle ?? absence("No article", noReason)),
+    written.length > 0 ? article(scene, written) : noArticle,
     !photo && notes?.noPhoto,
     el("h2", "Facts"),
-    factList(card, notes?.fields),
-    section("Nearby", nearby.map(placeRow)),
+    factList(overview.is_live ? card : { ...card, standing: undefined }, notes?.fields),
+    section("Nearby", nearby.filter(isWanted).map(placeRow)),
     notes?.bottom,
   );
 }
@@ -74,20 +77,24 @@ function lead(html: string): Child[] {
   const text = sanitised("div.lead", html);
   for (const link of text.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noreferrer" });
   const blocks = [...text.children] as HTMLElement[];
+  const { opened } = currentVisit();
   let length = 0;
   for (const [at, block] of blocks.entries()) {
     length += block.textContent?.length ?? 0;
-    block.hidden = at > 0 && length > SHORT_LEAD;
+    block.hidden = at > 0 && length > SHORT_LEAD && !opened.has("lead");
   }
   const readOn = button("button.read-on", "Read on", () => {
+    const next = blocks.find(({ hidden }) => hidden) as HTMLElement;
     for (const block of blocks) block.hidden = false;
+    opened.set("lead", 1);
     readOn.remove();
+    Object.assign(next, { tabIndex: -1 }).focus({ preventScroll: true });
   });
   return [text, blocks.some(({ hidden }) => hidden) && readOn];
 }
 
 /** The first of the texts, and a button for each language that has one. */
-function article({ overview, chooseLanguage }: Scene, texts: CardText[]): HTMLElement {
+function article({ overview, language, chooseLanguage }: Scene, texts: CardText[]): HTMLElement {
   const [shown] = texts;
   const { html, source, licence, notices } = shown.article as NonNullable<CardText["article"]>;
   const languages = overview.places?.languages.filter((code) => texts.some((text) => text.language === code));
@@ -98,6 +105,12 @@ function article({ overview, chooseLanguage }: Scene, texts: CardText[]): HTMLEl
   return el(
     "article",
     chips.length > 1 && Object.assign(el("div.chips", ...chips), { role: "group", ariaLabel: "Language" }),
+    shown.language !== language &&
+      language !== "" &&
+      el(
+        "p.muted.other-language",
+        `There is no text in ${languageName(language, "en")}. This one is in ${languageName(shown.language, "en")}.`,
+      ),
     ...lead(html),
     el("p.credit", "From Wikipedia: ", outward(source), " · ", outward(licence), notices && ` · ${notices}`),
   );

@@ -1,4 +1,5 @@
 import type { Overview } from "../answers.js";
+import type { Places } from "./data/places.js";
 import type { Child } from "./dom.js";
 import type { PlaceMap } from "./map.js";
 
@@ -9,9 +10,12 @@ import type { PlaceMap } from "./map.js";
 export interface Scene {
   map: PlaceMap;
   overview: Overview;
+  places: Places;
   /** Empty while there are no places. */
   language: string;
   chooseLanguage: (language: string) => void;
+  /** Whether the reader's filter lets a place through. */
+  isWanted: (place: { kind: string }) => boolean;
   signal: AbortSignal;
   /** Fills the panel, under this heading. */
   show: (title: string, ...children: Child[]) => void;

@@ -1,49 +1,94 @@
-import { hashOf, readAddress } from "./address.js";
-import { Places } from "./data/places.js";
+import { counted } from "../../model/units.js";
+import { type Address, hashOf, readAddress } from "./address.js";
 import { byId, el } from "./dom.js";
-import { placeRow } from "./lists.js";
+import { longList, placeRow } from "./lists.js";
 import type { Scene } from "./scene.js";
 
 const TYPING_PAUSE_MS = 150;
 
-export async function showSearch({ overview, language, show }: Scene, text: string): Promise<void> {
-  const box = byId("search") as HTMLInputElement;
-  if (document.activeElement !== box) box.value = text;
-  const places = (await new Places(overview.places, language).search(text)).found;
-  const none = overview.places ? "No place has such a name." : "The places are not indexed yet.";
-  show(
-    `Search for “${text}”`,
-    places.length === 0
-      ? Object.assign(el("p.muted", none), { role: "status" })
-      : el("ul.rows.found", ...places.map(placeRow)),
-  );
+const box = byId("search") as HTMLInputElement;
+let typing: number | undefined;
+/** The text that the box has put into the address, until the router has seen it. */
+let typed: string | undefined;
+/** The text whose results are in the panel. */
+let shown: string | undefined;
+/** A key that was pressed before the results were there. */
+let waitingKey: string | undefined;
+
+function useFirstResult(key: string): void {
+  const first = document.querySelector<HTMLElement>(".found a");
+  first?.focus();
+  if (key === "Enter") first?.click();
 }
 
-export function wireSearchBox(box: HTMLInputElement): void {
-  let typing: number | undefined;
+export async function showSearch(scene: Scene, text: string): Promise<void> {
+  const { overview, places, isWanted, signal, show } = scene;
+  const { found, isCut } = await places.search(text);
+  signal.throwIfAborted();
+  // A name that was typed is wanted, so the filter hides no result. It only says which come first.
+  const [wanted, others] = [found.filter(isWanted), found.filter((place) => !isWanted(place))];
+  let summary = isCut
+    ? `There are more than these ${found.length}. Type more of the name to narrow them down.`
+    : counted(found.length, "place");
+  if (found.length === 0)
+    summary = overview.places ? "No place has such a name." : "The places are not indexed yet.";
+  show(
+    `Search for “${text}”`,
+    Object.assign(el("p.muted", summary), { role: "status" }),
+    wanted.length > 0 && longList(wanted, placeRow, "ul.rows.found"),
+    others.length > 0 && el("h2", "Of other kinds"),
+    others.length > 0 && longList(others, placeRow, "ul.rows.found"),
+  );
+  shown = text;
+  const key = text === box.value.trim() && waitingKey;
+  if (!key) return;
+  waitingKey = undefined;
+  useFirstResult(key);
+}
+
+/** Makes the box hold the search of a new address. Says whether the address came from the box. */
+export function followSearch({ view, argument }: Address): boolean {
+  // Unlike decodeURIComponent, this does not throw on a mistyped address.
+  const decoded = new URLSearchParams(`text=${argument.replace(/[+&]/g, encodeURIComponent)}`).get("text");
+  const text = view === "search" ? (decoded ?? "") : "";
+  const isTyped = text === typed;
+  [typed, shown] = [undefined, undefined];
+  if (isTyped) return true;
+  clearTimeout(typing);
+  waitingKey = undefined;
+  box.value = text;
+  return false;
+}
+
+/** For the up arrow on the first result. */
+export function returnToSearchBox(): void {
+  if (shown !== undefined) box.focus();
+}
+
+export function wireSearchBox(): void {
   const search = (): void => {
     clearTimeout(typing);
     const text = box.value.trim();
-    const hash = text === "" ? "#/" : hashOf("search", text);
+    const isSearching = readAddress().view === "search";
+    if (text === "" && !isSearching) return;
+    typed = text;
     // One search is one step back, however many keys it took.
-    if (readAddress().view === "search") location.replace(hash);
-    else location.assign(hash);
+    location[isSearching ? "replace" : "assign"](text === "" ? hashOf("") : hashOf("search", text));
   };
   box.addEventListener("input", () => {
     clearTimeout(typing);
+    waitingKey = undefined;
     typing = setTimeout(search, TYPING_PAUSE_MS);
   });
   box.addEventListener("keydown", (event) => {
     if (event.isComposing || !["Enter", "ArrowDown"].includes(event.key)) return;
     event.preventDefault();
-    const isShown = byId("panel").querySelector("h1")?.textContent === `Search for “${box.value.trim()}”`;
-    const first = isShown ? document.querySelector<HTMLElement>(".found a") : null;
-    if (!first) return search();
-    first.focus();
-    if (event.key === "Enter") first.click();
+    if (shown === box.value.trim()) return useFirstResult(event.key);
+    waitingKey = event.key;
+    search();
   });
   addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target === box) return;
+    if (event.key !== "/" || event.target === box || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     box.focus();
     box.select();
