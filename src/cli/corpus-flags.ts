@@ -2,17 +2,19 @@ import { Option } from "commander";
 import { notEmpty } from "./flags.js";
 
 export function langOption(): Option {
-  const description = "the language of the word lists (default: the dump's)";
+  const description = "the language of the word lists (default: the dump's language)";
   return new Option("--lang <code>", description).argParser(notEmpty);
 }
 
 export function wordsOption(): Option {
-  return new Option("--words <file>", "your own word lists, as JSON, to add to those").argParser(notEmpty);
+  return new Option("--words <file>", "a JSON file with your own additions to the word lists").argParser(
+    notEmpty,
+  );
 }
 
 /** `usual` is the default, in words. */
 export function namespacesOption(usual = "all"): Option {
-  const description = `the namespaces to take, such as 0,14 or main,Category or all (default: ${usual})`;
+  const description = `the namespaces to include, such as 0,14 or main,Category, or all (default: ${usual})`;
   return new Option("--namespaces <list>", description).argParser(namespaceList);
 }
 

@@ -36,10 +36,10 @@ function ageIn(catalog: Catalog, step: string): string | undefined {
   const dumps = pins.some(({ role }) => role === "page") ? pins.filter(({ role }) => role === "page") : pins;
 
   const named = latest(dumps.map(({ path }) => DATE_IN_NAME.exec(basename(path))?.slice(1).join("-")));
-  if (named) return `The dump is of ${named}`;
+  if (named) return `The dump is from ${named}`;
   const scans = dumps.map(({ role }) => savedScan<Dated>(catalog, { step, role }));
   const changed = scans.every((scan) => scan?.done) && latest(scans.map((scan) => scan?.state.lastChange));
-  if (changed) return `The latest change in the dump is of ${changed}`;
+  if (changed) return `The latest change in the dump is from ${changed}`;
   const written = latest(dumps.map(({ fingerprint }) => modifiedAt(fingerprint).toISOString().slice(0, 10)));
-  return written && written >= FIRST_DAY ? `The dump is no newer than its file, of ${written}` : undefined;
+  return written && written >= FIRST_DAY ? `The dump file was written on ${written}` : undefined;
 }

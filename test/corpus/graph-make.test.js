@@ -247,5 +247,5 @@ test("dumps of different wikis are refused", async () => {
     options.pagelinks,
     readFileSync(options.pagelinks, "utf8").replace("Database: wiki", "Database: bbwiki"),
   );
-  await assert.rejects(makeGraph(options), /is a dump of wiki, and .*pagelinks.* one of bbwiki/);
+  await assert.rejects(makeGraph(options), /is a dump of wiki, but .*pagelinks.* is a dump of bbwiki/);
 });

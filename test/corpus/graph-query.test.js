@@ -138,7 +138,7 @@ test("paths and links are printed readably; no path is an answer", async () => {
   );
   assert.match(
     await out("path", "A", "D", "-n", "1"),
-    /^2 shortest.*Showing 1; --limit changes that\.\nA → B b → D\n$/,
+    /^2 shortest.*Showing 1; use --limit to see more\.\nA → B b → D\n$/,
   );
   assert.equal(await out("path", "D", "A"), 'No path of links leads from "D" to "A".\n');
   assert.equal(await out("links", "D", "--incoming"), "B b\nC\n");
@@ -206,12 +206,12 @@ test("a title in another case, or a redirect, is resolved, an exact match first;
     "grosse 東京 𠮷": "Große 東京 𠮷野",
   };
   for (const [title, article] of Object.entries(near))
-    await assert.rejects(listLinks({ work, title }), new RegExp(`Near titles: "${article}"`));
+    await assert.rejects(listLinks({ work, title }), new RegExp(`Similar titles: "${article}"`));
   await assert.rejects(listLinks({ work, title: " " }), /title is empty/);
   await wikiFails(
     ["graph", "path", "--work", work, "Rose", "Quux"],
     2,
-    /No article has the title "Quux"\. No title is near it/,
+    /No article has the title "Quux"\. No title is similar/,
   );
 });
 

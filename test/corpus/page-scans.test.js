@@ -71,9 +71,9 @@ for (const [name, { words, staged, late, output }] of Object.entries(COMMANDS)) 
       const old = (dump) => dump.replace(/<dbname>.*/, "");
       const bare = (dump) => dump.replace(/<siteinfo>.*<\/siteinfo>/s, "");
       for (const [form, message] of [
-        [String, /a dump of enwiki, and .* one of dewiki/],
-        [old, /a dump of en.wikipedia.org, and .* one of de.wikipedia.org/],
-        [bare, /a dump of a wiki in "en", and .* one of a wiki in "de"/],
+        [String, /a dump of enwiki, but .* is a dump of dewiki/],
+        [old, /a dump of en.wikipedia.org, but .* is a dump of de.wikipedia.org/],
+        [bare, /a dump of a wiki in "en", but .* is a dump of a wiki in "de"/],
       ]) {
         await wikiFails(
           [...words, "--work", scratch(), fileWith(english), fileWith(form(german))],
@@ -89,7 +89,7 @@ for (const [name, { words, staged, late, output }] of Object.entries(COMMANDS)) 
       await wikiFails(
         [...words, "--work", scratch(), nameless, named, other],
         2,
-        /a dump of enwiki, and .* one of enwiktionary/,
+        /a dump of enwiki, but .* is a dump of enwiktionary/,
       );
       assert.equal((await finish(scratch(), [nameless, named, older])).read, 9);
     });

@@ -318,7 +318,7 @@ test("parts that overlap are refused, since their common pages would count twice
   await wikiFails(
     ["tables", "--work", scratch(), whole, dumps[0]],
     2,
-    /comes twice, so the parts .* overlap/,
+    /appears twice, so the parts .* overlap/,
   );
 });
 

@@ -78,7 +78,7 @@ test("a command goes on only with the words that it began with, wherever their f
   assert.equal((await wikiResult([...make, "--words", file])).aliases, 1);
   await wikiFails(make, 2, /began with --words .*words.json.*--restart/);
   writeFileSync(file, JSON.stringify({ ...POLISH, name_fields: [] }));
-  await wikiFails([...make, "--words", file], 2, /began with other words.*--restart/);
+  await wikiFails([...make, "--words", file], 2, /began with different words.*--restart/);
   const moved = wordsFile({ ...POLISH, ancillary_headers: ["zobacz też", "przypisy"] });
   assert.equal((await wikiResult([...make, "--words", moved])).aliases, 1);
   assert.equal((await wikiResult([...make, "--words", file, "--restart"])).aliases, 0);
@@ -102,9 +102,9 @@ test("a wrong file is refused with its key", () => {
     [{ prose: { patterns: { a: "{1} > 2" } } }, /a > has no </],
     [{ prose: { patterns: { a: "{{1}}" } } }, /braces must hold a parameter/],
     [{ prose: { patterns: { a: "{year:1}" } } }, /no function "year"; use one of joined/],
-    [{ prose: { patterns: { "a{year}": "{0}" } } }, /may leave open only \{code\}/],
-    [{ prose: { patterns: { ["{number}".repeat(20)]: "{0}" } } }, /at most 2 parts open/],
-    [{ prose: { patterns: { ["a{code},".repeat(201)]: "{0}" } } }, /at most 200 parts open in all/],
+    [{ prose: { patterns: { "a{year}": "{0}" } } }, /must be among \{code\}/],
+    [{ prose: { patterns: { ["{number}".repeat(20)]: "{0}" } } }, /at most 2 placeholders/],
+    [{ prose: { patterns: { ["a{code},".repeat(201)]: "{0}" } } }, /at most 200 placeholders in all/],
     [{ prose: { patterns: { a: "\u0001" } } }, /a control character/],
   ]) {
     assert.throws(() => readWordsFile(wordsFile(words)), message);

@@ -13,10 +13,10 @@ export function addAliases(program: Command): void {
     .description("Index and look up the other names of every article");
 
   scanningCommand(aliases, "make <dump...>", {
-    summary: "Index the names that redirects, first sentences and infoboxes give each article",
+    summary: "Collect each article's other names from redirects, its first sentence and its infobox",
     example: "wiki aliases make --work work enwiki-latest-pages-articles.xml.bz2",
   })
-    .option("--out <file>", "the JSON index (default: WORK/aliases.json)", notEmpty)
+    .option("--out <file>", "the JSON file to write (default: WORK/aliases.json)", notEmpty)
     .addOption(namespacesOption("main"))
     .addOption(langOption())
     .addOption(wordsOption())
@@ -35,7 +35,7 @@ export function addAliases(program: Command): void {
     );
 
   const query = readingCommand(aliases, "query <name...>", {
-    summary: "List the articles that have a name, whatever its case and accents",
+    summary: "List the articles that are known by a name, ignoring case and accents",
     example: "wiki aliases query --work work Danzig",
   });
   takeDashedWords(query).action(

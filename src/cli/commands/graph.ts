@@ -21,7 +21,7 @@ export function addGraph(program: Command): void {
     .requiredOption("--redirect <file>", "the dump of the redirect table", notEmpty)
     .requiredOption("--pagelinks <file>", "the dump of the pagelinks table", notEmpty)
     .option("--linktarget <file>", "the dump of the linktarget table, which current dumps need", notEmpty)
-    .option("--sdow <file>", "also write the SQLite database of Six Degrees of Wikipedia", notEmpty)
+    .option("--sdow <file>", "also write a SQLite database for Six Degrees of Wikipedia", notEmpty)
     .action(
       action<MakeGraphOptions>(async (call) => {
         const { makeGraph } = await import("../../corpus/graph/make.js");
@@ -38,8 +38,8 @@ export function addGraph(program: Command): void {
       'wiki graph path --work work "Kevin Bacon" Philosophy\nwiki graph path --work work Malta Jazz --dot | dot -Tsvg > paths.svg',
   });
   takeDashedWords(path)
-    .addOption(limitOption("the most paths to list; all are counted (default: 100)", 0))
-    .option("--dot", "print the listed paths as a Graphviz picture")
+    .addOption(limitOption("the maximum number of paths to list; all are counted (default: 100)", 0))
+    .option("--dot", "print the listed paths in Graphviz format")
     .action(
       action<{ limit?: number; dot?: boolean }, [string, string]>(async (call, from, to) => {
         const { findPaths } = await import("../../corpus/graph/queries.js");
@@ -60,7 +60,7 @@ export function addGraph(program: Command): void {
     example: "wiki graph links --work work Malta --incoming",
   });
   takeDashedWords(links)
-    .option("--incoming", "list the articles that link to it")
+    .option("--incoming", "list the articles that link to this article instead")
     .action(
       action<{ incoming?: boolean }, [string[]]>(async (call, words) => {
         const { listLinks } = await import("../../corpus/graph/queries.js");
@@ -95,6 +95,6 @@ function headline({ from, to, length, count, count_exact: digits, paths }: FindP
   if (length === null) return `No path of links leads from "${from}" to "${to}".`;
   const all = `${formatCount(BigInt(digits))} shortest ${count === 1 ? "path" : "paths"}`;
   const shown =
-    paths.length > 0 && paths.length < count ? ` Showing ${paths.length}; --limit changes that.` : "";
+    paths.length > 0 && paths.length < count ? ` Showing ${paths.length}; use --limit to see more.` : "";
   return `${all} of ${counted(length, "link")} from "${from}" to "${to}".${shown}`;
 }

@@ -33,7 +33,9 @@ export function addSearch(program: Command): void {
         tuneForParsing();
         const result = await makeIndex(call.options);
         const share = `${formatCount(result.blocks)} of ${counted(result.store_blocks, "block")}`;
-        const rest = result.complete ? "" : ` That is ${share}; run it without --limited for the rest.`;
+        const rest = result.complete
+          ? ""
+          : ` That covers ${share}. Run it again without --limited to index the rest.`;
         call.result(
           result,
           `Indexed ${counted(result.pages, "page")} as ${counted(result.documents, "document")}.${rest}${failedPages(result.failures, call.options.work)}`,
@@ -46,7 +48,7 @@ export function addSearch(program: Command): void {
     example: `wiki index query --work work '"night sky" -astrology'\nwiki index query --work work 'star +lang:english +gram:noun' -n 5`,
   });
   takeDashedWords(query)
-    .addOption(limitOption("the most hits to list (default: 20)", 1, MOST_HITS))
+    .addOption(limitOption("the maximum number of hits (default: 20)", 1, MOST_HITS))
     .addOption(new Option("--titles", "show no excerpts").conflicts("full"))
     .option("--full", "show each hit's whole wikitext")
     .option("--rank-all", "rank every match of a very common word, however long it takes")
@@ -62,7 +64,9 @@ export function addSearch(program: Command): void {
             "The index covers only a part of the store. Run wiki index make for the rest.",
           );
         if (!quiet && !result.ranked_all)
-          call.display.say("Very many documents match, so only some were ranked. --rank-all ranks them all.");
+          call.display.say(
+            "Very many documents match, so only some were ranked. Add --rank-all to rank all.",
+          );
         if (!quiet && result.hits.length === 0) call.display.say("Nothing matches.");
         call.result(result, result.hits.map(describe).join(full ? "\n\n" : "\n"));
       }),

@@ -10,7 +10,7 @@ import { failedPages } from "./tables.js";
 export function addStore(program: Command): void {
   const store = program
     .command("store")
-    .description("Keep the text of every page, to fetch by title or scan for strings");
+    .description("Store the text of every page, then read a page or scan all pages for strings");
 
   scanningCommand(store, "make <dump...>", {
     summary: "Store the title and text of every page in an XML dump",
@@ -28,7 +28,7 @@ export function addStore(program: Command): void {
     );
 
   const get = readingCommand(store, "get <title...>", {
-    summary: "Print a page as wikitext or as plain text, given its title or REF",
+    summary: "Print a page as wikitext or as plain text, given its title or its position in the store",
     example:
       'wiki store get --work work "free software"\nwiki store get --work work Danzig --text\nwiki store get --work work 12/7',
   });
@@ -53,7 +53,7 @@ export function addStore(program: Command): void {
     );
 
   const query = readingCommand(store, "query <term...>", {
-    summary: "List the pages whose text holds every term, and none that begins with ~",
+    summary: "List the pages that contain every term; a term that begins with ~ excludes pages",
     example: 'wiki store query --work work star "night sky" "~astrology"',
   });
   takeDashedWords(query)
@@ -78,7 +78,7 @@ export function addStore(program: Command): void {
         if (!result.complete)
           call.warn(
             "store query",
-            `The store is not finished. Its first ${counted(result.pages, "page")} were searched.`,
+            `The store is not finished. Only its first ${counted(result.pages, "page")} were searched.`,
           );
         call.result(result, call.options.count ? String(result.count) : "");
       }),

@@ -60,7 +60,7 @@ export function openTables(job: JobView, options: GraphDumpPaths): Promise<DumpA
     first ??= { path: dump.path, database: table.database };
     if (first.database && table.database && first.database !== table.database) {
       throw new InputError(
-        `${first.path} is a dump of ${first.database}, and ${dump.path} one of ${table.database}. ` +
+        `${first.path} is a dump of ${first.database}, but ${dump.path} is a dump of ${table.database}. ` +
           "Give the dumps of one wiki.",
       );
     }

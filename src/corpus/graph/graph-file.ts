@@ -5,7 +5,7 @@ import { asBuffer } from "../../system/bytes.js";
 import { InputError } from "../../system/errors.js";
 
 // The container of a graph: a header, the content, a checksum for each block of the two, a table of contents,
-// a trailer. docs/commands/graph.md describes the format.
+// a trailer. docs/internals/corpus.md describes the format.
 
 export const GRAPH_STEP = "graph make";
 export const GRAPH_FORMAT = 1;

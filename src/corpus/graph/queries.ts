@@ -118,8 +118,8 @@ async function findArticle(work: string, graph: Graph, typed: string, pace: Pace
   const near = (await nearTitles(graph, lookupKey(title), pace)).map((other) => `"${other}"`);
   const remedy =
     near.length > 0
-      ? `Near titles: ${near.join(", ")}.`
-      : "No title is near it. The graph holds only namespace 0.";
+      ? `Similar titles: ${near.join(", ")}.`
+      : "No title is similar. The graph holds only articles (namespace 0).";
   const { dumpAge } = await import("../dump-age.js");
   throw new InputError(`No article has the title "${title}". ${remedy} ${await dumpAge(work, GRAPH_STEP)}`);
 }

@@ -103,7 +103,7 @@ export function withReader(
   try {
     use((target, offset) => {
       if (readSync(descriptor, target, 0, target.length, offset) === target.length) return;
-      throw new InputError(`${path} is shorter than it was written. Run the step again with --restart.`);
+      throw new InputError(`${path} has been truncated. Run the command again with --restart.`);
     });
   } finally {
     closeSync(descriptor);

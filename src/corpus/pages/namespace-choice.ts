@@ -41,7 +41,7 @@ export function planNamespaces(
     state: "changed",
     input: "namespaces",
     problem: `${step} began with --namespaces ${earlier}.`,
-    remedy: "Give the same ones, or add --restart to start again.",
+    remedy: "Give the same namespaces, or add --restart to start again.",
   };
   return {
     chosen,
@@ -58,8 +58,8 @@ export function requireStored(chosen: Namespaces, stored: Namespaces | undefined
   const absent = chosen === "all" ? [] : chosen.filter((id) => !isChosen(stored ?? "all", id));
   if (absent.length === 0) return;
   throw new InputError(
-    `The store in ${work} was made with --namespaces ${stored}, and so lacks ${absent}. ` +
-      "Choose among those, or make it again with: wiki store make --restart",
+    `The store in ${work} was made with --namespaces ${stored}, so it lacks ${absent}. ` +
+      "Choose from the stored namespaces, or make it again with: wiki store make --restart",
   );
 }
 
@@ -73,7 +73,7 @@ function namespacesNamed(typed: string[], site: SiteInfo): Namespaces {
     const known = listed.map((each) => `${each.id} ${each.name || "main"}`).join(", ");
     throw new InputError(
       `--namespaces: this wiki has no pages in a namespace "${name}". ` +
-        `Give all, or numbers or names with commas between them${known && `: ${known}`}.`,
+        `Give all, or a comma-separated list of numbers or names${known && `: ${known}`}.`,
     );
   };
   const names = typed.map((name) => name.replace(/:$/, ""));

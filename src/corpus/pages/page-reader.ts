@@ -121,7 +121,7 @@ export function requireText({ id, title, namespace, revision }: XmlPage): {
   if (!text)
     throw new PageFault(
       "no_text",
-      "The dump withholds the page's text: it was deleted, or this is a stub dump.",
+      "The dump has no text for this page. The text was deleted, or this is a stub dump.",
     );
   if (
     title === "" ||

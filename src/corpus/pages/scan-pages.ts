@@ -133,7 +133,7 @@ export function openParts(
       const differing = differingNames(other.site, site);
       if (!differing) continue;
       throw new InputError(
-        `${other.path} is a dump of ${differing[0]}, and ${dump.path} one of ${differing[1]}. ` +
+        `${other.path} is a dump of ${differing[0]}, but ${dump.path} is a dump of ${differing[1]}. ` +
           "Give the parts of one wiki, and use another work directory for the other.",
       );
     }
@@ -147,7 +147,7 @@ function newerVersion({ step, work }: JobView): Changed {
   return {
     state: "changed",
     input: "version",
-    problem: `Another version of wiki began ${step} in ${work}.`,
+    problem: `A newer version of wiki started ${step} in ${work}.`,
     remedy: "Use that version, or add --restart to start again.",
   };
 }

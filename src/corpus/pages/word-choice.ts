@@ -73,10 +73,10 @@ function otherWords(step: string, earlier: WordsPin, now: WordsPin): Changed | u
   });
   const { language, file } = earlier;
   if (language !== now.language) {
-    return changed("lang", `with the word lists of "${language}"`, `Add --lang ${language}, or`);
+    return changed("lang", `with the word lists of "${language}"`, `Add --lang ${language}, or add`);
   }
   if (file?.sha256 === now.file?.sha256) return undefined;
   if (!file) return changed("words", "without --words", "Leave it out, or add");
-  if (!now.file) return changed("words", `with --words ${file.path}`, "Add that, or");
-  return changed("words", `with other words, which ${file.path} held then`, "Give the same ones, or add");
+  if (!now.file) return changed("words", `with --words ${file.path}`, "Give that option again, or add");
+  return changed("words", `with different words, from ${file.path}`, "Give the same words, or add");
 }

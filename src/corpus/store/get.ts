@@ -48,7 +48,7 @@ export async function getPage({ work, name, isTitle, onWarning }: GetPageOptions
         store,
         work,
         `the title or REF ${name}`,
-        ` Its ${counted(blockCount(store.manifest), "block")} and their entries count from 0.`,
+        ` The store has ${counted(blockCount(store.manifest), "block")}. Blocks and entries are numbered from 0.`,
       );
     return respelled(store, work, name);
   });

@@ -1,4 +1,4 @@
-// The store's files. docs/commands/store.md describes the format.
+// The store's files. docs/internals/corpus.md describes the format.
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";

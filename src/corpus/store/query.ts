@@ -36,7 +36,7 @@ export interface QueryStoreResult {
 export async function queryStore(options: QueryStoreOptions): Promise<QueryStoreResult> {
   const { work, terms, threads = availableParallelism(), signal, onMatches } = options;
   if (terms.length === 0 || terms.includes(""))
-    throw new InputError("A term is empty. Give words or phrases that a page must hold.");
+    throw new InputError("A term is empty. Give words or phrases that a page must contain.");
   const isUnwanted = (term: string): boolean => term.length > 1 && term[0] === "~";
   const wanted = terms.filter((term) => !isUnwanted(term)).map((term) => term.replace(/^\\~/, "~"));
   const unwanted = terms.filter(isUnwanted).map((term) => term.slice(1));

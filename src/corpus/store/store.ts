@@ -73,7 +73,7 @@ export class Store {
     if (row.length < BLOCK_ROW_BYTES) throw damagedStore(table.path, `it ends before block ${number}`);
     const [offset, length] = [Number(row.readBigUInt64LE(0)), row.readUInt32LE(8)];
     if (length === 0 || offset + length > this.manifest.bytes)
-      throw damagedStore(table.path, `it misplaces block ${number}`);
+      throw damagedStore(table.path, `it has a wrong position for block ${number}`);
     const frame = await readAt(pages.handle, offset, length);
     if (crc32(frame, number) === row.readUInt32LE(12)) return frame;
     throw damagedStore(

@@ -76,7 +76,7 @@ export function requireRoom(job: Job, need: DiskNeed, out: string, reserve = DEF
     `where ${formatBytes(freeBytesAt(short.folder))} are free ` +
     `(in all ${staging} of staged rows, ${spill} for joining and ${output} of output).`;
   if (reserve > 0) {
-    const remedy = "Free some space and run the same command again, or add --reserve 0 to try all the same.";
+    const remedy = "Free some space and run the same command again, or add --reserve 0 to try anyway.";
     throw new TryLaterError("disk", `${problem} The reserve is ${formatBytes(reserve)}. ${remedy}`);
   }
   job.report.warn(`${problem} The command stops safely if space runs out.`);

@@ -18,7 +18,7 @@ export async function refuseOverlap(connection: DuckDBConnection, work: string):
   const [row] = repeated.getRows();
   if (!row) return;
   throw new InputError(
-    `The page with the id ${row[0]} comes twice, so the parts of the dump overlap. ` +
+    `The page with the id ${row[0]} appears twice, so the parts of the dump overlap. ` +
       "Give either the whole dump or its parts, and add --restart.",
   );
 }

@@ -88,7 +88,7 @@ export class RowWriter {
     if (this.length - this.rowStart > MAX_ROW_BYTES || this.length - this.pageStart > MAX_PAGE_BYTES) {
       throw new PageFault(
         "too_long",
-        "The page gives a row of over 16 MiB, or over 32 MiB of rows in one table.",
+        "The page produces a row of over 16 MiB, or over 32 MiB of rows in one table.",
       );
     }
     this.rowStart = this.length;

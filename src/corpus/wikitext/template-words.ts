@@ -91,7 +91,7 @@ export function faultOfRule(names: string, pattern: string): string | undefined 
     compilePattern(pattern);
     for (const name of namesOf(names)) {
       if (name.split("{").length > MOST_OPEN_PARTS + 1)
-        return `a name may leave at most ${MOST_OPEN_PARTS} parts open`;
+        return `a name may have at most ${MOST_OPEN_PARTS} placeholders`;
       if (!name.includes(LANGUAGE)) expressionOf(name);
     }
     return undefined;
@@ -161,7 +161,7 @@ function expressionOf(name: string): RegExp {
     if (part[0] === "{") {
       if (Object.hasOwn(VARIABLES, part)) return `(${VARIABLES[part]})`;
       throw new PatternError(
-        `a name may leave open only ${[...Object.keys(VARIABLES), LANGUAGE].join(", ")}`,
+        `the placeholders in a name must be among ${[...Object.keys(VARIABLES), LANGUAGE].join(", ")}`,
       );
     }
     return /\p{Ll}/u.test(part)

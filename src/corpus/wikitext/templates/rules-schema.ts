@@ -11,7 +11,7 @@ const text = (longest: number) =>
   z
     .string("expected a text in quotation marks")
     .max(longest, `expected at most ${longest} characters`)
-    .regex(/^(?:\P{Cc}|\n)*$/u, "a control character other than \\n cannot stand in prose")
+    .regex(/^(?:\P{Cc}|\n)*$/u, "a control character other than \\n is not allowed")
     .transform((typed) => typed.normalize("NFC"));
 
 const table = (longest: number) =>
@@ -28,7 +28,7 @@ const keys = {
   patterns: table(LONGEST_PATTERN)
     .refine(
       (patterns) => Object.keys(patterns).join().split("{").length <= MOST_OPEN_PARTS_IN_ALL + 1,
-      `the names may leave at most ${MOST_OPEN_PARTS_IN_ALL} parts open in all`,
+      `the names may have at most ${MOST_OPEN_PARTS_IN_ALL} placeholders in all`,
     )
     .superRefine((patterns, context) => {
       for (const [names, pattern] of Object.entries(patterns)) {
