@@ -18,7 +18,7 @@ export class PageRows {
   constructor(
     private readonly rows: Rows,
     private readonly wiki: Wiki,
-    /** False in a job that began in format 1. */
+    /** Whether wkp_text has the column `holes`. */
     private readonly marksHoles: boolean,
   ) {
     this.prose = new Prose(wiki, { marksHoles });

@@ -1,4 +1,5 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
+import { hasColumn } from "../../migrations/tables.js";
 import { InputError } from "../../system/errors.js";
 import { ITEMS, SKIPPED, type TableName } from "./schema.js";
 import { stagedRows } from "./staging.js";
@@ -85,7 +86,7 @@ export async function prepareTable(
   const staged = stagedRows(work, table, version);
   if (JOINED_TABLES.includes(table))
     return joined(connection, staged, `${JOINED_COLUMNS[table]}`, "titles ON titles.title = staged.target");
-  if (table !== "wkp_page" || version === 1) return staged;
+  if (table !== "wkp_page" || !hasColumn(version, "wikidata_id")) return staged;
   if (!hasItems) return `SELECT *, NULL::VARCHAR AS wikidata_id FROM (${staged})`;
   const items = `SELECT page_id, max(wikidata_id) AS wikidata_id FROM (${stagedRows(work, ITEMS)}) GROUP BY ALL`;
   return joined(connection, staged, "staged.* EXCLUDE (position), wikidata_id", `(${items}) ON page_id = id`);

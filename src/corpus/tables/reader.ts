@@ -1,5 +1,6 @@
 import type { ReaderFactory } from "../../dumps/records.js";
 import type { XmlPage } from "../../dumps/xml-pages.js";
+import { hasColumn } from "../../migrations/tables.js";
 import { compress } from "../../system/zstd.js";
 import { isChosen } from "../pages/namespace-choice.js";
 import {
@@ -32,7 +33,7 @@ const spareTools = new WeakMap<PageParams, Tools[]>();
 function newTools({ site, language, ownWords, version }: PageParams): Tools {
   const wiki = new Wiki(site, language, ownWords);
   const rows = { ...forEachTable(() => new RowWriter()), [SKIPPED]: new RowWriter() };
-  return { wiki, rows, pageRows: new PageRows(rows, wiki, version > 1) };
+  return { wiki, rows, pageRows: new PageRows(rows, wiki, hasColumn(version, "holes")) };
 }
 
 export const createReader: ReaderFactory<PageParams, PageBatch> = (params) => {

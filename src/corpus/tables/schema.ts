@@ -1,3 +1,5 @@
+import { hasColumn } from "../../migrations/tables.js";
+
 /** Column names and their DuckDB types, in order. */
 export type Columns = Record<string, "BIGINT" | "INTEGER" | "VARCHAR" | "BOOLEAN" | "TIMESTAMPTZ">;
 
@@ -68,10 +70,9 @@ export const TABLES = {
  * job keeps the version that it began with, so that its rows all have the same columns.
  */
 export const TABLES_VERSION: number = 2;
-const SINCE_VERSION_2 = ["holes", "wikidata_id"];
 
 export function columnsIn(version: number, columns: Columns): [string, Columns[string]][] {
-  return Object.entries(columns).filter(([name]) => version > 1 || !SINCE_VERSION_2.includes(name));
+  return Object.entries(columns).filter(([name]) => hasColumn(version, name));
 }
 
 export type TableName = keyof typeof TABLES;

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
+import { describeOldTables } from "../../migrations/tables.js";
 import { formatBytes } from "../../model/units.js";
 import { loadDuckDb } from "../../system/duckdb.js";
 import { InputError } from "../../system/errors.js";
@@ -80,8 +81,7 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
   const { version } = pages;
   const hasItems = options.pageProps !== undefined;
   if (version < TABLES_VERSION) {
-    const problem = `The tables in ${job.work} have format 1, without the columns holes and wikidata_id.`;
-    const remedy = "Add --restart to read the dump again and get them.";
+    const { problem, remedy } = describeOldTables(job.work);
     if (hasItems) return { state: "changed", input: "version", problem, remedy };
     job.report.warn(`${problem} ${remedy}`);
   }
