@@ -89,6 +89,7 @@ export class PlaceMap {
       maxZoom: MAX_ZOOM,
       maxPitch: 0,
       dragRotate: false,
+      fadeDuration: matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 200,
       attributionControl: { compact: false, customAttribution: ATTRIBUTION },
       transformRequest,
       // By default the map's edge cannot come into view, which would keep a pole from the middle.

@@ -25,7 +25,13 @@ export function boxFeature(box: Box, properties = {}): Feature {
   return { type: "Feature", properties, geometry: { type: "Polygon", coordinates: [ring] } };
 }
 
+/** What each source holds. To set the same again would lay out and draw it anew. */
+const held = new Map<string, string>();
+
 export function fill(gl: MapLibre.Map, source: string, features: Feature[]): void {
+  const json = JSON.stringify(features);
+  if (json === (held.get(source) ?? "[]")) return;
+  held.set(source, json);
   void gl.getSource<MapLibre.GeoJSONSource>(source)?.setData({ type: "FeatureCollection", features });
 }
 

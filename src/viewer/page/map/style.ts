@@ -284,6 +284,7 @@ export function mapStyle(isDark: boolean, raster?: string[]): StyleSpecification
   const names = ["cells", "outline", "route", "places", "marks", "chosen"];
   return {
     version: 8,
+    transition: { duration: 0 },
     sources: {
       ...Object.fromEntries(names.map((name) => [name, empty()])),
       land: { ...empty(), maxzoom: 9 } as SourceSpecification,
