@@ -137,7 +137,7 @@ inTroubledJob("stray characters show, and objects with a value to write stand ou
 
 inTroubledJob("a place names its failed class, and has every finding, the asked object's first", async () => {
   await go("place/n63", "Wall");
-  assert.match(await page.textContent("dt:text('Is a') + dd"), /^Q212 failed .*cyclic/);
+  assert.match(await page.textContent("dt:text('Is a') + dd"), /^Q212 failed The redirects from Q212/);
   await page.getByRole("heading", { name: "62 findings" }).waitFor();
   assert.match(await page.textContent(".findings li"), /^Gate 63 n63/);
   await page.getByRole("button", { name: "Show on the map" }).first().click();

@@ -78,7 +78,7 @@ describe("a job with tags to fix", async () => {
   const MANY = 5100;
   const job = new Job({
     tags: [
-      at(8, "Q1", "Sound"),
+      { ...at(8, "Q1"), tags: { name: "Sound", "name:de": "Heil" } },
       at(8, "Q1 ", "Spaced"),
       at(8, "Q;", "Broken"),
       at(8, "Q;"),
@@ -91,6 +91,7 @@ describe("a job with tags to fix", async () => {
       item({ id: "Q1", labels: { en: "Tower" }, claims: { P31: ["Q212"], P131: ["Q213", "Q300"] } }),
       item({ id: "Q2", labels: { en: "Long Street" } }),
     ],
+    wikipedia: { en: [], de: [] },
     redirects: { Q212: "Q213", Q213: "Q212" },
   });
   await job.run("import");

@@ -102,7 +102,8 @@ export class ObjectReader {
     private readonly language = "",
   ) {
     this.linter = new Linter(catalog);
-    this.namings = namingsOf(catalog, language);
+    // A mapper knows an object by its local name sooner than by one in the job's second language.
+    this.namings = namingsOf(catalog, language).slice(0, 1);
   }
 
   /** In OpenStreetMap. It comes before that of the object's place, which a wrong tag may have brought. */

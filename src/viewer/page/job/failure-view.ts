@@ -14,7 +14,7 @@ export async function showFailures({ map, language, signal, show }: Scene, chose
   const toFindings = el(
     "p.muted",
     "Tags that a mapper should fix are under ",
-    inward("a.in-text", hashOf("findings"), "Findings"),
+    inward("a", hashOf("findings"), "Findings"),
     ".",
   );
   if (groups.length === 0) return show("Failures", el("p.muted", "No step has any failures."), toFindings);
