@@ -21,8 +21,9 @@ export class DigitJoints {
 
   /** Takes the text of each node in turn, and returns it with a space before it if it needs one. */
   next(text: string, node: Node): string {
-    if (text === "") return text;
-    if (text === GAP || text === UNKNOWN) {
+    const { length } = text;
+    if (length === 0) return text;
+    if (length === 1 && (text === GAP || text === UNKNOWN)) {
       this.hasGap = true;
       return text;
     }
