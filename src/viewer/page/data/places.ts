@@ -90,7 +90,7 @@ export class Places {
     const part = (beginning: string): Promise<SearchPart> => this.file(PATHS.search(language, beginning));
     const [named, { found, isCut }] = await Promise.all([
       this.withId(text.trim()),
-      overview ? new Search(this, overview.count, part).run(text) : { found: [], isCut: false },
+      overview ? new Search(text, this, part).run(overview.count) : { found: [], isCut: false },
     ]);
     return { found: named ? [named, ...found.filter(({ id }) => id !== named.id)] : found, isCut };
   }

@@ -26,23 +26,28 @@ export interface Found {
 
 interface Candidate {
   place: MapPlace;
-  names: Set<string>;
+  names: string[];
 }
 
 export class Search {
-  private readonly candidates = new Map<string, Candidate>();
+  /** The ways to fold the text. */
+  private readonly forms: string[];
   private readonly parts = new Map<string, SearchPart>();
-  private readonly inTown = new Set<string>();
+  private readonly candidates: Candidate[] = [];
+  private readonly matches = new Map<string, { place: MapPlace; grade: number }>();
   private bytes = 0;
 
   constructor(
+    text: string,
     private readonly places: Places,
-    private readonly count: number,
     private readonly load: (beginning: string) => Promise<SearchPart>,
-  ) {}
+  ) {
+    this.forms = foldedForms(text).map((form) => form.split(" ").slice(0, MOST_WORDS).join(" "));
+  }
 
-  async run(text: string): Promise<Found> {
-    const forms = foldedForms(text).map((form) => form.split(" ").slice(0, MOST_WORDS).join(" "));
+  /** `count` is that of all places. */
+  async run(count: number): Promise<Found> {
+    const { forms, matches } = this;
     if (forms.length === 0) return { found: [], isCut: false };
     const words = forms[0].split(" ");
     let isWhole = false;
@@ -52,18 +57,19 @@ export class Search {
         isWhole = await this.descend(word);
     if (!isWhole && words.length > 1)
       for (const first of sameWords(words[0])) await this.descend([first, ...words.slice(1)].join(" "));
-    const isEmpty = (): boolean => this.graded(forms).every(([grade]) => grade > GRADES.town);
-    if (this.count <= FEW_PLACES) this.add(await this.places.inBox([-180, -90, 180, 90], Infinity));
-    for (const form of [words.join(""), ...forms.slice(1)]) if (isEmpty()) await this.descend(form);
-    for (let at = Math.max(1, words.length - TOWN.words); at < words.length && isEmpty(); at++)
+    if (count <= FEW_PLACES) this.addShown(await this.places.inBox([-180, -90, 180, 90], Infinity));
+
+    const isDoubtful = (): boolean => [...matches.values()].every(({ grade }) => grade > GRADES.town);
+    for (const form of [words.join(""), ...forms.slice(1)]) if (isDoubtful()) await this.descend(form);
+    for (let at = Math.max(1, words.length - TOWN.words); at < words.length && isDoubtful(); at++)
       await this.lookInTown(words.slice(0, at).join(" "), words.slice(at).join(" "));
     for (const word of words.filter((each) => maySlip(each, forms[0])))
-      for (const other of this.otherSpellings(word))
-        if (this.graded(forms).length === 0) await this.descend(other);
-    const graded = this.graded(forms).sort(([a, one], [b, other]) => a - b || other.rank - one.rank);
+      for (const other of this.otherSpellings(word)) if (matches.size === 0) await this.descend(other);
+
+    const best = [...matches.values()].sort((a, b) => a.grade - b.grade || b.place.rank - a.place.rank);
     return {
-      found: graded.slice(0, MOST_RESULTS).map(([, place]) => place),
-      isCut: graded.length > MOST_RESULTS || (!isWhole && this.count > FEW_PLACES && graded.length > 0),
+      found: best.slice(0, MOST_RESULTS).map(({ place }) => place),
+      isCut: best.length > MOST_RESULTS || (!isWhole && count > FEW_PLACES && best.length > 0),
     };
   }
 
@@ -87,46 +93,42 @@ export class Search {
     const part = await this.load(beginning);
     this.parts.set(beginning, part);
     this.bytes += Math.max(BYTES_A_REQUEST, new Blob([JSON.stringify(part)]).size);
-    for (const entry of part.places) this.add([placeOf(entry)], entry.slice(8) as string[]);
+    for (const entry of part.places) this.add({ place: placeOf(entry), names: entry.slice(8) as string[] });
     return part;
   }
 
-  private add(places: MapPlace[], names?: string[]): void {
-    for (const place of places) {
-      const candidate = this.candidates.get(place.id) ?? {
-        place,
-        names: new Set(foldedForms(place.name ?? "")),
-      };
-      for (const name of names ?? []) candidate.names.add(name);
-      this.candidates.set(place.id, candidate);
-    }
+  private add(candidate: Candidate): void {
+    this.candidates.push(candidate);
+    for (const name of candidate.names)
+      for (const form of this.forms) this.note(candidate.place, gradeOf(name, form));
   }
 
-  private graded(forms: string[]): [grade: number, place: MapPlace][] {
-    return [...this.candidates.values()].flatMap(({ place, names }): [number, MapPlace][] => {
-      let grade = this.inTown.has(place.id) ? GRADES.town : GRADES.none;
-      for (const name of names) for (const form of forms) grade = Math.min(grade, gradeOf(name, form));
-      return grade === GRADES.none ? [] : [[grade, place]];
-    });
+  /** The map has only the name that it shows. */
+  private addShown(places: MapPlace[]): void {
+    for (const place of places) this.add({ place, names: foldedForms(place.name ?? "") });
   }
 
-  /** Marks the places of a name that lie around the best town of the other name. */
+  private note(place: MapPlace, grade: number): void {
+    if (grade < (this.matches.get(place.id)?.grade ?? GRADES.none))
+      this.matches.set(place.id, { place, grade });
+  }
+
+  /** Notes the places of a name that lie around the best town of the other name. */
   private async lookInTown(name: string, townName: string): Promise<void> {
+    const named = (text: string, grade: number, isWanted: (place: MapPlace) => boolean): MapPlace[] =>
+      this.candidates.flatMap(({ place, names }) =>
+        isWanted(place) && names.some((each) => gradeOf(each, text) <= grade) ? place : [],
+      );
     await this.descend(townName);
-    const [town] = this.graded([townName])
-      .flatMap(([grade, place]) => (grade === GRADES.whole && TOWN.kinds.includes(place.kind) ? place : []))
-      .sort((a, b) => b.rank - a.rank);
+    const towns = named(townName, GRADES.whole, ({ kind }) => TOWN.kinds.includes(kind));
+    const [town] = towns.sort((a, b) => b.rank - a.rank);
     if (!town) return;
-    const mark = (): void => {
-      for (const [grade, { id, point }] of this.graded([name]))
-        if (grade <= GRADES.words && metresBetween(point, town.point) <= TOWN.metres) this.inTown.add(id);
-    };
+    const inTown = (): MapPlace[] =>
+      named(name, GRADES.words, ({ point }) => metresBetween(point, town.point) <= TOWN.metres);
     await this.descend(name);
-    mark();
-    if (this.inTown.size > 0) return;
     // The files of a common name have only its best places.
-    this.add(await this.places.near(town.point, TOWN.nearest, TOWN.metres));
-    mark();
+    if (inTown().length === 0) this.addShown(await this.places.near(town.point, TOWN.nearest, TOWN.metres));
+    for (const place of inTown()) this.note(place, GRADES.town);
   }
 
   /**
