@@ -1,7 +1,6 @@
 // The OSM tags and Wikidata classes that give a place its kind. kind.ts applies them.
 import type { Kind } from "./kind-list.js";
 
-export type { Kind };
 export type Tags = Record<string, string>;
 
 /** What makes a place one of a kind. */

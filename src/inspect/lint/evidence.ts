@@ -5,7 +5,7 @@ import type { Point } from "../../model/subject.js";
 import { type MalformedTag, type PageTag, properTag } from "../../model/tags.js";
 import { wikipediaLanguage } from "../../model/wikipedias.js";
 import type { Tags } from "../../places/kind.js";
-import type { Kind } from "../../places/kind-rules.js";
+import type { Kind } from "../../places/kind-list.js";
 
 export interface Coordinate {
   point: Point;

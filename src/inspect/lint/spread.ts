@@ -4,7 +4,8 @@ import { metresBetween, metresToBox } from "../../model/distances.js";
 import type { Box } from "../../model/grid.js";
 import type { Subject } from "../../model/subject.js";
 import { kindOf, tagTest } from "../../places/kind.js";
-import { type Kind, LONG_KINDS } from "../../places/kind-rules.js";
+import type { Kind } from "../../places/kind-list.js";
+import { LONG_KINDS } from "../../places/kind-rules.js";
 import type { KnownItem, Spot, Spread } from "./evidence.js";
 
 const KM = 1000;

@@ -1,5 +1,5 @@
 // How each kind of place looks, on the map and in lists.
-import type { Kind } from "../../places/kind-rules.js";
+import type { Kind } from "../../places/kind-list.js";
 
 const COLOURS = {
   people: "#3d4856",
