@@ -1,6 +1,6 @@
 // Findings as files for a spreadsheet and for OSM's editors.
 import type { Point } from "../../model/subject.js";
-import { csvHead, csvLine } from "../csv.js";
+import { csvHead, csvLine } from "../../system/csv.js";
 import type { Finding } from "./finding.js";
 
 export interface FileFormat {

@@ -1,1 +1,0 @@
-export { csvHead, csvLine } from "../system/csv.js";
