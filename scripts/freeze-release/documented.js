@@ -26,8 +26,8 @@ export const documentedExports = (commit) => namesIn(manualOf(commit).library);
 /** The fields of all events, and those of a command whose page says what `--json` gives. */
 function fieldsOf(commit, command) {
   const manual = manualOf(commit);
-  const { producer = manual["guides/producer"], places, [`commands/${command}`]: page } = manual;
-  const events = producer.split("\n## ").find((section) => section.startsWith("JSON events"));
+  const { producer, cli, places, [`commands/${command}`]: page } = manual;
+  const events = (producer ?? cli).split(/\n#+ /).find((section) => section.startsWith("JSON events"));
   return namesIn(
     [events, page.includes("--json`") ? page : "", command === "places" ? places : ""].join("\n"),
   );

@@ -22,7 +22,7 @@ import type { Estimate } from "../../work/step.js";
 import { checkedAccess, mirrorOf } from "./choices.js";
 import { estimateDownloads } from "./estimates.js";
 
-/** A stored listing has its tables in this order, and one of an earlier release lacks the last. */
+/** A stored listing has its tables in this order and may end early, so a new one goes last. */
 const TABLES: Table[] = ["page", "redirect", "pagelinks", "linktarget", "page_props"];
 
 const files = z.array(remoteFileSchema);
