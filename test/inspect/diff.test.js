@@ -168,7 +168,7 @@ test("a language or the photos that were left out are losses, with a warning tha
     [count("texts WHERE language = 'de' AND summary NOT NULL"), count("places WHERE photo")],
   );
   assert.ok(lost_text > 0 && lost_photos > 0);
-  assert.match(warnings, /no texts in de,.*\nOnly .* has fr,.*\n.*has no photos.*--no-photos/);
+  assert.match(warnings, /no texts in de,.*\nOnly .* has texts in fr,.*\n.*has no photos.*--no-photos/);
   const { stdout } = await wiki(["diff", bare, bare, "--max-loss", "0"]);
   assert.match(stdout, /0 changed.*\nGone: .*; there were no photos\.\n$/);
 });

@@ -76,7 +76,7 @@ test("rules fetch only their places, a wider one only the rest, and a narrower o
 
   assert.deepEqual(await leadsFor("--unset", "top"), [6, 9, 12]);
   const peaks = await job.call("export", ["--out", job.path("q.gpkg"), "--kinds", "peak"]);
-  assert.match(peaks.stderr, /4 more places, .* --kinds \S*castle,\S*peak/);
+  assert.match(peaks.stderr, /4 more places that .* --kinds \S*castle,\S*peak/);
   assert.deepEqual(await leadsFor("--unset", "kinds"), [1, 2, 4, 5, 7, 8, 10, 11]);
   const whole = outputsOf(job);
 
