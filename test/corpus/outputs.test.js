@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { DuckDBInstance } from "@duckdb/node-api";
@@ -146,4 +146,43 @@ test("tables --page-props gives pages their Wikidata ids, also after the dump wa
   const { stderr } = await wiki([...given(propsOf([])), "--restart"]);
   assert.match(stderr, /gives no page a Wikidata id/);
   assert.deepEqual(ids(), [null, null, null]);
+});
+
+test("tables --page-props never gives nulls in silence, and never costs finished tables", async () => {
+  const definitions = ["`pp_page` int", "`pp_propname` blob", "`pp_value` blob"];
+  const propsOf = (id, name) =>
+    fileWith(
+      sqlDump("page_props", [[id, "wikibase_item", "Q64"]], { definitions }).replace(/^-- Host.*$/m, ""),
+      name,
+    );
+  const work = scratch();
+  const [out, staging] = ["tables", "tables-staging"].map((name) => join(work, name));
+  const plain = [
+    "tables",
+    "--work",
+    work,
+    fileWith(xmlDump([{ id: 1, title: "A", text: "" }])),
+    "--format",
+    "ndjson",
+  ];
+  const given = [...plain, "--page-props", propsOf(1, "props.sql")];
+  await wikiFails(
+    [...plain, "--page-props", propsOf(1, "dewiki-latest-page_props.sql")],
+    2,
+    /dump of dewiki/,
+  );
+
+  await wikiResult(plain);
+  rmSync(staging, { recursive: true });
+  await wikiFails(given, 2, /staged rows .* are gone.*--restart/);
+  await wikiResult(plain);
+  assert.equal(rowsOf(out, "wkp_page").length, 1);
+
+  await wikiResult([...given, "--restart"]);
+  assert.equal(rowsOf(out, "wkp_page")[0].wikidata_id, "Q64");
+  writeFileSync(join(staging, "page_items.zst"), "");
+  await wikiFails([...given, "--out", scratch()], 2, /holds 0 rows of page_items, not 1/);
+
+  const { stderr } = await wiki([...plain, "--page-props", propsOf(2, "props.sql"), "--restart"]);
+  assert.match(stderr, /gives no page a Wikidata id/);
 });

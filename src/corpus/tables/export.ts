@@ -7,8 +7,15 @@ import { replaceFile } from "../../system/files.js";
 import { type Database, writeDatabase } from "../../system/sqlite.js";
 import type { StepContext } from "../../work/context.js";
 import { isUntouched, noteWritten } from "../../work/pin-store.js";
-import { JOINED_TABLES, prepareTable, refuseOverlap, resolveTitles, type Staging } from "./queries.js";
-import { columnsIn, TABLE_NAMES, TABLES, type TableName } from "./schema.js";
+import {
+  countItems,
+  JOINED_TABLES,
+  prepareTable,
+  refuseOverlap,
+  resolveTitles,
+  type Staging,
+} from "./queries.js";
+import { columnsIn, ITEMS, TABLE_NAMES, TABLES, type TableName } from "./schema.js";
 import { stagedBytes, stagingFolder } from "./staging.js";
 
 export const TABLE_FORMATS = ["parquet", "ndjson", "sqlite"] as const;
@@ -75,12 +82,13 @@ export async function exportTables(
   const failed = new AbortController();
   const signal = AbortSignal.any([context.signal, failed.signal]);
 
-  const checkCount = (table: TableName, count: number): void => {
+  const checkCount = (table: TableName | typeof ITEMS, count: number): void => {
+    const expected = table === ITEMS ? staging.items : rows[table];
     // An interrupted stream may end as if it were complete.
     signal.throwIfAborted();
-    if (count === rows[table]) return;
+    if (count === expected) return;
     throw new InputError(
-      `${stagingFolder(work)} holds ${count} rows of ${table}, not ${rows[table]}. ` +
+      `${stagingFolder(work)} holds ${count} rows of ${table}, not ${expected}. ` +
         "Run the command again with --restart.",
     );
   };
@@ -96,6 +104,14 @@ export async function exportTables(
       for (let table = own.shift() ?? plain.shift(); table; table = own.shift() ?? plain.shift()) {
         signal.throwIfAborted();
         context.checkDisk(out);
+        if (table === "wkp_page" && staging.items !== undefined) {
+          const { staged, used } = await countItems(connection, work);
+          checkCount(ITEMS, staged);
+          if (used === 0)
+            context.report.warn(
+              "--page-props gives no page a Wikidata id. Check that it is the dump of this wiki.",
+            );
+        }
         const query = await prepareTable(connection, work, table, staging);
         await write(
           connection,

@@ -1,6 +1,6 @@
 // The dump of --page-props. Unlike the other inputs it may be added later, since only wkp_page depends on it.
 
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { openDump } from "../../dumps/open.js";
 import { readSqlTable, type SqlTable } from "../../dumps/sql-table.js";
 import type { SiteInfo } from "../../dumps/xml-site.js";
@@ -18,12 +18,14 @@ import { stagingFile, stagingFolder } from "./staging.js";
 
 export const PAGE_PROPS_ROLE = "page_props";
 
+const DATABASE_IN_NAME = /^([a-z_\d]+wik[a-z]+)-(?:latest|\d{8})-page_props\./;
+
 export interface PlannedPageProps {
   changed?: Changed;
   /** It has yet to be read, so any wkp_page that was written lacks its ids. */
   isUnread: boolean;
-  /** Stages what is left of it. */
-  run(context: StepContext): Promise<void>;
+  /** Stages what is left of it, and returns how many ids it has. Undefined without the option. */
+  run(context: StepContext): Promise<number | undefined>;
 }
 
 interface ItemScan {
@@ -42,9 +44,10 @@ export async function planPageProps(
   const file = { path: resolve(path) };
   const dump = await checkNamed(file, (name) => openDump(name, { plain: true }));
   const table = await readSqlTable(dump, PAGE_PROPS);
-  if (table.database && site.database && table.database !== site.database) {
+  const database = table.database ?? DATABASE_IN_NAME.exec(basename(dump.path))?.[1];
+  if (database && site.database && database !== site.database) {
     throw new InputError(
-      `${dump.path} is a dump of ${table.database}, but the pages are from ${site.database}. ` +
+      `${dump.path} is a dump of ${database}, but the pages are from ${site.database}. ` +
         `Give --page-props the page_props dump of ${site.database}.`,
     );
   }
@@ -67,7 +70,7 @@ export async function planPageProps(
           state.count += batch.count;
         },
       });
-      if (count === 0) context.report.warn(`${dump.path} gives no page a Wikidata id.`);
+      return count;
     },
   };
 }
@@ -82,7 +85,7 @@ function leftOut({ catalog, step }: JobView): Changed {
 }
 
 /** A dump that was never read to its end has left nothing in the tables. */
-async function forget({ catalog, step }: StepContext): Promise<void> {
+async function forget({ catalog, step }: StepContext): Promise<undefined> {
   dropScans(catalog, step, PAGE_PROPS_ROLE);
   dropPin(catalog, step, PAGE_PROPS_ROLE);
 }

@@ -72,8 +72,8 @@ const JOINED_COLUMNS: Partial<Record<TableName, string>> = {
 /** What the scans have left in the staging folder. */
 export interface Staging {
   version: number;
-  /** Whether --page-props was given. */
-  hasItems: boolean;
+  /** The number of Wikidata ids, if --page-props was given. */
+  items?: number;
 }
 
 /** Does a table's join, if it has one, and returns the query that gives its rows in the order of the dump. */
@@ -81,15 +81,26 @@ export async function prepareTable(
   connection: DuckDBConnection,
   work: string,
   table: TableName,
-  { version, hasItems }: Staging,
+  { version, items }: Staging,
 ): Promise<string> {
   const staged = stagedRows(work, table, version);
   if (JOINED_TABLES.includes(table))
     return joined(connection, staged, `${JOINED_COLUMNS[table]}`, "titles ON titles.title = staged.target");
   if (table !== "wkp_page" || !hasColumn(version, "wikidata_id")) return staged;
-  if (!hasItems) return `SELECT *, NULL::VARCHAR AS wikidata_id FROM (${staged})`;
-  const items = `SELECT page_id, max(wikidata_id) AS wikidata_id FROM (${stagedRows(work, ITEMS)}) GROUP BY ALL`;
-  return joined(connection, staged, "staged.* EXCLUDE (position), wikidata_id", `(${items}) ON page_id = id`);
+  if (items === undefined) return `SELECT *, NULL::VARCHAR AS wikidata_id FROM (${staged})`;
+  const ids = `SELECT page_id, max(wikidata_id) AS wikidata_id FROM (${stagedRows(work, ITEMS)}) GROUP BY ALL`;
+  return joined(connection, staged, "staged.* EXCLUDE (position), wikidata_id", `(${ids}) ON page_id = id`);
+}
+
+/** How many Wikidata ids the staging folder holds, and how many of them belong to a page. */
+export async function countItems(
+  connection: DuckDBConnection,
+  work: string,
+): Promise<{ staged: number; used: number }> {
+  const counts = await connection.runAndReadAll(`SELECT count(*), count(id)
+    FROM (${stagedRows(work, ITEMS)}) LEFT JOIN (SELECT id FROM (${stagedRows(work, "wkp_page")})) ON page_id = id`);
+  const [staged, used] = counts.getRows()[0].map(Number);
+  return { staged, used };
 }
 
 /** A left join that keeps the order of the staged rows. */

@@ -19,7 +19,7 @@ import { needAfterReading, needBeforeReading, requireRoom, totalOf } from "./dis
 import { exportTables, TABLE_FORMATS, type TableFormat, tablePath } from "./export.js";
 import { PAGE_PROPS_ROLE, planPageProps } from "./page-props.js";
 import { SKIPPED, TABLE_NAMES, TABLES_VERSION, type TableName } from "./schema.js";
-import { forEachTable, stagingFile, stagingFolder } from "./staging.js";
+import { forEachTable, stagedBytes, stagingFile, stagingFolder } from "./staging.js";
 
 export interface TablesOptions extends PageScanOptions {
   /** The output folder. Default: `tables` in the work directory. */
@@ -79,10 +79,9 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
   });
   if (pages.changed) return pages.changed;
   const { version } = pages;
-  const hasItems = options.pageProps !== undefined;
   if (version < TABLES_VERSION) {
     const { problem, remedy } = describeOldTables(job.work);
-    if (hasItems) return { state: "changed", input: "version", problem, remedy };
+    if (options.pageProps !== undefined) return { state: "changed", input: "version", problem, remedy };
     job.report.warn(`${problem} ${remedy}`);
   }
   const props = await planPageProps(job, options.pageProps, pages.site);
@@ -94,6 +93,15 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
       await pages.pin(context);
       await props.run(context);
     });
+  }
+  // Before the tables that are there are removed, since they could not be written again.
+  const isGone = (table: TableName): boolean =>
+    !!pages.totals?.counts[table] && stagedBytes(job.work, table) === 0;
+  if (props.isUnread && TABLE_NAMES.some(isGone)) {
+    throw new InputError(
+      `--page-props needs the staged rows in ${stagingFolder(job.work)}, which are gone. ` +
+        "Add --restart to read the dump again.",
+    );
   }
   if (!options.overwrite) refuseForeignTables(job, paths);
   const output = { out, format };
@@ -107,7 +115,7 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
     mkdirSync(out, { recursive: true });
     if (props.isUnread) forgetPageTables(context.catalog);
     // The short read first, so that a damaged file does not fail after hours.
-    await props.run(context);
+    const items = await props.run(context);
     const { read, counts } = await pages.run(context);
     requireRoom(context, needAfterReading(context, { read, counts }, output), out, options.reserve);
     const rows = forEachTable((table) => counts[table]);
@@ -117,7 +125,7 @@ async function plan(job: JobView, options: TablesOptions): Promise<Plan<TablesRe
       if (!options.overwrite) refuseForeignTables(context, paths);
       noteOwnTables(context.catalog, paths);
       const parts = pages.dumps.length;
-      return exportTables(context, duckDb, { out, format, rows, skipped, parts, version, hasItems });
+      return exportTables(context, duckDb, { out, format, rows, skipped, parts, version, items });
     });
     const failures = countFailures(context.catalog, context.step);
     return { out, format, read, written: rows.wkp_page + rows.wkp_redirect, skipped, failures, rows };
