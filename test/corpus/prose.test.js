@@ -58,7 +58,7 @@ cases(
   "en",
   `
   A {{citation needed}} b {{sfn|C|1990}} c {{anchor|d}} e {{flagicon|F}} g ({{harvnb|H|1990}}). → A b c e g.
-  A{{x|1}} b,{{x}} c.{{x}} D {{x|date=May 2020}} e {{sic}} f. {{x}} G. {{x}} → A b, c. D e f. G.
+  A{{x|1}} b,{{x}} c.{{x}} D {{x|date=May 2020}} e {{sic}} fin. {{x}} G. {{x}} → A b, c. D e fin. G.
   {{x}}⏎{{y|1}}A list:⏎{{x|a}}⏎then {{Infobox x|a}} more → A list: then more`,
 );
 
@@ -75,6 +75,32 @@ cases(
   "ja",
   `
   面積は{{x}}平方キロ{{要出典}}である{{x}}。{{x}}人口は、{{x}}。 → 面積は[…]平方キロである。人口は、[…]。`,
+);
+
+cases(
+  "a fraction keeps its meaning with sums, and in other digits",
+  "ja",
+  `
+  {{sfrac|a+b|2}} {{sfrac|1|n − 1}} {{frac|-1|2}} {{sfrac|(a+b)|2}} → (a+b)/2 1/(n − 1) -1/2 (a+b)/2
+  2{{分数|3|4}}マイル ٢{{frac|٣|٤}} २{{frac|३|४}} → 2 3/4マイル ٢ ٣/٤ २ ३/४`,
+);
+
+cases(
+  "a value is marked at the start of a sentence, after an abbreviation and on a line of its own",
+  "de",
+  `
+  Sie wuchs. {{EWZ|DE|1}} Einwohner leben hier. {{x}}% sind jung. → Sie wuchs. […] Einwohner leben hier. […]% sind jung.
+  Am 31. {{x}} 2020 bzw. {{x}} Meter, u. a. {{x}} Häuser, ок. {{x}} М → Am 31. […] 2020 bzw. […] Meter, u. a. […] Häuser, ок. […] М
+  Sie hat⏎{{x}}⏎Einwohner auf 3{{x}} Meilen. → Sie hat […] Einwohner auf 3[…] Meilen.
+  Mit {{x|ort=A|datum=2020}} Einwohnern {{Lückenhaft|b}} hier → Mit […] Einwohnern hier
+  人口は{{x}}。2{{x}}マイル。 → 人口は[…]。2[…]マイル。`,
+);
+
+cases(
+  "a note after another script's punctuation leaves no mark",
+  "hi",
+  `
+  है।{{x}} यह है। {{x}} यह ثم،{{x}} قال → है। यह है। यह ثم، قال`,
 );
 
 test("a user's words can say that a template shows nothing", () => {

@@ -2,12 +2,15 @@ import { codeAt } from "./characters.js";
 import type { Node } from "./nodes.js";
 import { GAP, UNKNOWN } from "./tidy.js";
 
-const STARTS_FRACTION = /^\d{1,9}[/⁄]\d/;
-const ENDS_FRACTION = /\d[/⁄]\d{1,9}$/;
+const STARTS_FRACTION = /^\p{Nd}{1,9}[/⁄]\p{Nd}/u;
+const ENDS_FRACTION = /\p{Nd}[/⁄]\p{Nd}{1,9}$/u;
+/** The Arabic zero. */
+const FIRST_OTHER_DIGIT = 0x660;
 
 function isDigitAt(text: string, index: number): boolean {
   const code = codeAt(text, index);
-  return code >= 0x30 && code <= 0x39;
+  if (code < FIRST_OTHER_DIGIT) return code >= 0x30 && code <= 0x39;
+  return /\p{Nd}/u.test(String.fromCharCode(code));
 }
 
 /**

@@ -9,19 +9,38 @@ import { type Words, wordKey } from "./word-lists.js";
 export const HOLE_MARK = "[…]";
 
 const COMPUTED = /^(?:#(?:expr|time|property|statements)$|(?:CURRENT|LOCAL|NUMBEROF|PAGENAME)[A-Z\d]*$)/;
-/** Maintenance notes say since when they stand, in any language that has copied the English ones. */
-const NOTE_PARAMETERS = new Set(["date", "datum", "data", "fecha", "reason"]);
+/** Templates that give a value wherever they stand, even first in a sentence or alone in a table cell. */
+const LOOKS_UP =
+  /^(?:wikidata|wd|age|age in .+|inflation|pop density|population wd|ew[dz]|metadaten .+|population de france\/dernière .+)$/;
+/** A maintenance note says only since when it stands, and why. Many languages have copied the English ones. */
+const NOTE_PARAMETERS = new Set(["date", "datum", "data", "fecha", "reason", "talk", "post-text"]);
+const MOST_RECENT_NAMES = 20_000;
 
 /** What stands for a template that gave no words: a gap, a hole, or a mark that `markHoles` will judge. */
-export function standInFor(template: Template, words: Words): string {
-  if (COMPUTED.test(template.name)) return HOLE;
-  const key = wordKey(template.name).replace(/^template:/, "");
-  if (words.silentTemplate.test(key) || words.infobox.test(key)) return GAP;
-  const { parameters } = template;
-  if (parameters.some(({ name, source }) => typeof name === "number" && source.trim() !== "")) return UNKNOWN;
-  const isNote = parameters.some(({ name }) => typeof name === "string" && NOTE_PARAMETERS.has(name));
-  // A wrapper with nothing to wrap shows nothing.
-  return isNote || words.templates.hasRule(template) ? GAP : UNKNOWN;
+export class StandIns {
+  private readonly byName = new Map<string, string>();
+
+  constructor(private readonly words: Words) {}
+
+  of(template: Template): string {
+    const standIn = this.byName.get(template.name) ?? this.ofName(template.name);
+    if (standIn !== UNKNOWN) return standIn;
+    const given = template.parameters.filter(({ source }) => source.trim() !== "");
+    if (given.some(({ name }) => typeof name === "number")) return UNKNOWN;
+    const isNote = given.length > 0 && given.every(({ name }) => NOTE_PARAMETERS.has(String(name)));
+    // A wrapper with nothing to wrap shows nothing.
+    return isNote || this.words.templates.hasRule(template) ? GAP : UNKNOWN;
+  }
+
+  private ofName(name: string): string {
+    const key = wordKey(name).replace(/^template:/, "");
+    const isSilent = this.words.silentTemplate.test(key) || this.words.infobox.test(key);
+    const standIn = isSilent ? GAP : COMPUTED.test(name) || LOOKS_UP.test(key) ? HOLE : UNKNOWN;
+    if (this.byName.size >= MOST_RECENT_NAMES) this.byName.clear();
+    // A slice of a page would keep the whole page in memory.
+    if (name.length <= 255) this.byName.set(Buffer.from(name).toString(), standIn);
+    return standIn;
+  }
 }
 
 const MARKS = HOLE + UNKNOWN;
@@ -31,24 +50,26 @@ const UNSEEN = /[^\P{Cc}\n]/gu;
 const CONTEXT = 24;
 
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}ー";
-const ENDS_SENTENCE = /(?:^|\n|[.!?。][)"”»」]?)\s*$/;
-const ENDS_ABBREVIATION = /\b(?:c|ca|rd|approx|env|no|nr|vs|ок)\.\s+$/i;
-const CONTINUES_SENTENCE = /^[ \u00a0]+[\p{Ll}(]|^[\p{sc=Hiragana}（,]/u;
+const ENDS_SENTENCE = /(?:^|\n|[.!?。！？؟।][)"”»」]?)\s*$/;
+/** A period after an abbreviation, a lone small letter or the day of a month ends no sentence. */
+const ENDS_ABBREVIATION = /(?:^|[\s(])(?:\p{Ll}|[Cc]a|rd|bzw|approx|aprox|env|[Nn][or]|vs|ок|\d\d?)\.\s+$/u;
+const CONTINUES_SENTENCE = /^[ \u00a0]+[\p{Ll}(]|^[ \u00a0]?%|^[-'’]\p{L}|^[\p{sc=Hiragana}（,]/u;
 const ENDS_UNSPACED_WORD = new RegExp(`[${UNSPACED}）」』]$`, "u");
-const ENDS_WORD = /[\p{L}\p{M}\p{N}.,;:!?)\]”»%]$|\S"$/u;
+/** Japanese and Chinese for "is" and "about", after which a sentence lacks its value. */
+const EXPECTS_VALUE = /[はが約约为為是]$/;
+const ENDS_WORD = /[\p{L}\p{M}\p{N}.,;:!?)\]”»%،؛؟।]$|\S"$/u;
 
 /** Whether a template between these two texts stands where a word would. */
 function isInSentence(before: string, after: string): boolean {
-  if (ENDS_UNSPACED_WORD.test(before)) return /^[\p{L}\p{N}]/u.test(after);
+  if (ENDS_UNSPACED_WORD.test(before)) return /^[\p{L}\p{N}]/u.test(after) || EXPECTS_VALUE.test(before);
   // Footnotes and notes cling to the word or the punctuation before them. So does a unit to its number.
-  if (ENDS_WORD.test(before)) return /\d$/.test(before) && /^\s?\p{Ll}/u.test(after);
+  if (ENDS_WORD.test(before)) return /\p{Nd}$/u.test(before) && /^[ \u00a0]?\p{L}/u.test(after);
   // Boxes, anchors and notices stand between sentences.
   return !ENDS_SENTENCE.test(before) || ENDS_ABBREVIATION.test(before) || CONTINUES_SENTENCE.test(after);
 }
 
 /** Turns each run of stand-ins into the visible mark or a gap, and calls `count` for each mark. */
 export function markHoles(text: string, count: () => void): string {
-  if (!text.includes(UNKNOWN) && !text.includes(HOLE)) return text;
   const seen = (from: number, to: number): string => text.slice(Math.max(0, from), to).replace(UNSEEN, "");
   return text.replace(RUN, (run, start: number) => {
     const end = start + run.length;

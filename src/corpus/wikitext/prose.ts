@@ -1,6 +1,6 @@
 import { decodeEntities } from "./characters.js";
 import { DigitJoints } from "./digit-joints.js";
-import { markHoles, standInFor } from "./holes.js";
+import { markHoles, StandIns } from "./holes.js";
 import type { Block, ExtensionTag, HtmlTag, Node, Template, WikiLink } from "./nodes.js";
 import { Spans } from "./spans.js";
 import { BREAKING_TAGS, words } from "./tags.js";
@@ -28,6 +28,9 @@ export class Prose {
   private readonly renderer: Renderer;
   private readonly templates: TemplateWords;
   private readonly marksHoles: boolean;
+  private readonly standIns: StandIns;
+  /** Whether the text in the making may hold a stand-in. Few do, and the others are not searched. */
+  private hasStandIn = false;
   private readonly countHole = (): void => void this.holes++;
 
   constructor(
@@ -42,6 +45,7 @@ export class Prose {
     this.renderer = { render: (nodes) => this.untidy(nodes), boldMark, namesOnly };
     this.templates = templates;
     this.marksHoles = marksHoles;
+    this.standIns = new StandIns(wiki.words);
   }
 
   /** A wiki's running text. */
@@ -70,7 +74,10 @@ export class Prose {
   }
 
   private finish(text: string): string {
-    return tidy(markHoles(withOneVariant(text, this.templates.language), this.countHole));
+    const shown = withOneVariant(text, this.templates.language);
+    if (!this.hasStandIn) return tidy(shown);
+    this.hasStandIn = false;
+    return tidy(markHoles(shown, this.countHole));
   }
 
   private untidy(nodes: Node[]): string {
@@ -136,10 +143,15 @@ export class Prose {
   }
 
   private standIn(template: Template): string {
-    const { words } = this.wiki;
     // In a name, a rule gives nothing for what is only a remark.
-    const isRemark = this.renderer.namesOnly && words.templates.hasRule(template);
-    return this.marksHoles && !isRemark ? standInFor(template, words) : GAP;
+    const isRemark = this.renderer.namesOnly && this.wiki.words.templates.hasRule(template);
+    return isRemark ? GAP : this.noted(this.standIns.of(template));
+  }
+
+  private noted(standIn: string): string {
+    if (!this.marksHoles || standIn === GAP) return GAP;
+    this.hasStandIn = true;
+    return standIn;
   }
 
   private linkText(link: WikiLink): string {
@@ -156,7 +168,7 @@ export class Prose {
       case "math":
       case "chem":
       case "ce":
-        return formulaText(tag.body) ?? (this.marksHoles ? HOLE : undefined);
+        return formulaText(tag.body) ?? this.noted(HOLE);
       case "source":
       case "syntaxhighlight":
         return /\binline\b/.test(tag.attributes) ? quotedVariants(tag.body) : undefined;
@@ -173,9 +185,20 @@ function isPlainWords(nodes: Node[]): nodes is [string] {
   return nodes.length === 1 && typeof nodes[0] === "string" && PLAIN_WORDS.test(nodes[0]);
 }
 
-/** A template with a line to itself is a box or a notice. One that is a whole parameter may be a value. */
+/**
+ * A template with a line to itself is a box or a notice, unless a sentence runs on around it. One that is a
+ * whole parameter may be a value.
+ */
 function hasOwnLine(nodes: Node[], index: number): boolean {
-  return nodes.length > 1 && (nodes[index - 1] ?? "\n") === "\n" && (nodes[index + 1] ?? "\n") === "\n";
+  if (nodes.length === 1 || (nodes[index - 1] ?? "\n") !== "\n" || (nodes[index + 1] ?? "\n") !== "\n")
+    return false;
+  const [before, after] = [nodes[index - 2], nodes[index + 2]];
+  return !(
+    typeof before === "string" &&
+    typeof after === "string" &&
+    /\p{Ll} ?$/u.test(before.slice(-2)) &&
+    /^\p{L}/u.test(after)
+  );
 }
 
 function plain(text: string): string {

@@ -91,6 +91,7 @@ export const FUNCTIONS: Record<string, PatternFunction> = {
   sup: ([text = ""]) => raised(text),
   sub: ([text = ""]) => lowered(text),
   title: ([text = ""]) => text.replace(/ \([^()]{1,80}\)$/, ""),
+  term: ([text = ""]) => (/^[^(].*?[-+−±]./.test(text) ? `(${text})` : text),
   date,
   month: ([month = ""], locale) => locale.month(month, false),
   integer: ([text = ""]) => (/^\d{1,9}$/.test(text) ? String(Number(text)) : ""),

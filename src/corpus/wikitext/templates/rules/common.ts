@@ -1,4 +1,4 @@
-export const FRACTION = "{1} {2}/{3}|{1}/{2}|1/{1}";
+export const FRACTION = "{1} {term:2}/{term:3}|{term:1}/{term:2}|1/{term:1}";
 export const QUOTATION = "\n{text/Text/quote/1}\n";
 export const GLOSSED = "{1}< ({listed:2,3,4})>< {5}>|{3}< ({listed:2,4})>|{2}";
 /** The power of ten of a quantity. */

@@ -64,7 +64,7 @@ export const fr: TemplateRules = {
     "{roman}e millénaire, {roman}er millénaire, {roman}e millénaire av. j.-c., {roman}er millénaire av. j.-c.":
       "{#}",
     "{roman}e république, {roman}re république, {roman}e dynastie, {roman}re dynastie": "{#}",
-    "{roman}e s, {roman}e s.": "{0}e siècle",
+    "{roman}e s, {roman}e s., {roman}ème siècle": "{0}e siècle",
     "{roman}e siècle-, {roman}er siècle-": `${nth(0)} siècle`,
     "s, s-, siècle": `${nth(1)} siècle`,
     "-s, -s-, sav, sav-": `${nth(1)} siècle${BEFORE_ERA}`,
