@@ -24,7 +24,7 @@ const PALETTES = {
     border: "#4b5561",
     country: "#929ca8",
     ink: "#f4f6f8",
-    tint: 0.62,
+    tint: 0.72,
   },
 };
 type Palette = (typeof PALETTES)["light"];
