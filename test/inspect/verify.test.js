@@ -264,6 +264,7 @@ test("the command lists the faults and exits with 2, also with --json", async ()
 
 test("a folder without a readable index is refused", async () => {
   await assert.rejects(verifyShards({ out: region.work }), /Did you mean .*out\?/);
+  await wikiFails(["verify", join(sound, "index.json")], 2, /is a file.*checks only folders of shards/);
   const out = copyOf(sound);
   editIndex(out, (found) => Object.assign(found, { format: 2, shards: {} }));
   await assert.rejects(verifyShards({ out }), /has format 2.*Upgrade/);

@@ -19,6 +19,7 @@ import { membersOf, type TarMember } from "../../shards/tar-reader.js";
 import { ShardDamage } from "../../shards/zstd-frames.js";
 import { filesOfCells } from "../../steps/shards/stale-cells.js";
 import { sha256 } from "../../system/digest.js";
+import { InputError } from "../../system/errors.js";
 import { type ProgressEvent, Reporter } from "../../system/progress.js";
 import { openDatabase, type Statement, TEMPORARY } from "../../system/sqlite.js";
 import { type Classes, ClosureRules } from "./closure-rules.js";
@@ -51,6 +52,10 @@ export interface VerifyResult {
 
 /** Checks an output folder against every rule of its readers. */
 export async function verifyShards({ out, keep, signal, onProgress }: VerifyOptions): Promise<VerifyResult> {
+  if (isOnDisk(out))
+    throw new InputError(
+      `${out} is a file, and wiki verify checks only folders of shards. Give the folder that wiki shards has written.`,
+    );
   const index = readShardIndex(out);
   const report = new Reporter("verify", onProgress);
   const faults = new Faults();
