@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, lstatSync, opendirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { InputError } from "./errors.js";
+import { InputError, withPath } from "./errors.js";
 import { headOfFile } from "./files.js";
 
 /** What docs/work-directory.md lists, apart from the outputs whose path a flag gives. */
@@ -52,7 +52,12 @@ export function checkOutputFolder(folder: string): void {
   const path = resolve(folder);
   if (!existsSync(path)) checkOutputFolder(dirname(path));
   else {
-    opendirSync(path).closeSync();
+    try {
+      opendirSync(path).closeSync();
+    } catch (error) {
+      // Node 20 leaves the path out of this error.
+      throw withPath(error, folder);
+    }
     accessSync(path, constants.W_OK);
   }
 }

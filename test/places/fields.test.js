@@ -232,8 +232,8 @@ test("a file of version 1 opens with nulls, differs in no new field, and is repl
   const place = get(id, "xx", path);
   assert.deepEqual([place.name, place.country, place.website, place.class_name], [name, null, null, null]);
   const source = new FileSource(path);
-  assert.equal((await source.card(id, "de")).name, name);
-  assert.ok(source.atlas.tile({ z: 0, x: 0, y: 0 }, "en").length > 0);
+  assert.equal((await source.card(id)).card.name, name);
+  assert.ok(source.atlas.fidsIn({ z: 0, x: 0, y: 0 }).length > 0);
   await source.close();
 
   const filled = join(folder, "filled.gpkg");
