@@ -7,7 +7,7 @@ import { type Places, queriesOn } from "../places/queries/open.js";
 import { sha256 } from "../system/digest.js";
 import type { MapTree, PlaceEntry, PlacesOverview, Point } from "./answers.js";
 
-/** So many places tell where a file's places are. */
+/** About so many places tell where a file's places are. */
 const SAMPLE_SIZE = 200;
 /** On each side, this share of them may be strays, such as the middle of a long route. */
 const STRAYS = 0.03;
@@ -63,10 +63,9 @@ export class Atlas {
     this.fingerprint = fingerprintOf(path);
     const { languages, attribution } = this.places;
     const [{ count }] = this.file.all<{ count: number }>("SELECT count(*) AS count FROM main.places");
-    const fids = Array.from({ length: SAMPLE_SIZE }, (_, at) => 1 + Math.floor((at * count) / SAMPLE_SIZE));
     const rows = this.file.all<{ lon: number; lat: number }>(
-      "SELECT lon, lat FROM places WHERE fid IN (SELECT value FROM json_each(?))",
-      JSON.stringify(fids),
+      "SELECT lon, lat FROM main.places INDEXED BY places_by_lon WHERE (fid - 1) % ? = 0",
+      Math.ceil(count / SAMPLE_SIZE),
     );
     this.sample = rows.map(({ lon, lat }) => [lon, lat]);
     const version = sha256(Buffer.from(this.fingerprint)).slice(0, 12);

@@ -9,6 +9,8 @@ import type { Atlas } from "./atlas.js";
 const MOST_NAMES = 250;
 /** A split beginning lists so many. They are few, because the page loads each on its way down. */
 const BEST_NAMES = 30;
+/** A capital has hundreds of names that begin alike, which would leave no room for another place. */
+const BEST_NAMES_A_PLACE = 3;
 /** And so many that are the beginning itself, since no longer one finds those. */
 const MOST_NAMESAKES = 120;
 /** In characters. Escaped, a longer one might not fit in a file name. */
@@ -17,14 +19,15 @@ const LONGEST_BEGINNING = 30;
 const FILTER_CHARACTER = /[\ue000-\uf8ff]/;
 
 interface Hit {
-  fid: number;
+  /** Null if the place was deleted in a GIS. Its names stay in the file, and count towards each limit. */
+  fid: number | null;
   folded: string;
 }
 
 /** Names are numbered in order of rank. */
 function namesIn(file: PlacesFile, numbers: string, ...parameters: unknown[]): Hit[] {
   const sql = `SELECT places.fid, folded FROM (${numbers}) AS hit
-    CROSS JOIN names ON names.fid = hit.fid CROSS JOIN main.places ON places.id = names.place`;
+    CROSS JOIN names ON names.fid = hit.fid LEFT JOIN main.places ON places.id = names.place`;
   return file.all(sql, parameters);
 }
 
@@ -57,15 +60,26 @@ function nextOf(file: PlacesFile, beginning: string): string {
   return [...next].filter((character) => !FILTER_CHARACTER.test(character)).join("");
 }
 
+function bestOf(hits: Hit[]): Hit[] {
+  const taken = new Map<Hit["fid"], number>();
+  const isTaken = ({ fid }: Hit): boolean => {
+    const before = taken.get(fid) ?? 0;
+    taken.set(fid, before + 1);
+    return fid !== null && before < BEST_NAMES_A_PLACE;
+  };
+  return hits.filter(isTaken).slice(0, BEST_NAMES);
+}
+
 /** Looks a beginning up once, and gives its file in any language. */
 export function searchPart(atlas: Atlas, beginning: string): (language: string) => SearchPart {
   const { file } = atlas;
   let hits = namesBeginning(file, beginning, MOST_NAMES + 1);
   const next = hits.length > MOST_NAMES ? nextOf(file, beginning) : undefined;
-  if (next)
-    hits = [...hits.slice(0, BEST_NAMES), ...namesBetween(file, beginning, beginning, MOST_NAMESAKES)];
+  if (next !== undefined)
+    hits = [...(next ? bestOf(hits) : hits), ...namesBetween(file, beginning, beginning, MOST_NAMESAKES)];
   const names = new Map<number, Set<string>>();
-  for (const { fid, folded } of hits) names.set(fid, (names.get(fid) ?? new Set<string>()).add(folded));
+  for (const { fid, folded } of hits)
+    if (fid !== null) names.set(fid, (names.get(fid) ?? new Set<string>()).add(folded));
   const fids = [...names.keys()].sort((a, b) => a - b);
   return (language) => {
     const places = atlas.entries(fids, language);

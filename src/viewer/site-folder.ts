@@ -1,6 +1,7 @@
 // The folder of a site. Its owner may keep other files beside the page, and they are never touched.
 import {
   existsSync,
+  lstatSync,
   mkdirSync,
   opendirSync,
   readdirSync,
@@ -31,6 +32,10 @@ const SPARE_FOLDER = new RegExp(`^\\.${DATA_FOLDER}\\.(\\d+)\\.(?:new|old)$`);
 const LITTER = /^(?:\.DS_Store|\._.*|Thumbs\.db|desktop\.ini)$/;
 
 type Write = (path: string, content: string | Uint8Array) => void;
+
+/** A symbolic link is not one: what it leads to lies outside the site. */
+const isRealFolder = (path: string): boolean =>
+  lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
 /** Without listing a large folder at once. */
 function* filesUnder(root: string, folder = ""): Generator<string> {
@@ -63,8 +68,11 @@ export class SiteFolder {
       ...["new", "old"].map((age) => `.${DATA_FOLDER}.${process.pid}.${age}`),
     ].map((name) => join(this.out, name));
     mkdirSync(this.out, { recursive: true });
-    await this.removeAbandoned();
+    for (const spare of [fresh, old]) await removeFolder(spare);
     try {
+      // Before the look at the others, so that of two writers at least one sees the other.
+      mkdirSync(fresh);
+      await this.removeAbandoned();
       const folders = new Set<string>();
       await fill((path, content) => {
         const target = fresh + path.slice(DATA_FOLDER.length);
@@ -89,10 +97,17 @@ export class SiteFolder {
     return writeAtomically(join(this.out, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`);
   }
 
+  /** Refuses a folder that another command is writing, since the page of one might end up with the other's data. */
   private async removeAbandoned(): Promise<void> {
     for (const name of readdirSync(this.out)) {
       const pid = Number(SPARE_FOLDER.exec(name)?.[1]);
-      if (pid && (pid === process.pid || !isRunning(pid))) await removeFolder(join(this.out, name));
+      if (!pid || pid === process.pid) continue;
+      const path = join(this.out, name);
+      if (isRunning(pid))
+        throw new InputError(
+          `Process ${pid} is writing a site to ${this.out}. Wait for it. If it is not wiki site, remove ${path}.`,
+        );
+      await removeFolder(path);
     }
   }
 
@@ -114,6 +129,8 @@ export class SiteFolder {
     const files = this.recordedFiles() ?? refuse(`a ${RECORD_FILE}`, "Give --out an empty or new folder");
     const inTheWay = names.find((name) => present.includes(name) && !files.includes(name));
     if (inTheWay) refuse(inTheWay, "The site needs that name, so rename the file");
+    if (present.includes(DATA_FOLDER) && !isRealFolder(join(out, DATA_FOLDER)))
+      refuse(`a link or file named ${DATA_FOLDER}`, "The site needs that name, so rename it");
     for (const path of present.includes(DATA_FOLDER) ? filesUnder(join(out, DATA_FOLDER)) : [])
       if (!readDataPath(path))
         refuse(`${DATA_FOLDER}/${path}`, `Move it out of ${DATA_FOLDER}/, which is replaced`);
@@ -136,7 +153,6 @@ export class SiteFolder {
 
 /** File by file, because `rm` would hold the whole list in memory, and begin all removals at once. */
 async function removeFolder(folder: string): Promise<void> {
-  if (!existsSync(folder)) return;
-  for (const path of filesUnder(folder)) unlinkSync(join(folder, path));
+  for (const path of isRealFolder(folder) ? filesUnder(folder) : []) unlinkSync(join(folder, path));
   await rm(folder, { recursive: true, force: true });
 }

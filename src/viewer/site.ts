@@ -2,6 +2,7 @@
 import { basename, extname } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { childrenOf, type Tile } from "../places/quadtree.js";
+import { InputError } from "../system/errors.js";
 import { type ProgressEvent, Reporter, type Stage } from "../system/progress.js";
 import type { MapTree, Overview } from "./answers.js";
 import { Atlas } from "./atlas.js";
@@ -75,11 +76,25 @@ function* dataFiles(atlas: Atlas, report: Reporter): Generator<File> {
   yield* searchFiles(atlas, languages, "", report.stage("search", { unit: "files" }));
 }
 
+/** A GIS updates a point's R-tree, but not the columns by which the map and the search find it. */
+function refuseMovedPlaces({ file }: Atlas): void {
+  const [moved] = file.all<{ id: string }>(
+    `SELECT places.id FROM main.places JOIN rtree_places_geom AS box ON box.id = places.fid
+     WHERE quadkey IS NULL OR lon NOT BETWEEN minx AND maxx OR lat NOT BETWEEN miny AND maxy LIMIT 1`,
+  );
+  if (moved)
+    throw new InputError(
+      `In ${file.path}, the place ${moved.id} was added or moved after the export, and a site cannot show that. ` +
+        "Undo the edit, or export the file again. You can delete places and edit their texts.",
+    );
+}
+
 export async function writeSite(options: SiteOptions): Promise<SiteResult> {
   const { file, out, title = basename(file, extname(file)), signal } = options;
   const { shown, policy } = baseMap(options, { isSite: true });
   const atlas = new Atlas(file);
   try {
+    refuseMovedPlaces(atlas);
     const overview: Overview = { title, is_live: false, is_job: false, ...shown, places: atlas.overview };
     const page = pageFiles(title, policy);
     page.delete("not-found.html");

@@ -1,13 +1,26 @@
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import Database from "better-sqlite3";
 import { openPlaces } from "../../dist/index.js";
 import { Route } from "../../dist/model/route.js";
+import { Atlas } from "../../dist/viewer/atlas.js";
+import { searchPart } from "../../dist/viewer/search-parts.js";
 import { writeSite } from "../../dist/viewer/site.js";
 import { seededRandom } from "../../fixtures/random.js";
 import { rowsOf, writePlaces } from "../places/support.js";
+import { unpack } from "../release/play.js";
 import { finishedRegion } from "../support/region.js";
 import { scratch, wikiFails, wikiResult } from "../support/wiki.js";
 import { visit } from "./page-data.js";
@@ -38,6 +51,11 @@ const crowd = await writePlaces([
     name: `Saint ${word()}`,
     rank: random(),
     ...around(8.5, 46.5, 1),
+  })),
+  ...["Sainte Anne", "Saint Elmo", "Muehle", "N7 Bridge"].map((name) => ({
+    name,
+    rank: 0,
+    ...around(8, 46, 1),
   })),
 ]);
 const crowdSite = join(scratch(), "site");
@@ -125,6 +143,77 @@ test("the search finds the least of places, as people type them", async () => {
   assert.deepEqual([(await search("town")).isCut, (await search("bartho")).isCut], [true, false]);
 });
 
+const namesFound = async (site, text) =>
+  (await (await visit(site)).places.search(text)).found.map(({ name }) => name);
+
+test("a match in one spelling does not hide those in another", async () => {
+  assert.deepEqual(await namesFound(crowdSite, "saintelmo"), ["Saint Elmo"]);
+  assert.deepEqual((await namesFound(crowdSite, "Mühle")).sort(), ["Alte Mühle", "Muehle"]);
+});
+
+test("a search that could not look everywhere says so, also if it has found nothing", async () => {
+  assert.deepEqual(await (await visit(crowdSite)).places.search("saint hall"), { found: [], isCut: true });
+});
+
+test("a place with many names leaves room for others among the best", async () => {
+  const file = await writePlaces([
+    {
+      name: "Paris",
+      aliases: Array.from({ length: 40 }, (_, at) => `Paris ${at}`),
+      rank: 0.9,
+      lon: 2,
+      lat: 49,
+    },
+    ...Array.from({ length: 260 }, (_, at) => ({ name: `Gare de Paris${at}`, lon: 2, lat: 49 })),
+  ]);
+  const atlas = new Atlas(file);
+  assert.equal(searchPart(atlas, "paris")("en").places.length, 28);
+  atlas.close();
+});
+
+test("a name that looks like an id is found on a host that fails for an absent file", async () => {
+  mkdirSync(join(crowdSite, "data/places/of-N7.json"));
+  mkdirSync(join(crowdSite, "data/places/of-N8.json"));
+  assert.deepEqual(await namesFound(crowdSite, "N7"), ["N7 Bridge"]);
+  await assert.rejects(namesFound(crowdSite, "N8"), { code: "EISDIR" });
+});
+
+/** A copy of the crowd, changed as a GIS would. Its R-tree's triggers need a GIS's functions. */
+function edited(sql) {
+  const file = join(scratch(), "edited.gpkg");
+  cpSync(crowd, file);
+  const database = new Database(file);
+  database.exec("DROP TRIGGER rtree_places_geom_update3; DROP TRIGGER rtree_places_geom_update4");
+  database.exec(sql).close();
+  return file;
+}
+
+test("places that were deleted in a GIS are gone, and the others are still found", async () => {
+  const site = scratch();
+  await wikiResult(["site", edited("DELETE FROM places WHERE id NOT IN ('Q4', 'Q5')"), "--out", site]);
+  assert.deepEqual(await namesFound(site, "old mill"), ["Alte Mühle"]);
+  assert.deepEqual(await namesFound(site, "town hall"), []);
+  assert.deepEqual((await visit(site)).overview.places.bounds, [8, 46.1, 8, 46.2]);
+});
+
+test("a place that was moved or added in a GIS is refused, since the map would not follow", async () => {
+  for (const sql of [
+    "UPDATE rtree_places_geom SET minx = 9, maxx = 9 WHERE id = (SELECT fid FROM places WHERE id = 'Q4')",
+    "UPDATE places SET quadkey = NULL WHERE id = 'Q4'",
+  ])
+    await wikiFails(["site", edited(sql), "--out", scratch()], 2, /the place Q4 was added or moved/);
+});
+
+test("a file of version 1 gives a site", async () => {
+  const site = scratch();
+  await wikiResult(["site", join(await unpack("region", "release-2"), "places.gpkg"), "--out", site]);
+  const { places } = await visit(site, "de");
+  const [{ id }] = (await places.search("burg falk")).found;
+  const { name, texts, nearby } = await places.card(id);
+  assert.deepEqual([id, name], ["Q101", "Burg Falkenwacht"]);
+  assert.ok(texts[0].article.html && nearby.length > 0);
+});
+
 test("a small site also finds a text inside a word", async () => {
   const site = scratch();
   await wikiResult(["site", valley, "--out", site]);
@@ -204,9 +293,31 @@ test("a folder with other content, and a file that is no GeoPackage of places, a
   const folder = scratch();
   writeFileSync(join(folder, "index.html"), "mine");
   await wikiFails(["site", valley, "--out", folder], 2, /contains index\.html.*an empty or new folder/);
-  await wikiFails(["site", valley, "--out", join(folder, "index.html")], 2, /a file stands where a folder/);
+  await wikiFails(
+    ["site", valley, "--out", join(folder, "index.html")],
+    2,
+    /index\.html: there is a file where a folder/,
+  );
   await wikiFails(["site", join(folder, "index.html"), "--out", join(folder, "new")], 2, /not a GeoPackage/);
   assert.deepEqual(readdirSync(folder), ["index.html"]);
+});
+
+test("nothing is removed through a symbolic link, or while another command writes", async () => {
+  const [site, elsewhere] = [scratch(), join(scratch(), "data")];
+  const write = ["site", valley, "--out", site];
+  await wikiResult(write);
+  renameSync(join(site, "data"), elsewhere);
+  const before = filesIn(elsewhere);
+  symlinkSync(elsewhere, join(site, "data"));
+  await wikiFails(write, 2, /contains a link or file named data/);
+  renameSync(join(site, "data"), join(site, ".data.99999999.old"));
+  await wikiResult(write);
+  assert.deepEqual(filesIn(elsewhere), before);
+
+  mkdirSync(join(site, `.data.${process.ppid}.new`));
+  const present = readdirSync(site);
+  await wikiFails(write, 2, /is writing a site to/);
+  assert.deepEqual(readdirSync(site), present);
 });
 
 test("a call that is stopped leaves the earlier site whole", async () => {

@@ -89,9 +89,14 @@ export class Places {
     const { overview, language } = this;
     const part = (beginning: string): Promise<SearchPart> => this.file(PATHS.search(language, beginning));
     const [named, { found, isCut }] = await Promise.all([
-      this.withId(text.trim()),
+      this.withId(text.trim()).catch((error: Error) => error),
       overview ? new Search(text, this, part).run(overview.count) : { found: [], isCut: false },
     ]);
+    if (named instanceof Error) {
+      // A name may look like an id, and some hosts answer with another error than 404 for a file that they lack.
+      if (found.length > 0) return { found, isCut: true };
+      throw named;
+    }
     return { found: named ? [named, ...found.filter(({ id }) => id !== named.id)] : found, isCut };
   }
 

@@ -57,10 +57,11 @@ export class Search {
         isWhole = await this.descend(word);
     if (!isWhole && words.length > 1)
       for (const first of sameWords(words[0])) await this.descend([first, ...words.slice(1)].join(" "));
+    for (const form of [words.join(""), ...forms.slice(1)]) await this.descend(form);
+    for (const form of this.otherSpacings(words.join(""))) await this.descend(form);
     if (count <= FEW_PLACES) this.addShown(await this.places.inBox([-180, -90, 180, 90], Infinity));
 
     const isDoubtful = (): boolean => [...matches.values()].every(({ grade }) => grade > GRADES.town);
-    for (const form of [words.join(""), ...forms.slice(1)]) if (isDoubtful()) await this.descend(form);
     for (let at = Math.max(1, words.length - TOWN.words); at < words.length && isDoubtful(); at++)
       await this.lookInTown(words.slice(0, at).join(" "), words.slice(at).join(" "));
     for (const word of words.filter((each) => maySlip(each, forms[0])))
@@ -69,7 +70,7 @@ export class Search {
     const best = [...matches.values()].sort((a, b) => a.grade - b.grade || b.place.rank - a.place.rank);
     return {
       found: best.slice(0, MOST_RESULTS).map(({ place }) => place),
-      isCut: best.length > MOST_RESULTS || (!isWhole && count > FEW_PLACES && best.length > 0),
+      isCut: best.length > MOST_RESULTS || (!isWhole && count > FEW_PLACES),
     };
   }
 
@@ -129,6 +130,13 @@ export class Search {
     // The files of a common name have only its best places.
     if (inTown().length === 0) this.addShown(await this.places.near(town.point, TOWN.nearest, TOWN.metres));
     for (const place of inTown()) this.note(place, GRADES.town);
+  }
+
+  /** A name that has a space where the text has none lies on another way down, as San Jose does for `sanjose`. */
+  private *otherSpacings(word: string): Generator<string> {
+    for (let at = 1; at < word.length; at++)
+      if (this.parts.get(word.slice(0, at))?.next?.includes(" "))
+        yield `${word.slice(0, at)} ${word.slice(at)}`;
   }
 
   /**
