@@ -135,6 +135,6 @@ test("a photo is turned upright and never enlarged, and one that cannot be decod
 });
 
 test("the viewer shows the summary of a text without HTML", () => {
-  const { texts } = cardOf({ texts: [{ language: "en", summary: "1 < 2 <b>", credit: "" }] }, "en");
-  assert.equal(texts[0].article.html, '<p lang="en" dir="ltr">1 &lt; 2 &lt;b&gt;</p>');
+  const { texts } = cardOf({ texts: [{ language: "en", summary: "1 < 2 <b>", credit: "" }] }).card;
+  assert.equal(texts[0].article.html, "<p>1 &lt; 2 &lt;b&gt;</p>");
 });

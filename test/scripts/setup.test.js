@@ -31,9 +31,10 @@ function clone(programs, lockedPackages = {}) {
   mkdirSync(join(dir, "src/viewer/page/static"), { recursive: true });
   write(
     "src/viewer/page/tsconfig.json",
-    JSON.stringify({ extends: "../../../tsconfig.json", files: ["../../page.ts"] }),
+    JSON.stringify({ extends: "../../../tsconfig.json", files: ["main.ts"] }),
   );
-  write("src/page.ts", "export {};");
+  write("src/viewer/page/main.ts", "export {};");
+  write("LICENSE", "");
   write("src/first.ts", "export const answer = 42;");
   for (const name of ["sh", "env", "true", "ln"]) symlinkSync(findProgram(name), join(dir, "path", name));
   for (const [name, script] of Object.entries(programs))

@@ -136,7 +136,7 @@ test("dumps and APIs give the same unlinked places, with text and a photo", asyn
   for (const part of ['"kind":"castle"', '"country":"XF"', "Hidden Keep is old.", "Mira Example"])
     assert.ok(shown.includes(part), `${part} in ${shown}`);
 
-  const card = await readCatalog(fromApis.work, (catalog) => cardInJob(catalog, undefined, "Q10", "en"));
+  const { card } = await readCatalog(fromApis.work, (catalog) => cardInJob(catalog, undefined, "Q10", "en"));
   assert.deepEqual([card.name, card.osm, card.job.shards, card.job.gaps], ["Hidden Keep", [], [], []]);
   await fromApis.run("lint");
 

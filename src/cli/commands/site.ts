@@ -6,6 +6,7 @@ import { notEmpty, plainCommand } from "../flags.js";
 export function addSite(program: Command): void {
   plainCommand(program, "site <file>", {
     summary: "Write a GeoPackage's places as a static website with a map and a search",
+    operands: ["a GeoPackage that wiki export wrote"],
     example: 'wiki site andorra.gpkg --out public --title "Sights of Andorra"',
   })
     .requiredOption("--out <dir>", "an empty or new folder, or that of an earlier site", notEmpty)

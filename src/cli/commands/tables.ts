@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { TablesOptions } from "../../corpus/tables/tables.js";
 import { counted, formatCount } from "../../model/units.js";
+import { shellWord } from "../../system/shell.js";
 import { action } from "../call.js";
 import { langOption, namespacesOption, wordsOption } from "../corpus-flags.js";
 import { notEmpty, scanningCommand } from "../flags.js";
@@ -9,7 +10,7 @@ import { tuneForParsing } from "../parser-tuning.js";
 export function failedPages(count: number, work: string): string {
   return count === 0
     ? ""
-    : `\n${counted(count, "page")} could not be read. To see why: wiki failures --work ${work}`;
+    : `\n${counted(count, "page")} could not be read. To see why: wiki failures --work ${shellWord(work)}`;
 }
 
 export function addTables(program: Command): void {

@@ -7,6 +7,7 @@ import { notEmpty, plainCommand, wholeNumber } from "../flags.js";
 export function addView(program: Command): void {
   plainCommand(program, "view [file]", {
     summary: "Serve a local map of the places of a job or a GeoPackage",
+    operands: ["a GeoPackage that wiki export wrote"],
     example: "wiki view --work work --port 8080\nwiki view places.gpkg",
   })
     .option("--work <dir>", "the work directory, in place of a file", notEmpty)

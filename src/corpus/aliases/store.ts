@@ -4,6 +4,7 @@ import { lookupKey } from "../../model/folding.js";
 import { foldedForms, foldForSearch, foldLetters } from "../../model/search-folding.js";
 import { tidyTitle } from "../../model/titles.js";
 import { InputError, isSqliteDamage, messageOf } from "../../system/errors.js";
+import { shellWord } from "../../system/shell.js";
 import { type Database, openDatabase, versionOf } from "../../system/sqlite.js";
 import type { FoundName } from "./reader.js";
 
@@ -34,7 +35,7 @@ export function openStore(work: string): Database {
   const path = storePath(work);
   if (!existsSync(path))
     throw new InputError(
-      `${work} has no finished index of aliases. First run: wiki aliases make --work ${work} DUMP`,
+      `${work} has no finished index of aliases. First run: wiki aliases make --work ${shellWord(work)} DUMP`,
     );
   try {
     const database = openDatabase(path, "read", { newest: STORE_VERSION });
@@ -53,7 +54,7 @@ export function explainedDamage(error: unknown, work: string): unknown {
 
 function damagedStore(work: string, how: string): InputError {
   return new InputError(
-    `${storePath(work)} is damaged (${how}). Make it again with: wiki aliases make --work ${work} DUMP`,
+    `${storePath(work)} is damaged (${how}). Make it again with: wiki aliases make --work ${shellWord(work)} DUMP`,
   );
 }
 

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { explained, InputError } from "../../system/errors.js";
+import { shellWord } from "../../system/shell.js";
 import { type Contents, type Direction, GraphFile, graphPath } from "./graph-file.js";
 import { decodeList } from "./lists.js";
 import { looseHash } from "./page-table.js";
@@ -82,7 +83,9 @@ export class Graph {
 /** Opens the graph of a work directory. It needs neither the lock nor the catalog. */
 export async function withGraph<T>(work: string, use: (graph: Graph) => Promise<T>): Promise<T> {
   if (!existsSync(graphPath(work)))
-    throw new InputError(`${work} has no finished link graph. First run: wiki graph make --work ${work} …`);
+    throw new InputError(
+      `${work} has no finished link graph. First run: wiki graph make --work ${shellWord(work)} …`,
+    );
   let file: GraphFile | undefined;
   try {
     file = new GraphFile(graphPath(work));

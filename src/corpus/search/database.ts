@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { InputError, isSqliteDamage, messageOf } from "../../system/errors.js";
 import { closing } from "../../system/files.js";
+import { shellWord } from "../../system/shell.js";
 import { type Database, openDatabase, versionOf } from "../../system/sqlite.js";
 import { indexFolder, type Manifest } from "../store/layout.js";
 
@@ -88,7 +89,9 @@ export function openForWriting(work: string, manifest: Manifest): Index {
 
 /** Sees one commit's state, whatever `index make` adds meanwhile. */
 export function openForReading(work: string, manifest: Manifest): Index {
-  const absent = new InputError(`${work} has no search index. First run: wiki index make --work ${work}`);
+  const absent = new InputError(
+    `${work} has no search index. First run: wiki index make --work ${shellWord(work)}`,
+  );
   if (!existsSync(indexPath(work))) throw absent;
   return open(work, manifest, true, (database, isEmpty) => {
     if (isEmpty) throw absent;
@@ -127,5 +130,5 @@ export function damagedIndex(work: string, how: string, cause?: unknown): InputE
 }
 
 function remake(work: string): string {
-  return `Make it again with: wiki index make --work ${work} --restart`;
+  return `Make it again with: wiki index make --work ${shellWord(work)} --restart`;
 }

@@ -2,6 +2,7 @@ import { lookupKey } from "../../model/folding.js";
 import { normalizeTitle, tidyTitle } from "../../model/titles.js";
 import { counted } from "../../model/units.js";
 import { InputError } from "../../system/errors.js";
+import { shellWord } from "../../system/shell.js";
 import type { Block } from "./block.js";
 import { STORE_STEP } from "./layout.js";
 import { blockCount, formatRef, requireManifest, type Store, withStore } from "./store.js";
@@ -82,7 +83,7 @@ async function respelled(store: Store, work: string, name: string): Promise<Stor
   const hint =
     near.size > 0
       ? `Did you mean ${[...near].sort().join(" or ")}?`
-      : `To search for it, run "wiki index query --work ${work} WORDS".`;
+      : `To search for it, run "wiki index query --work ${shellWord(work)} WORDS".`;
   throw await absent(store, work, `the title ${JSON.stringify(name)}`, ` ${hint}`);
 }
 

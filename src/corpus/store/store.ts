@@ -3,6 +3,7 @@ import { open } from "node:fs/promises";
 import { crc32 } from "node:zlib";
 import { InputError } from "../../system/errors.js";
 import { readAt } from "../../system/files.js";
+import { shellWord } from "../../system/shell.js";
 import { decompress } from "../../system/zstd.js";
 import { Block } from "./block.js";
 import { BLOCK_ROW_BYTES, damagedStore, type Manifest, readManifest, storePaths } from "./layout.js";
@@ -16,7 +17,7 @@ export function requireManifest(work: string): Manifest {
   const manifest = readManifest(work);
   if (manifest) return manifest;
   throw new InputError(
-    `${work} has no store. Check --work, or first run: wiki store make --work ${work} DUMP`,
+    `${work} has no store. Check --work, or first run: wiki store make --work ${shellWord(work)} DUMP`,
   );
 }
 
