@@ -1,4 +1,4 @@
-/** The rules of docs/shard-format.md, in groups. */
+/** The rules of the shard format, in the groups that docs/commands/verify.md lists. */
 export type Rule =
   | "index"
   | "digest"
