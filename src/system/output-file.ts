@@ -6,7 +6,7 @@ import { headOfFile } from "./files.js";
 /** What docs/work-directory.md lists, apart from the outputs whose path a flag gives. */
 const WORK_FILES = [
   /^(catalog\.sqlite.*|lock(\..*)?|busy|(job|inputs|imports|selected|requests)\.json)$/,
-  /^(wikidata\.(index|redirects)|snapshots|assets|view\.index)$/,
+  /^(wikidata\.(index|redirects)|snapshots|previous|assets|view\.index)$/,
   /^(aliases\.sqlite|graph\.bin|store|search|\w+-staging)$/,
 ];
 

@@ -116,7 +116,7 @@ test("candidates follows a link, and replaces no pipe, folder or file of the wor
   await region.fails("candidates", 2, /not a regular file/, ["--out", pipe]);
   await region.fails("candidates", 2, /is a folder/, ["--out", `${target}/`]);
   await region.fails("candidates", 2, /too long/, ["--out", target + "x".repeat(300)]);
-  for (const name of ["catalog.sqlite", "inputs.json", "assets/x"])
+  for (const name of ["catalog.sqlite", "inputs.json", "assets/x", "previous/x"])
     await region.fails("candidates", 2, /own files/, ["--out", region.path(name)]);
   writeFileSync(target, "");
   symlinkSync(target, link);
