@@ -57,12 +57,12 @@ export class Search {
         isWhole = await this.descend(word);
     if (!isWhole && words.length > 1)
       for (const first of sameWords(words[0])) await this.descend([first, ...words.slice(1)].join(" "));
-    for (const form of [words.join(""), ...forms.slice(1)]) await this.descend(form);
-    for (const form of this.otherSpacings(words.join(""))) await this.descend(form);
+    for (const form of forms.slice(1)) await this.descend(form);
+    const lacks = (wanted: number): boolean => [...matches.values()].every(({ grade }) => grade > wanted);
+    for (const form of this.otherSpacings(words.join(""))) if (lacks(GRADES.whole)) await this.descend(form);
     if (count <= FEW_PLACES) this.addShown(await this.places.inBox([-180, -90, 180, 90], Infinity));
 
-    const isDoubtful = (): boolean => [...matches.values()].every(({ grade }) => grade > GRADES.town);
-    for (let at = Math.max(1, words.length - TOWN.words); at < words.length && isDoubtful(); at++)
+    for (let at = Math.max(1, words.length - TOWN.words); at < words.length && lacks(GRADES.town); at++)
       await this.lookInTown(words.slice(0, at).join(" "), words.slice(at).join(" "));
     for (const word of words.filter((each) => maySlip(each, forms[0])))
       for (const other of this.otherSpellings(word)) if (matches.size === 0) await this.descend(other);
@@ -134,6 +134,7 @@ export class Search {
 
   /** A name that has a space where the text has none lies on another way down, as San Jose does for `sanjose`. */
   private *otherSpacings(word: string): Generator<string> {
+    yield word;
     for (let at = 1; at < word.length; at++)
       if (this.parts.get(word.slice(0, at))?.next?.includes(" "))
         yield `${word.slice(0, at)} ${word.slice(at)}`;
