@@ -51,7 +51,7 @@ inBrowser("all objects of a large cell are drawn", async () => {
   assert.equal((await drawn(["marks"], CROWD)).length, CROWD);
 });
 
-inBrowser("every object of a failure can be reached", async () => {
+inBrowser("every object of a failure can be reached, and Back shows them all again", async () => {
   await go("failures", "Failures");
   await drawn(["marks"], CROWD);
   await page.getByRole("button", { name: `All ${CROWD} objects` }).click();
@@ -63,6 +63,8 @@ inBrowser("every object of a failure can be reached", async () => {
   await objects.nth(CROWD - 1).click();
   await page.getByText("Not on the map").waitFor();
   assert.match(await page.textContent(".findings"), /malformed tag/);
+  await page.goBack();
+  await objects.nth(CROWD - 1).waitFor();
 });
 
 inBrowser("the findings of a rule are listed and drawn, and each leads to its object", async () => {

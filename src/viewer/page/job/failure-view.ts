@@ -7,6 +7,7 @@ import { longList, pagedList } from "../lists.js";
 import { boxAround } from "../map.js";
 import { ask } from "../request.js";
 import type { Scene } from "../scene.js";
+import { currentVisit } from "../visits.js";
 import { chips, keyAsTyped } from "./rows.js";
 
 export async function showFailures({ map, language, signal, show }: Scene, chosen: string): Promise<void> {
@@ -57,15 +58,20 @@ function objectList({ objects, names }: NamedObjects): HTMLElement {
 function failureRow(row: FailureRow, language: string): HTMLElement {
   const { kind, key, detail, objects, object_count } = row;
   const behind = el("div", objectList(row));
+  const { opened } = currentVisit();
   async function showAll(): Promise<void> {
-    behind.replaceChildren(objectList(await ask<NamedObjects>("failure-objects", { kind, key, language })));
-    behind.querySelectorAll("a")[objects.length]?.focus();
+    opened.set(`${kind}:${key}`, 1);
+    await ask<NamedObjects>("failure-objects", { kind, key, language }).then(
+      (all) => behind.replaceChildren(objectList(all)),
+      (error) => behind.append(problem(error)),
+    );
   }
   if (object_count > objects.length) {
-    const label = `All ${counted(object_count, "object")}`;
+    const focusNext = (): void => behind.querySelectorAll("a")[objects.length]?.focus();
     behind.append(
-      button("button.more", label, () => showAll().catch((error) => behind.append(problem(error)))),
+      button("button.more", `All ${counted(object_count, "object")}`, () => showAll().then(focusNext)),
     );
+    if (opened.has(`${kind}:${key}`)) void showAll();
   }
   return el(
     "li.row",
