@@ -1,3 +1,4 @@
+import { isAbsolute, relative } from "node:path";
 import { formatBytes, formatCount, formatDuration } from "../model/units.js";
 import type { ProgressEvent, StageProgress } from "../system/progress.js";
 
@@ -12,6 +13,14 @@ export function printable(text: string): string {
 /** Nor may it start a line that looks like one of ours. */
 export function oneLine(text: string): string {
   return printable(text).replaceAll("\n", " ");
+}
+
+/** A path under the current folder is shown relative to it, as a user would type it. */
+export function shownPath(path: string): string {
+  if (!isAbsolute(path)) return path;
+  const short = relative(process.cwd(), path);
+  // In a suggested command, a leading "-" would be read as an option.
+  return /^(\.\.(\/|$)|-|$)/.test(short) ? path : short;
 }
 
 /**

@@ -56,7 +56,7 @@ export async function updateJobs(given: UpdateOptions): Promise<UpdateResult> {
   for (const work of works) {
     const onProgress = (event: ProgressEvent): void => {
       const named = event.event === "message" && works.length > 1 && { text: `${work}: ${event.text}` };
-      const ofJob = { ...event, ...named, work };
+      const ofJob = { ...event, ...named, step: event.step === "run" ? "update" : event.step, work };
       given.onProgress?.(ofJob);
     };
     let outcome: Pick<UpdatedJob, "state"> & Partial<UpdatedJob>;

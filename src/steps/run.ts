@@ -148,7 +148,7 @@ export async function runSteps(
     async onApproved(planned, catalog) {
       await saveSettings(catalog, run.settings);
       await prepareTakingBack(catalog, run.settings, given.restart);
-      announce(run, planned);
+      announce(run, planned, unfinishedUpdate(catalog)?.before !== undefined);
     },
     onTurn(planned, catalog) {
       const { step } = planned;
@@ -249,7 +249,8 @@ function costsOf(
   };
 }
 
-function announce(run: Run, planned: PlannedStep[]): void {
+/** The estimates are those of a first build, which an update costs only if everything has changed. */
+function announce(run: Run, planned: PlannedStep[], isUpdate: boolean): void {
   const { report } = run;
   const costs = costsOf(run, planned);
   const toDo = costs.steps.filter(({ state }) => state === "to_do");
@@ -261,11 +262,11 @@ function announce(run: Run, planned: PlannedStep[]): void {
     ].join("");
     report.info(`to do: ${[...new Set(toDo.map(({ step }) => step))].join(", ")}`);
     const { downloads = [], disk_bytes: lacking } = toDo[0];
-    if (downloads.length > 0) report.info(`${formatBytes(lacking)} to download`);
+    if (downloads.length > 0 && lacking > 0) report.info(`${formatBytes(lacking)} to download`);
     const saving = costs.cache_may_answer ? " (less if the cache has some of the data)" : "";
     report.info(
       `${costs.upper_bound ? "at most" : "roughly"} ${formatDuration(costs.seconds)}${requests} and ${formatBytes(costs.disk_bytes)} of disk` +
-        `${saving}; ${formatBytes(costs.free_bytes)} are free`,
+        `${isUpdate ? " if everything has changed" : ""}${saving}; ${formatBytes(costs.free_bytes)} are free`,
     );
   }
   for (const { step, state, reason } of costs.steps)

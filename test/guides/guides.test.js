@@ -24,6 +24,10 @@ test("each guide has a test, and the README's commands are those of the guides",
 
 test("the app guide gives a file with texts, small photos and credits", async (t) => {
   const guide = await openGuide(t, "app", { query: (sql, path) => rowsOf(path("app.gpkg"), sql) });
+  assert.match(
+    (await guide.upTo("wiki run")).output,
+    /^Articles: 8 leads from en, ca \(12 more in other languages or not found\)\.$/m,
+  );
   assert.match((await guide.upTo("places near")).output, /Salt & Iron Museum/);
   assert.match((await guide.upTo("wiki view")).page, /<script/);
   guide.standIn.log.length = 0;
@@ -44,7 +48,7 @@ test("the route guide gives a GPX file with the sights in order, and can widen i
   assert.match(gpx(), /Alte Mühle.*took tolls.*Sogn Luregn.*<trk>/s);
   assert.doesNotMatch(gpx(), /Grauhorn|waterfall/);
   guide.standIn.log.length = 0;
-  await guide.upTo("water");
+  assert.match((await guide.upTo("water")).output, /^Places: .*, in tour\.gpkg\./m);
   assert.match(gpx(), /took tolls.*<type>waterfall/s);
   assert.ok(!guide.standIn.log.some((request) => isLead(request) && /Falkenwacht/.test(request.path)));
 });
@@ -52,7 +56,9 @@ test("the route guide gives a GPX file with the sights in order, and can widen i
 test("the website guide gives a folder with the page and the places, and renews it", async (t) => {
   const guide = await openGuide(t, "website");
   assert.match((await guide.upTo("wiki view")).page, /<script/);
-  assert.match((await guide.upTo("wiki update")).output, /malta +updated/);
+  const { output } = await guide.upTo("wiki update");
+  assert.match(output, /^update: roughly .* if everything has changed;.*malta +updated/ms);
+  assert.doesNotMatch(output, /^run:|\b0 (B|categories)/m);
   assert.match(readFileSync(guide.path("site/index.html"), "utf8"), /<title>Places of Malta</);
   const files = readdirSync(guide.path("site"), { recursive: true });
   assert.ok(files.filter((name) => /\.(png|webp|jpg)$/.test(name)).length >= 5, files.join());
@@ -132,6 +138,7 @@ test("the guide to a wiki's text gives prose, hits, tables with Wikidata ids, an
   const database = await (await DuckDBInstance.create()).connect();
   const query = async (sql) => (await database.runAndReadAll(sql)).getRowObjects();
   const guide = await openGuide(t, "wiki-text", { query });
+  assert.match((await guide.upTo("wiki fetch")).output, /store make --work simple dumps\/simplewiki-/);
   assert.match(
     (await guide.upTo("--text")).output,
     /^Falkenwacht Castle stands on a spur above Orlenbruck\./m,
@@ -139,6 +146,6 @@ test("the guide to a wiki's text gives prose, hits, tables with Wikidata ids, an
   assert.match((await guide.upTo("index query")).output, /Lake Orlen is a glacial lake/);
   const { wikidata_id, text } = (await guide.upTo("SELECT")).find(({ title }) => title === "Nordau");
   assert.deepEqual([wikidata_id, text], ["Q111", "Nordau is a harbour town on Lake Orlen."]);
-  await guide.upTo("graph export");
+  assert.match((await guide.upTo("graph export")).output, /links to links\.csv/);
   assert.match(readFileSync(guide.path("links.csv"), "utf8"), /Nordau.*Lake Orlen/);
 });

@@ -4,6 +4,7 @@ import type { NameOrigin } from "../../corpus/aliases/query.js";
 import { counted } from "../../model/units.js";
 import { action } from "../call.js";
 import { langOption, namespacesOption, wordsOption } from "../corpus-flags.js";
+import { shownPath } from "../display.js";
 import { notEmpty, readingCommand, scanningCommand, takeDashedWords } from "../flags.js";
 import { failedPages } from "./tables.js";
 
@@ -29,7 +30,7 @@ export function addAliases(program: Command): void {
         const failed = failedPages(result.failures, call.options.work);
         call.result(
           result,
-          `Read ${counted(result.read, "page")} and wrote ${wrote} to ${result.out}.${failed}`,
+          `Read ${counted(result.read, "page")} and wrote ${wrote} to ${shownPath(result.out)}.${failed}`,
         );
       }),
     );

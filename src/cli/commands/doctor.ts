@@ -9,7 +9,7 @@ import { plainCommand } from "../flags.js";
 import { addFlags } from "../option-flags.js";
 
 function describeFinding({ name, assumption, state, detail }: Finding): string {
-  const start = `${state.padEnd(8)} ${name.padEnd(20)}`;
+  const start = `${state.padEnd(8)} ${name.padEnd(26)}`;
   if (state !== "failed") return `${start} ${detail ?? assumption}`;
   return `${start} expected that ${assumption}\n${" ".repeat(start.length)} ${detail}`;
 }

@@ -6,6 +6,7 @@ import { InputError } from "../../system/errors.js";
 import { shellWord } from "../../system/shell.js";
 import type { Estimate } from "../../work/step.js";
 import { action, type Call } from "../call.js";
+import { shownPath } from "../display.js";
 import { scanningCommand } from "../flags.js";
 import { addFlags } from "../option-flags.js";
 import { describeStep, describeTraffic } from "./steps.js";
@@ -30,9 +31,11 @@ function showEstimate(call: Call<Flags>, estimate: Estimate): void {
 
 function nextCommands({ wiki, text, tables }: CorpusResult, work = wiki): string[] {
   const on = `--work ${shellWord(work)}`;
-  const parts = text.map(({ path }) => shellWord(path)).join(" ");
+  const parts = text.map(({ path }) => shellWord(shownPath(path))).join(" ");
   const { page_props: _, ...linkTables } = tables;
-  const flags = Object.entries(linkTables).map(([table, { path }]) => `--${table} ${shellWord(path)}`);
+  const flags = Object.entries(linkTables).map(
+    ([table, { path }]) => `--${table} ${shellWord(shownPath(path))}`,
+  );
   return [
     `wiki store make ${on} ${parts}`,
     `wiki index make ${on}`,

@@ -3,6 +3,7 @@ import type { MakeGraphOptions } from "../../corpus/graph/make.js";
 import type { FindPathsResult } from "../../corpus/graph/queries.js";
 import { counted, formatBytes, formatCount } from "../../model/units.js";
 import { action } from "../call.js";
+import { shownPath } from "../display.js";
 import { limitOption, notEmpty, readingCommand, scanningCommand, takeDashedWords } from "../flags.js";
 
 export function addGraph(program: Command): void {
@@ -28,7 +29,10 @@ export function addGraph(program: Command): void {
         const result = await makeGraph(call.options);
         const holds = `${counted(result.pages, "article")}, ${counted(result.redirects, "redirect")} and ${counted(result.links, "link")}`;
         const sdow = result.sdow ? `\nThe Six Degrees database is ${result.sdow}.` : "";
-        call.result(result, `The graph ${result.out} holds ${holds} in ${formatBytes(result.bytes)}.${sdow}`);
+        call.result(
+          result,
+          `The graph ${shownPath(result.out)} holds ${holds} in ${formatBytes(result.bytes)}.${sdow}`,
+        );
       }),
     );
 
@@ -86,7 +90,7 @@ export function addGraph(program: Command): void {
         const { exportGraph } = await import("../../corpus/graph/export.js");
         const result = await exportGraph(call.options);
         const links = counted(result.links, "link");
-        call.result(result, `Wrote ${links} to ${result.out} (${formatBytes(result.bytes)}).`);
+        call.result(result, `Wrote ${links} to ${shownPath(result.out)} (${formatBytes(result.bytes)}).`);
       }),
     );
 }

@@ -6,6 +6,7 @@ import type { ResultOf } from "../../steps/list.js";
 import { OPTIONS, type OptionsOf } from "../../steps/options.js";
 import type { StepName } from "../../work/steps.js";
 import { action } from "../call.js";
+import { shownPath } from "../display.js";
 import { type CommandHelp, scanningCommand, takeManyJobs } from "../flags.js";
 import { addFlags } from "../option-flags.js";
 
@@ -75,30 +76,30 @@ export function describeTraffic(bytes: number): string {
 
 function describeFetch({ region, languages, files, inputs, downloaded_bytes }: ResultOf<"fetch">): string {
   const held = `${counted(files.length, "file")} for ${region} (${languages.join(", ")})`;
-  return `Inputs: ${held}, named in ${inputs}. ${describeTraffic(downloaded_bytes)}`;
+  return `Inputs: ${held}, named in ${shownPath(inputs)}. ${describeTraffic(downloaded_bytes)}`;
 }
 
 function describeSubjects({ subjects, without_box: withoutBox, out }: ResultOf<"subjects">): string {
   const unplaced = withoutBox > 0 ? ` (${formatCount(withoutBox)} without geometry)` : "";
-  return `Subjects: ${counted(subjects, "OSM object")}${unplaced} in ${out}.`;
+  return `Subjects: ${counted(subjects, "OSM object")}${unplaced} in ${shownPath(out)}.`;
 }
 
 function describeImport({ links, items, classes, failures, unlinked }: ResultOf<"import">): string {
   const found = `${counted(items, "item")} in ${counted(classes, "class", "classes")}`;
-  const more = unlinked === undefined ? "" : `, and ${counted(unlinked, "place")} that OSM does not link`;
+  const more = unlinked ? `, and ${counted(unlinked, "place")} that OSM does not link` : "";
   return `Import: ${found}, from ${describeFacts(links, "tag")}${more}.${describeFailures(failures)}`;
 }
 
 function describeArticles({ articles, languages, failures }: ResultOf<"articles">): string {
   const sources = languages.join(", ") || "no snapshot";
-  return `Articles: ${describeFacts(articles, "lead")} from ${sources}.${describeFailures(failures)}`;
+  const { present, missing } = articles;
+  const others = missing > 0 ? ` (${formatCount(missing)} more in other languages or not found)` : "";
+  return `Articles: ${counted(present, "lead")} from ${sources}${others}.${describeFailures(failures)}`;
 }
 
 function describeCommons(result: ResultOf<"commons">): string {
   const { photos, descriptions, categories, requests, downloads, failures } = result;
-  const missing =
-    descriptions.missing > 0 ? ` (${formatCount(descriptions.missing)} more confirmed missing)` : "";
-  const held = `${counted(photos, "photo")}, ${counted(descriptions.present, "description")}${missing}`;
+  const held = `${counted(photos, "photo")}, ${describeFacts(descriptions, "description")}`;
   const downloaded = `${counted(downloads, "photo")} (${formatBytes(result.downloaded_bytes)})`;
   const traffic = `Downloaded ${downloaded} in ${counted(requests, "request")}.`;
   return [
@@ -116,7 +117,7 @@ function describeShards({ shards, facts, bytes, out, counts }: ResultOf<"shards"
     0,
   );
   const content = `${counted(shards, "file")} with ${counted(facts, "fact")}`;
-  return `Shards: ${content}, ${formatBytes(bytes)}, in ${out}.${describeFailures(failures)}`;
+  return `Shards: ${content}, ${formatBytes(bytes)}, in ${shownPath(out)}.${describeFailures(failures)}`;
 }
 
 function describeExport(result: ResultOf<"export">): string {
@@ -136,5 +137,5 @@ function describeExport(result: ResultOf<"export">): string {
   const leftOut = lacks.length > 0 ? ` Left out: ${lacks.join(", ")}.` : "";
   const failed =
     failures > 0 ? ` ${counted(failures, "failure")} may have left data out; see wiki failures.` : "";
-  return `Places: ${parts.join(", ")}, in ${out}.${leftOut}${failed}`;
+  return `Places: ${parts.join(", ")}, in ${shownPath(out)}.${leftOut}${failed}`;
 }

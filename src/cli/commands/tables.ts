@@ -4,6 +4,7 @@ import { counted, formatCount } from "../../model/units.js";
 import { shellWord } from "../../system/shell.js";
 import { action } from "../call.js";
 import { langOption, namespacesOption, wordsOption } from "../corpus-flags.js";
+import { shownPath } from "../display.js";
 import { notEmpty, scanningCommand } from "../flags.js";
 import { tuneForParsing } from "../parser-tuning.js";
 
@@ -39,7 +40,7 @@ export function addTables(program: Command): void {
           ([table, count]) => `\n  ${table.padEnd(18)} ${formatCount(count).padStart(13)}`,
         );
         const read = counted(result.read, "page");
-        const head = `Read ${read} and wrote these rows to ${result.out} as ${result.format}:`;
+        const head = `Read ${read} and wrote these rows to ${shownPath(result.out)} as ${result.format}:`;
         call.result(result, head + rows.join("") + failedPages(result.failures, call.options.work));
       }),
     );

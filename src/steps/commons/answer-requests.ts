@@ -128,13 +128,13 @@ function announceWork({ catalog, report }: StepContext, { endpoint, cache, fresh
   if (isOnlyMediaInfo) return true;
   const { requests, seconds, bytes } = estimateCommons(open, old);
   const amounts = [
-    counted(categories, "category", "categories"),
-    counted(descriptions, "description"),
-    counted(files, "photo"),
-    ...(old > 0 ? [`a check of ${counted(old, "old response")}`] : []),
-  ];
+    categories > 0 && counted(categories, "category", "categories"),
+    descriptions > 0 && counted(descriptions, "description"),
+    files > 0 && counted(files, "photo"),
+    old > 0 && `a check of ${counted(old, "old response")}`,
+  ].filter(Boolean);
   report.info(
-    `Asking ${endpoint.api.host} for ${amounts.join(", ")}: about ${counted(requests, "request")}, ` +
+    `asking ${endpoint.api.host} for ${amounts.join(", ")}: about ${counted(requests, "request")}, ` +
       `${formatBytes(bytes)} and ${formatDuration(seconds)} at the pace that Wikimedia allows` +
       `${cache ? " (less if the cache has some of the data)" : ""}.`,
   );
