@@ -32,7 +32,7 @@ const HEADERS = {
   "X-Content-Type-Options": "nosniff",
   "X-DNS-Prefetch-Control": "off",
   "Cache-Control": "no-store",
-  Allow: "GET",
+  Allow: "GET, HEAD",
 };
 const TYPES = new Map([
   [".html", "text/html; charset=utf-8"],
@@ -92,7 +92,7 @@ function replier(source: Source, { shown, policy }: BaseMap): (request: Incoming
 
   return async ({ method, url = "", headers: { host = "", accept = "" } }) => {
     if (!OWN_HOST.test(host)) return [403, { error: `This page answers only to ${LOOPBACK} and localhost.` }];
-    if (method !== "GET") return [405, { error: "This page only reads." }];
+    if (method !== "GET" && method !== "HEAD") return [405, { error: "This page only reads." }];
     const { pathname, searchParams } = new URL(`http://${LOOPBACK}/${url.slice(1)}`);
     const name = pathname.slice(1) || "index.html";
     const content = await contentAt(name, (key) => searchParams.get(key) ?? "");

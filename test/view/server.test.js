@@ -28,11 +28,12 @@ async function statusOf(options) {
   return response.resume().statusCode;
 }
 
-test("only GET is answered, only under a loopback name, and only for the page's own files", async () => {
+test("only reading is answered, only under a loopback name, and only for the page's own files", async () => {
   assert.match(url, /^http:\/\/127\.0\.0\.1:\d+\/$/);
   assert.equal(await statusOf({ headers: { host: "localhost:8080" } }), 200);
   for (const host of ["example.org", "127.0.0.1.example.org"])
     assert.equal(await statusOf({ headers: { host } }), 403);
+  assert.equal(await statusOf({ method: "HEAD" }), 200);
   assert.equal(await statusOf({ method: "POST" }), 405);
   for (const path of ["/photos/../catalog.sqlite", "/catalog/schema.js", "//", "/data/map/of-en/1-2-0.json"])
     assert.equal(await statusOf({ path }), 404);
