@@ -17,9 +17,13 @@ export async function showHome({ map, overview: { title, places }, signal, show 
   let shown: string | undefined;
   map.places.watch(signal, (inView) => {
     // A list that is made anew loses the keyboard's place in it.
-    const ids = inView.map(({ id }) => id).join();
+    const ids = inView?.map(({ id }) => id).join() ?? "failed";
     if (shown === ids) return;
     shown = ids;
+    if (!inView) {
+      heading.textContent = "The places in view could not be loaded";
+      return list.replaceChildren();
+    }
     heading.textContent = `${counted(inView.length, "place")} in view`;
     list.replaceChildren(
       inView.length > 0 ? longList(inView, placeRow) : button("button.more", "Show the whole map", showAll),

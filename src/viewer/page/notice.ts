@@ -1,7 +1,7 @@
 import { byId } from "./dom.js";
 
 /** The page has one notice. Of several things to say, it says the first of these. */
-const TOPICS = ["connection", "mishap", "source"] as const;
+const TOPICS = ["connection", "mishap", "places", "source"] as const;
 const MISHAP_MS = 10_000;
 
 const messages: Partial<Record<(typeof TOPICS)[number], string>> = {};

@@ -1,6 +1,6 @@
 // What the view of a place shares with the notes that a job adds to it.
 import type { Link } from "../answers.js";
-import { type Child, el, joined } from "./dom.js";
+import { type Child, el } from "./dom.js";
 
 const OSM_TYPES: Record<string, string> = { n: "node", w: "way", r: "relation" };
 
@@ -11,13 +11,4 @@ export function section(title: string, rows: HTMLElement[] = [], selector = "ul.
 export function osmLink(osm: string): Link {
   const url = `https://www.openstreetmap.org/${OSM_TYPES[osm[0]]}/${encodeURIComponent(osm.slice(1))}`;
   return { text: osm, url };
-}
-
-/** Says what is not there, with each reason once. */
-export function absence(title: string, gaps: { key?: string; note: string }[]): HTMLElement {
-  const reasons = [...new Set(gaps.map(({ note }) => note))].map((note) => {
-    const keys = gaps.flatMap((gap) => (gap.note === note && gap.key ? [el("code", gap.key)] : []));
-    return el("p", note, keys.length > 0 && el("span.keys", ...joined(keys, ", ")));
-  });
-  return el("section.absence", el("strong", title), ...reasons);
 }

@@ -4,7 +4,7 @@ import { kindIcon } from "./icons.js";
 import { jobParts } from "./job/notes.js";
 import { kindName } from "./kinds.js";
 import { longList, placeRow } from "./lists.js";
-import { absence, osmLink, section } from "./place-parts.js";
+import { osmLink, section } from "./place-parts.js";
 import type { Scene } from "./scene.js";
 import { currentVisit } from "./visits.js";
 
@@ -19,8 +19,9 @@ export async function showPlace(scene: Scene, id: string): Promise<void> {
   const written = card.texts.filter(({ article }) => article);
   const notes = job && jobParts(scene, card, job);
   // A site's visitors are spared what only its maker can act on.
-  const noReason = [{ note: "The file does not say why. Its work directory does." }];
-  const noArticle = notes?.noArticle ?? (overview.is_live && absence("No article", noReason));
+  const noReason = el("p", "The file does not say why. Its work directory does.");
+  const noArticle =
+    notes?.noArticle ?? (overview.is_live && el("section.absence", el("strong", "No article"), noReason));
   map.choose(card);
   show(
     name ?? card.id,

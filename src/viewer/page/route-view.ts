@@ -40,16 +40,19 @@ export function routeFileButton(label: string): HTMLElement {
 export async function showRoute({ map, isWanted, signal, show }: Scene, metres: string): Promise<void> {
   const within = REACHES.find((each) => String(each) === metres) ?? DEFAULT_WITHIN;
   const file = waiting;
-  waiting = undefined;
   let failure: HTMLElement | undefined;
   try {
     if (file) {
       const lines = await readLines(file);
+      signal.throwIfAborted();
       map.places.setRoute({ name: file.name, lines, measured: new Route(lines), within });
     }
   } catch (error) {
     failure = problem(error);
   }
+  // A view that has replaced this one reads the file itself.
+  signal.throwIfAborted();
+  waiting = undefined;
   const { route } = map.places;
   const privacy = el("p.credit", "The file stays on your device.");
   if (!route) {

@@ -52,10 +52,12 @@ async function start() {
     return `${nginx?.origin}/maps/${name}/`;
   };
   const [site, viewer] = await Promise.all([publish("town"), view([file])]);
-  return { job, browser, file, nginx, publish, site, viewer };
+  return { job, browser, file, nginx, publish, root, site, viewer };
 }
 
-export const { job, browser, file, nginx, publish, site, viewer } = needsChromium.skip ? {} : await start();
+export const { job, browser, file, nginx, publish, root, site, viewer } = needsChromium.skip
+  ? {}
+  : await start();
 export const needsSite = { skip: needsChromium.skip || needsNginx.skip };
 
 /** A suite whose tests share a tab. `define` gets the tab, which is filled in before the first test. */

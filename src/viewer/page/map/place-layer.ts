@@ -7,7 +7,7 @@ import type { Box } from "../../../model/grid.js";
 import type { Route } from "../../../model/route.js";
 import type { Listed, MapPlace, Point } from "../../answers.js";
 import type { Places } from "../data/places.js";
-import { announceMishap } from "../notice.js";
+import { announce } from "../notice.js";
 import { fill, pointFeature } from "./features.js";
 import { STACK } from "./style.js";
 
@@ -63,7 +63,7 @@ export class PlaceLayer {
   private filter: (place: MapPlace) => boolean = () => true;
   private along?: ReturnType<Places["along"]>;
   private inView: MapPlace[] = [];
-  private watcher?: (inView: MapPlace[]) => void;
+  private watcher?: (inView?: MapPlace[]) => void;
   /** Counts the renewals, so that a late answer does not replace a newer one. */
   private turn = 0;
   private renewedAt = 0;
@@ -90,7 +90,10 @@ export class PlaceLayer {
   /** In the order of the route, of all kinds. */
   async alongRoute(): ReturnType<Places["along"]> {
     if (!this.route || !this.source) return [];
-    this.along ??= this.source.along(this.route.measured, this.route.within);
+    this.along ??= this.source.along(this.route.measured, this.route.within).catch((error) => {
+      this.along = undefined;
+      throw error;
+    });
     return this.along;
   }
 
@@ -99,8 +102,8 @@ export class PlaceLayer {
     this.draw();
   }
 
-  /** Tells of the places in view, with a name on the map or not, the best first. */
-  watch(signal: AbortSignal, watcher: (inView: MapPlace[]) => void): void {
+  /** Tells of the places in view, with a name on the map or not, the best first. Undefined if they did not load. */
+  watch(signal: AbortSignal, watcher: (inView?: MapPlace[]) => void): void {
     this.watcher = (inView) => signal.aborted || watcher(inView);
     void this.renew();
   }
@@ -131,8 +134,12 @@ export class PlaceLayer {
         .map((place) => ({ ...place, distance: undefined }))
         .sort((a, b) => b.rank - a.rank);
     } catch (error) {
-      return announceMishap((error as Error).message);
+      if (turn !== this.turn) return;
+      // For as long as it is true, or the map would seem to have no places here.
+      announce("places", `Places are missing from the map. ${(error as Error).message}`);
+      return this.watcher?.(undefined);
     }
+    announce("places");
     this.draw();
     this.watcher?.(this.inView);
   }
