@@ -46,6 +46,7 @@ test("store get --text follows redirects and prints plain text", async () => {
     ...{ text: prose, holes: 0, redirected_from: "Dantzig" },
   });
   assert.equal((await wikiResult(get("Steps"))).text, "Visit Danzig first");
+  assert.match((await wiki([...get("Gdańsk"), "--lang", "pl"])).stderr, /no word lists for "pl"/);
   await wikiFails(get("Loop"), 2, /form a loop/);
   await wikiFails(get("Broken"), 2, /"Broken" redirects to "0\/0"\. No page/);
   await wikiFails(get("Module:Map"), 2, /is code/);

@@ -34,6 +34,13 @@ interface WordsPin {
   file?: { path: string; sha256: string };
 }
 
+export function noWordLists(language: string): string {
+  return (
+    `There are no word lists for "${language}" (only ${WORD_LIST_LANGUAGES.join(", ")}), ` +
+    "so the English ones are used. Give your own with --words FILE."
+  );
+}
+
 /** Reads the word lists for a plan. What a command derives depends on them, so they must not change. */
 export async function planWords(job: JobView, options: WordOptions, site: SiteInfo): Promise<PlannedWords> {
   const { catalog, step, report } = job;
@@ -49,10 +56,7 @@ export async function planWords(job: JobView, options: WordOptions, site: SiteIn
     choice.ownWords = readWordsFile(options.words);
     pin.file = { path: resolve(options.words), sha256: sha256(JSON.stringify(choice.ownWords)) };
   } else if (!WORD_LIST_LANGUAGES.includes(code)) {
-    report.warn(
-      `There are no word lists for "${wanted}" (only ${WORD_LIST_LANGUAGES.join(", ")}), ` +
-        "so the English ones are used. Give your own with --words FILE.",
-    );
+    report.warn(noWordLists(wanted));
   }
   return {
     choice,

@@ -1,9 +1,10 @@
 import { InputError } from "../../system/errors.js";
-import type { WordOptions } from "../pages/word-choice.js";
+import { noWordLists, type WordOptions } from "../pages/word-choice.js";
 import type { Block } from "../wikitext/nodes.js";
 import { parseWikitext } from "../wikitext/parse.js";
 import { Prose } from "../wikitext/prose.js";
 import { Wiki } from "../wikitext/wiki.js";
+import { WORD_LIST_LANGUAGES } from "../wikitext/word-lists.js";
 import { type GetPageOptions, getPage, type StoredPage } from "./get.js";
 import { requireManifest } from "./store.js";
 
@@ -24,6 +25,7 @@ export async function getProse(options: GetPageOptions & WordOptions): Promise<P
   const { site } = requireManifest(options.work);
   const [language] = (options.lang ?? site.language ?? "en").toLowerCase().split(/[-_]/);
   const ownWords = options.words && (await import("../wikitext/words-file.js")).readWordsFile(options.words);
+  if (!ownWords && !WORD_LIST_LANGUAGES.includes(language)) options.onWarning?.(noWordLists(language));
   const wiki = new Wiki(site, language, ownWords || undefined);
   const first = await getPage(options);
   const page = await followed(first, wiki, options.work);

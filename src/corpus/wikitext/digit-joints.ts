@@ -7,10 +7,10 @@ const ENDS_FRACTION = /\p{Nd}[/⁄]\p{Nd}{1,9}$/u;
 /** The Arabic zero. */
 const FIRST_OTHER_DIGIT = 0x660;
 
-function isDigitAt(text: string, index: number): boolean {
-  const code = codeAt(text, index);
+function isDigit(code: number): boolean {
   if (code < FIRST_OTHER_DIGIT) return code >= 0x30 && code <= 0x39;
-  return /\p{Nd}/u.test(String.fromCharCode(code));
+  // No digit lies among the dashes, quotation marks, kana and ideographs.
+  return (code < 0x2000 || code > 0x9fff) && /\p{Nd}/u.test(String.fromCharCode(code));
 }
 
 /**
@@ -24,13 +24,14 @@ export class DigitJoints {
 
   /** Takes the text of each node in turn, and returns it with a space before it if it needs one. */
   next(text: string, node: Node): string {
-    const { length } = text;
-    if (length === 0) return text;
-    if (length === 1 && (text === GAP || text === UNKNOWN)) {
+    if (text === "") return text;
+    // This runs for every node, so one character decides. `length` is slow here: see `codeAt`.
+    const first = codeAt(text, 0);
+    if (first < 0x20 && (text === GAP || text === UNKNOWN)) {
       this.hasGap = true;
       return text;
     }
-    const needsSpace = isDigitAt(text, 0) && this.endsOtherNumber(text, node);
+    const needsSpace = isDigit(first) && this.endsOtherNumber(text, node);
     this.lastText = text;
     this.lastNode = node;
     this.hasGap = false;
@@ -44,7 +45,7 @@ export class DigitJoints {
 
   private endsOtherNumber(text: string, node: Node): boolean {
     const { lastText, lastNode } = this;
-    if (!isDigitAt(lastText, lastText.length - 1)) return false;
+    if (lastText === "" || !isDigit(codeAt(lastText, lastText.length - 1))) return false;
     if (this.hasGap || isComputed(lastText, lastNode) || isComputed(text, node)) return true;
     return STARTS_FRACTION.test(text) || ENDS_FRACTION.test(lastText.slice(-12));
   }

@@ -110,7 +110,8 @@ export class Prose {
       } else if (node.kind === "html") text = this.atTag(node, text, spans, joints);
       else {
         const words = this.element(node);
-        text += words === UNKNOWN && hasOwnLine(nodes, index) ? GAP : joints.next(words, node);
+        text +=
+          this.hasStandIn && words === UNKNOWN && hasOwnLine(nodes, index) ? GAP : joints.next(words, node);
       }
     }
     return text;
