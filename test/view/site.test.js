@@ -112,6 +112,8 @@ test("neighbours and the places along a route are those that wiki places gives",
     const expected = file.near({ ...file.get(id), radius: 25_000, limit: 7 }).slice(1);
     assert.deepEqual(ids((await places.card(id)).nearby), ids(expected));
   }
+  const { nearby } = await places.card("Q2", ({ name }) => name.startsWith("Saint"));
+  assert.deepEqual(ids(nearby), ids(file.near({ ...file.get("Q2"), limit: 8 }).slice(2)));
   file.close();
 });
 

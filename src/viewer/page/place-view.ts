@@ -13,7 +13,7 @@ const SHORT_LEAD = 600;
 
 export async function showPlace(scene: Scene, id: string): Promise<void> {
   const { map, overview, places, isWanted, signal, show } = scene;
-  const card = await places.card(id);
+  const card = await places.card(id, isWanted);
   signal.throwIfAborted();
   const { name, kind, description, photo, nearby, job } = card;
   const written = card.texts.filter(({ article }) => article);
@@ -36,7 +36,7 @@ export async function showPlace(scene: Scene, id: string): Promise<void> {
     !photo && notes?.noPhoto,
     el("h2", "Facts"),
     factList(overview.is_live ? card : { ...card, standing: undefined }, notes?.fields),
-    section("Nearby", nearby.filter(isWanted).map(placeRow)),
+    section("Nearby", nearby.map(placeRow)),
     notes?.bottom,
   );
 }

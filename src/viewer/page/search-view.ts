@@ -21,17 +21,21 @@ function useFirstResult(key: string): void {
   if (key === "Enter") first?.click();
 }
 
+function summaryOf(count: number, isCut: boolean): string {
+  if (count === 0)
+    return isCut ? "Nothing was found. Try the name from its beginning." : "No place has such a name.";
+  const more = isCut ? ". There may be more, so type more of the name if yours is not here." : "";
+  return counted(count, "place") + more;
+}
+
 export async function showSearch(scene: Scene, text: string): Promise<void> {
   const { overview, places, isWanted, signal, show } = scene;
   const { found, isCut } = await places.search(text);
   signal.throwIfAborted();
   // A name that was typed is wanted, so the filter hides no result. It only says which come first.
   const [wanted, others] = [found.filter(isWanted), found.filter((place) => !isWanted(place))];
-  let summary = isCut
-    ? `There are more than these ${found.length}. Type more of the name to narrow them down.`
-    : counted(found.length, "place");
-  if (found.length === 0)
-    summary = overview.places ? "No place has such a name." : "The places are not indexed yet.";
+  const summary =
+    overview.places || found.length > 0 ? summaryOf(found.length, isCut) : "The places are not indexed yet.";
   show(
     `Search for “${text}”`,
     Object.assign(el("p.muted", summary), { role: "status" }),

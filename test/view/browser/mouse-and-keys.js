@@ -96,7 +96,7 @@ inTab("with a mouse and a keyboard", { ...DESKTOP, url: () => viewer.url }, (tab
     await page.keyboard.type("chapel");
     await page.keyboard.press("ArrowDown");
     await page.locator("a.row:focus").waitFor();
-    await page.getByText("There are more than these 100.").waitFor();
+    await page.getByText("100 places. There may be more").waitFor();
     await page.keyboard.press("ArrowUp");
     assert.equal(await page.locator("#search:focus").count(), 1);
     for (let presses = 0; presses < 3; presses++) await page.keyboard.press("ArrowDown");

@@ -21,6 +21,8 @@ import { loadOnce, placeOf } from "./files.js";
 import { type Found, Search } from "./search.js";
 
 const MOST_NEARBY = 6;
+/** A filter chooses among so many, since a rare kind would have the whole region loaded. */
+const MOST_FILTERED = 60;
 const NEARBY_METRES = 25_000;
 /** A browser refuses thousands of requests at once. */
 const FILES_AT_ONCE = 24;
@@ -100,10 +102,15 @@ export class Places {
     return { found: named ? [named, ...found.filter(({ id }) => id !== named.id)] : found, isCut };
   }
 
-  async card(id: string): Promise<Card> {
+  async card(id: string, isWanted = (_: Listed): boolean => true): Promise<Card> {
     const card = await this.cardAlone(id);
-    const around = card.point ? await this.near(card.point, MOST_NEARBY + 1, NEARBY_METRES) : [];
-    return { ...card, nearby: around.filter((place) => place.id !== card.id).slice(0, MOST_NEARBY) };
+    const others = async (count: number): Promise<Listed[]> =>
+      (card.point ? await this.near(card.point, count + 1, NEARBY_METRES) : []).filter(
+        (place) => place.id !== card.id,
+      );
+    const nearest = await others(MOST_NEARBY);
+    const wanted = nearest.every(isWanted) ? nearest : (await others(MOST_FILTERED)).filter(isWanted);
+    return { ...card, nearby: wanted.slice(0, MOST_NEARBY) };
   }
 
   private async withId(text: string): Promise<Listed | undefined> {
