@@ -46,6 +46,7 @@ cases(
   "a value that cannot be computed is marked",
   "en",
   `
+  See [{{fullurl:A b|action=edit}} the form] or [{{SERVER}}/a this]. → See the form or this.
   It has {{x}} people, and cost \${{x|5}}. → It has […] people, and cost $[…].
   It has⏎{{x}} {{y|a}} people. {{x}} is its mayor. → It has […] people. […] is its mayor.
   Ann ({{x}}; born 1900) and Bo ({{x}}) ran 5{{x}} north. → Ann ([…]; born 1900) and Bo ([…]) ran 5[…] north.

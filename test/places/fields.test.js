@@ -14,6 +14,7 @@ import { article, item } from "../../fixtures/formats.js";
 import { unpack } from "../release/play.js";
 import { Job } from "../support/job.js";
 import { scratch, wiki } from "../support/wiki.js";
+import { visit } from "../view/page-data.js";
 import { examplesIn, rowsOf } from "./support.js";
 
 const claimsOf = (claims) => item({ id: "Q1", claims }).claims;
@@ -124,8 +125,9 @@ test("places get, the viewer's card and GeoJSON have the facts, and the credit h
   const { stdout } = await wiki(["places", "get", GPKG, "Q1"]);
   assert.ok(stdout.includes(facts.join("\n  ")), stdout);
   assert.match(stdout, /oldid=10 — It has text from the Orlen Gazette & others\.\n/);
-  const source = new FileSource(GPKG);
-  const card = await source.card("Q1", "en").finally(() => source.close());
+  const site = scratch();
+  await wiki(["site", GPKG, "--out", site]);
+  const card = await (await visit(site)).places.card("Q1");
   assert.deepEqual(
     card.facts.map(({ label, text }) => `${label}: ${text}`),
     facts,

@@ -64,7 +64,7 @@ test("stale shards are removed, and nothing else", async () => {
   const leftByKills = ["cells/0002-0002.tar.zst.partial", "cells/0003-0003.tar.zst.77-0123abcd.partial"];
   for (const name of [...foreign, "cells/0001-0001.tar.zst", ...leftByKills, ".wiki-lock"])
     job.write(`out/${name}`, "x");
-  await job.fails("shards", 2, /1 shard \(cells\/0001-0001.tar.zst\) that this job did not write/, [
+  await job.fails("shards", 2, /1 shard \(cells\/0001-0001.tar.zst\) with data that this job did not write/, [
     "--restart",
   ]);
   await job.run("shards", ["--restart", "--overwrite"]);

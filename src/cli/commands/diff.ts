@@ -42,7 +42,7 @@ function describe(result: DiffResult): string {
   const gone = Object.entries(shares).map(([noun, share]) => describeShare(noun, share));
   return [
     `${counted(added, "place")} added, ${formatCount(removed)} removed, ${formatCount(changed)} changed. ` +
-      `Of the changed, ${formatCount(lost_text)} lost a text and ${formatCount(lost_photos)} their photo.`,
+      `Of the changed places, ${formatCount(lost_text)} lost a text and ${formatCount(lost_photos)} lost their photo.`,
     `Gone: ${gone.join("; ")}.`,
     ...describeList("losses", result.losses, describeLoss),
     ...describeList("additions", result.additions),

@@ -52,7 +52,7 @@ function describeStatus({ work, steps, sources, holder, next }: Status, job: Job
     lines.push(...dated.map(({ name, date }) => `${name.padEnd(nameWidth)}  ${date}`), "");
   lines.push(...describeAge(job));
   if (holder) lines.push(`${holder.pid ? `Process ${holder.pid}` : "A process"} is using ${work}.`);
-  if (steps.some(({ failures }) => failures > 0)) lines.push("wiki failures lists the failures.");
+  if (steps.some(({ failures }) => failures > 0)) lines.push("Run wiki failures to list the failures.");
   lines.push(next.reason);
   if (next.command) lines.push(`Next: ${next.command}`);
   return lines.join("\n");

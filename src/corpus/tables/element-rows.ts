@@ -104,6 +104,8 @@ export class ElementRows {
   }
 
   private externalLink(link: ExternalLink): void {
+    // Only the wiki can compute such a link's address.
+    if (link.url === "" || link.url.startsWith("{{")) return;
     const url = decodeEntities(link.url);
     const text = (link.label && this.prose.of(link.label)) || undefined;
     const page = this.wiki.destinationOfUrl(url);

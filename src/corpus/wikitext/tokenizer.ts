@@ -19,6 +19,8 @@ export type Token =
 
 const URL_START =
   /(?:(?:https?|ftps?|sftp|ircs?|git|svn|ssh|gopher|telnet|nntp|mms):)?\/\/[^\s\]]|(?:mailto|news|tel|geo|urn|magnet):\S/iy;
+/** These give a URL on the wiki itself, as in `[{{fullurl:Main Page|action=edit}} edit]`. */
+const COMPUTED_URL = /\{\{ ?(?:(?:full|canonical)url[:}]|filepath:|server\}\})/iy;
 const BARE_SCHEME = /\b(?:https?|ftps?|ircs?)$/i;
 const URL_REST = /(?:[^\s<>[\]"|{}']+|'(?!')){0,999}/y;
 /** Comments may stand among the attributes. */
@@ -112,8 +114,9 @@ export class Tokenizer {
   }
 
   private urlStartsAt(at: number): boolean {
-    URL_START.lastIndex = at;
-    return URL_START.test(this.source);
+    const start = this.source.startsWith("{{", at) ? COMPUTED_URL : URL_START;
+    start.lastIndex = at;
+    return start.test(this.source);
   }
 
   /** The token takes the URL along, so that the URL of a web archive is not found a second time inside it. */
