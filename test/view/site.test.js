@@ -81,6 +81,8 @@ test("each data file of a site is what wiki view answers", async () => {
       readFileSync(join(site, name)),
       name,
     );
+  for (const [, name] of readFileSync(join(site, "index.html"), "utf8").matchAll(/(?:src|href)="([^"#]+)"/g))
+    assert.ok(files.includes(name), name);
   assert.ok(statSync(join(site, "land.json")).size <= 500_000);
 });
 
