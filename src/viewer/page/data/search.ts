@@ -50,6 +50,8 @@ export class Search {
     const { forms, matches } = this;
     if (forms.length === 0) return { found: [], isCut: false };
     const words = forms[0].split(" ");
+    // This way alone is sure to reach a whole name, so common words must not use up the share before it.
+    if (words.length > 1) await this.descend(forms[0]);
     let isWhole = false;
     // Every match has each word, so one word's whole list is enough. Long words are the rarest.
     for (const word of words.toSorted((a, b) => b.length - a.length))

@@ -13,6 +13,8 @@ import { STACK } from "./style.js";
 
 /** No zoom can part the icons of places that are nearer, so they stand in a column. */
 const SAME_SPOT_METRES = 4;
+/** A column is drawn before other names, so further out it would crowd out better places. */
+const COLUMN_ZOOM = 14;
 const METRES_A_DEGREE = 111_000;
 /** The best so many in view are shown whatever their zoom, so that a filter or a thin region leaves no empty map. */
 const FEWEST_SHOWN = 40;
@@ -151,9 +153,10 @@ export class PlaceLayer {
     for (const column of columnsOf(chosen && !inView.some(isChosen) ? [...inView, chosen] : inView)) {
       const at = column.findIndex(isChosen);
       if (at >= STACK.most) column.splice(STACK.most - 1, 0, ...column.splice(at, 1));
+      const isColumn = column.length > 1 && (at >= 0 || this.gl.getZoom() >= COLUMN_ZOOM);
       for (const [row, place] of column.entries()) {
         const { id, name, kind, rank } = place;
-        const properties = { id, name, kind, rank, ...(column.length > 1 && { stack: row }) };
+        const properties = { id, name, kind, rank, ...(isColumn && { stack: row }) };
         (isChosen(place) ? own : others).push(pointFeature(column[0].point, properties));
       }
     }
