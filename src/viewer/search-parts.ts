@@ -87,3 +87,14 @@ export function searchPart(atlas: Atlas, beginning: string): (language: string) 
     return { places, next };
   };
 }
+
+const splitParts = new WeakMap<Atlas, Map<string, (language: string) => SearchPart>>();
+
+/** For a server. The split beginnings are few, slow to look up, and on the way of every search, so they are kept. */
+export function keptSearchPart(atlas: Atlas, beginning: string, language: string): SearchPart {
+  const kept = splitParts.get(atlas) ?? new Map<string, (language: string) => SearchPart>();
+  const partIn = kept.get(beginning) ?? searchPart(atlas, beginning);
+  const part = partIn(language);
+  if (part.next) splitParts.set(atlas, kept.set(beginning, partIn));
+  return part;
+}

@@ -14,7 +14,7 @@ import { JobSource } from "./job/source.js";
 import { landAround } from "./land.js";
 import { pageFiles } from "./page-files.js";
 import { DATA_FOLDER, PHOTO_SUFFIXES, readDataPath } from "./paths.js";
-import { searchPart } from "./search-parts.js";
+import { keptSearchPart } from "./search-parts.js";
 import { FileSource, type Source } from "./source.js";
 
 const LOOPBACK = "127.0.0.1";
@@ -64,7 +64,7 @@ async function dataFile(source: Source, path: string, language: string): Promise
   const { atlas } = source;
   if (!sort || !atlas) return undefined;
   if (sort === "tree") return atlas.tree;
-  if (sort === "search") return searchPart(atlas, rest[0])(text);
+  if (sort === "search") return keptSearchPart(atlas, rest[0], text);
   const [z, x, y] = rest.map(Number);
   const isTile = z <= QUADKEY_ZOOM && Math.max(x, y) < 2 ** z;
   return isTile ? atlas.entries(atlas.fidsIn({ z, x, y }), text) : undefined;

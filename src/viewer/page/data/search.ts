@@ -53,8 +53,8 @@ export class Search {
     // This way alone is sure to reach a whole name, so common words must not use up the share before it.
     if (words.length > 1) await this.descend(forms[0]);
     let isWhole = false;
-    // Every match has each word, so one word's whole list is enough. Long words are the rarest.
-    for (const word of words.toSorted((a, b) => b.length - a.length))
+    // Every match has each word, so one word's whole list is enough.
+    for (const word of this.rarestFirst(words))
       if (!isWhole && (words.length === 1 || sameWords(word).length === 1))
         isWhole = await this.descend(word);
     if (!isWhole && words.length > 1)
@@ -74,6 +74,13 @@ export class Search {
       found: best.slice(0, MOST_RESULTS).map(({ place }) => place),
       isCut: best.length > MOST_RESULTS || (!isWhole && count > FEW_PLACES),
     };
+  }
+
+  /** By the names that are loaded so far. Of words that none of them has, a long one is likelier to be rare. */
+  private rarestFirst(words: string[]): string[] {
+    const seen = this.candidates.flatMap(({ names }) => names.flatMap((name) => name.split(" ")));
+    const uses = new Map(words.map((word) => [word, seen.filter((each) => each === word).length]));
+    return words.toSorted((a, b) => Number(uses.get(a)) - Number(uses.get(b)) || b.length - a.length);
   }
 
   /** Loads the files on the way to a beginning. True if that gave every place that has it. */
