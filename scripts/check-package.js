@@ -83,7 +83,7 @@ async function runFixtures(work) {
   await run(wiki, "verify", join(work, "out"));
 }
 
-/** The README's way from a region to a place. */
+/** The README's way from a region to a place, and a site. */
 async function runRegion(work) {
   const standIn = await startRegion();
   const places = join(work, "places.gpkg");
@@ -92,6 +92,7 @@ async function runRegion(work) {
     standIn.close(),
   );
   await run(wiki, "places", "get", places, "Q101");
+  await run(wiki, "site", places, "--out", join(work, "site"));
 }
 
 async function runEurope(work) {
@@ -115,7 +116,9 @@ async function checkView(work) {
     assert.ok(parts.length > 0, "the page of wiki view has no scripts or styles");
     // The page's scripts ask for these.
     parts.push(
-      ...["maplibre-gl-worker.js", "land.json", "data/map/tree.json"].map((path) => new URL(path, url)),
+      ...["page.js", "maplibre-gl-worker.js", "land.json", "data/map/tree.json"].map(
+        (path) => new URL(path, url),
+      ),
     );
     for (const part of parts)
       assert.equal((await fetch(part, { headers: { connection: "close" } })).status, 200, part.href);
