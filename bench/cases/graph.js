@@ -109,8 +109,8 @@ export const cases = [
       };
       const runs = await bench.inTurn({
         "a typing error": unknown(`${wiki.title.slice(0, -1)}Q`, `"${wiki.title}"`),
-        "a part of many titles": unknown("ist of", 'Near titles: "'),
-        "near to none": unknown("List of the quick brown foxes", "No title is near it"),
+        "a part of many titles": unknown("ist of", 'Similar titles: "'),
+        "near to none": unknown("List of the quick brown foxes", "No title is similar"),
       });
       for (const [name, ofName] of Object.entries(runs)) {
         const milliseconds = 1000 * median(ofName.map((run) => run.seconds));
