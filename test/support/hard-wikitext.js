@@ -71,7 +71,7 @@ export const HARD_INPUTS = {
 /** Gives a function that reads a text as every command does, and folds it as a title. */
 export async function pageReading() {
   const paths = [
-    ...["wikitext/wiki", "wikitext/parse", "aliases/names", "search/page-text"],
+    ...["wikitext/wiki", "wikitext/parse", "aliases/reader", "search/page-text"],
     ...[
       "tables/page-rows",
       "tables/row-writer",
