@@ -23,7 +23,7 @@ const SHIM = `#!/bin/sh
 cd '${BIN}'
 printf '%s\\n' "$@" > args
 env | grep -E '^(WIKI_|WME_|no_proxy)' > env
-kill -USR2 ${process.pid}
+kill -URG ${process.pid}
 read status < status
 cat stderr >&2
 cat stdout
@@ -31,7 +31,8 @@ exit $status
 `;
 writeFileSync(inBin("wiki"), SHIM, { mode: 0o755 });
 execFileSync("mkfifo", [inBin("status")]);
-process.on("SIGUSR2", async () => {
+// Under the test runner of Node 24, SIGUSR2 would also write a diagnostic report.
+process.on("SIGURG", async () => {
   const linesIn = (name) => readFileSync(inBin(name), "utf8").trimEnd().split("\n");
   const env = Object.fromEntries(linesIn("env").map((line) => line.split(/=(.*)/)));
   const ending = await wiki(linesIn("args"), { env });
