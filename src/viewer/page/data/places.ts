@@ -1,4 +1,5 @@
 import { metresBetween, metresToBox } from "../../../model/distances.js";
+import { wrapped } from "../../../model/extents.js";
 import { type Box, boxesMeet } from "../../../model/grid.js";
 import type { Passing, Route } from "../../../model/route.js";
 import { safeHtml } from "../../../model/text/safe-html.js";
@@ -31,10 +32,10 @@ const ID = /^(?:[qnwr]\d+|wiki-[a-z-]+-\d+|(?:node|way|relation)[/ ]\d+|https?:\
 const ARTICLE = /^[a-z]{2,3}(?:-[a-z]+)*:\S/;
 
 /** A map's view may go on beyond the antimeridian, and round the world. */
-function onEarth([west, south, east, north]: Box): Box {
-  const wrapped = (lon: number): number => lon - 360 * Math.round(lon / 360);
-  const [bottom, top] = [south < -85 ? -90 : south, north > 85 ? 90 : north];
-  return east - west >= 360 ? [-180, bottom, 180, top] : [wrapped(west), bottom, wrapped(east), top];
+export function onEarth([west, south, east, north]: Box): Box {
+  const toPole = (lat: number): number => (Math.abs(lat) < 85 ? lat : 90 * Math.sign(lat));
+  const [left, right] = east - west < 360 ? [wrapped(west), wrapped(east)] : [-180, 180];
+  return [left, toPole(south), right, toPole(north)];
 }
 
 /** The places of a site or of `wiki view`, in one language. It loads only the files that a question needs. */

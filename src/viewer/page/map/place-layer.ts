@@ -2,11 +2,11 @@
 import type { Feature } from "geojson";
 import type * as MapLibre from "maplibre-gl";
 import { metresBetween, metresToBox } from "../../../model/distances.js";
-import { type Path, unwrapped, wrapped } from "../../../model/extents.js";
+import { type Path, unwrapped } from "../../../model/extents.js";
 import type { Box } from "../../../model/grid.js";
 import type { Route } from "../../../model/route.js";
 import type { Listed, MapPlace, Point } from "../../answers.js";
-import type { Places } from "../data/places.js";
+import { onEarth, type Places } from "../data/places.js";
 import { announce } from "../notice.js";
 import { fill, pointFeature } from "./features.js";
 import { STACK } from "./style.js";
@@ -110,20 +110,14 @@ export class PlaceLayer {
     void this.renew();
   }
 
-  private get box(): Box {
-    const [west, south, east, north] = this.gl.getBounds().toArray().flat();
-    const toPole = (lat: number): number => (Math.abs(lat) < 85 ? lat : 90 * Math.sign(lat));
-    const [left, right] = east - west < 360 ? [wrapped(west), wrapped(east)] : [-180, 180];
-    return [left, toPole(south), right, toPole(north)];
-  }
-
   private async renew(): Promise<void> {
     const turn = ++this.turn;
     this.renewedAt = performance.now();
     // A change of view asks several times, and moves the map in between.
     await Promise.resolve();
     if (turn !== this.turn || !this.source) return;
-    const { box, filter } = this;
+    const { filter } = this;
+    const box = onEarth(this.gl.getBounds().toArray().flat() as Box);
     const zoom = Math.max(0, this.gl.getZoom());
     try {
       const [inBox, along] = await Promise.all([this.source.inBox(box, zoom), this.alongRoute()]);
